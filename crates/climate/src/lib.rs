@@ -1,0 +1,1 @@
+//! Months, grids, boxes, fields, anomalies and the Dipole Mode Index.

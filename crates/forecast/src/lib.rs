@@ -1,0 +1,1 @@
+//! Folds, model families, the blend and its calibration.

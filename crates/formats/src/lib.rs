@@ -1,0 +1,1 @@
+//! NetCDF, GRIB2 and tables in; CSV, CPT and NetCDF out.

@@ -1,0 +1,1 @@
+//! A run as pure steps: screen, fit, publish.

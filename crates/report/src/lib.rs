@@ -1,0 +1,1 @@
+//! Replies, charts and pages, for the command line and the gateway.

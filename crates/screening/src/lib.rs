@@ -1,0 +1,1 @@
+//! Correlation maps and the regions found in them.

@@ -1,0 +1,1 @@
+//! A seeded ocean with planted predictors, for tests.

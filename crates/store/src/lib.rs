@@ -1,0 +1,1 @@
+//! Postgres: queries, jobs and the private local cluster.

@@ -1,0 +1,1 @@
+//! Forecast scores and their intervals.

@@ -1,0 +1,1 @@
+//! Serves outlooks, hindcasts and their skill over HTTP.

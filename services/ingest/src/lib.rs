@@ -1,0 +1,1 @@
+//! Fetches, validates and stores observations.

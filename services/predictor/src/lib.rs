@@ -1,0 +1,1 @@
+//! Screens predictor regions inside each fold.

@@ -1,0 +1,1 @@
+//! Fits each fold and publishes outlooks.
