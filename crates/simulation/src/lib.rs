@@ -1,1 +1,24 @@
-//! A seeded ocean with planted predictors, for tests.
+//! Data for tests: a seeded ocean with planted predictors, and the way to real data.
+
+mod ocean;
+
+use std::path::{Path, PathBuf};
+
+pub use ocean::{MEMORY, Ocean, Planted};
+
+/// A path within the real data, which are not part of the repository.
+///
+/// They are looked for in `IOD_TEST_DATA`, or else in `../shared/data`. Where they are absent this
+/// reports the test as skipped and returns `None`.
+pub fn shared_data(relative: &str) -> Option<PathBuf> {
+    let beside = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared/data");
+    let path = std::env::var_os("IOD_TEST_DATA").map_or(beside, PathBuf::from).join(relative);
+    if !path.exists() {
+        // Written directly, because the test harness hides what `eprintln!` prints.
+        let test = std::thread::current().name().unwrap_or("test").to_owned();
+        let line = format!("skipped {test}: no real data at {}\n", path.display());
+        std::io::Write::write_all(&mut std::io::stderr(), line.as_bytes()).ok()?;
+        return None;
+    }
+    Some(path)
+}

@@ -1,0 +1,87 @@
+//! The two poles of the Indian Ocean Dipole (Saji et al. 1999).
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use crate::{AreaWeights, Error, Field, Grid, LatLonBox, Month, Series};
+
+pub const WEST_BOX: LatLonBox = LatLonBox::new(-10.0, 10.0, 50.0, 70.0);
+pub const EAST_BOX: LatLonBox = LatLonBox::new(-10.0, 0.0, 90.0, 110.0);
+
+/// A grid must reach over this share of a box. The rest allows for rounded coordinates.
+const COVERED: f64 = 0.99;
+/// A box with values on less than this share has no mean. Sumatra and Java take about a fifth.
+const OBSERVED: f64 = 0.5;
+
+/// The mean SST of each box, in °C.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct Poles {
+    pub west: f64,
+    pub east: f64,
+}
+
+/// Both boxes laid on one grid.
+#[derive(Debug, Clone)]
+pub struct DipoleBoxes {
+    west: AreaWeights,
+    east: AreaWeights,
+}
+
+impl DipoleBoxes {
+    pub fn on(grid: &Grid) -> Result<Self, Error> {
+        let lay = |pole, needed: LatLonBox| {
+            Some(grid.weights(&needed))
+                .filter(|weights| weights.total() >= COVERED * needed.area())
+                .ok_or(Error::BoxNotCovered { pole, needed, grid: grid.extent() })
+        };
+        Ok(Self { west: lay("western", WEST_BOX)?, east: lay("eastern", EAST_BOX)? })
+    }
+
+    pub fn poles(&self, map: &[f32]) -> Option<Poles> {
+        let mean = |weights: &AreaWeights| {
+            let (mean, weight) = weights.mean_and_weight(map)?;
+            (weight >= OBSERVED * weights.total()).then_some(mean)
+        };
+        Some(Poles { west: mean(&self.west)?, east: mean(&self.east)? })
+    }
+}
+
+/// Sea surface temperature in °C.
+#[derive(Debug, Clone)]
+pub struct Sst {
+    pub field: Field,
+    /// Taken on the product's own grid, so that the working grid does not change the index.
+    pub poles: BTreeMap<Month, Poles>,
+}
+
+impl Sst {
+    /// For a field that is still on its own grid.
+    pub fn from_field(field: Field) -> Result<Self, Error> {
+        let boxes = DipoleBoxes::on(field.grid())?;
+        let poles = field.iter().filter_map(|(m, map)| Some((m, boxes.poles(map)?))).collect();
+        Ok(Self { field, poles })
+    }
+
+    pub fn west(&self) -> Series {
+        self.series(|poles| poles.west)
+    }
+
+    pub fn east(&self) -> Series {
+        self.series(|poles| poles.east)
+    }
+
+    /// West minus east. Its anomaly is the DMI.
+    pub fn gradient(&self) -> Series {
+        self.series(|poles| poles.west - poles.east)
+    }
+
+    fn series(&self, value: impl Fn(&Poles) -> f64) -> Series {
+        self.poles.iter().map(|(month, poles)| (*month, value(poles))).collect()
+    }
+
+    pub fn retain(&mut self, keep: impl Fn(Month) -> bool) {
+        self.field.retain(&keep);
+        self.poles.retain(|month, _| keep(*month));
+    }
+}

@@ -1,0 +1,21 @@
+use crate::{CalendarMonth, LatLonBox, Years};
+
+#[derive(Debug, Clone, PartialEq, thiserror::Error)]
+pub enum Error {
+    #[error("\"{given}\" is not {expected}")]
+    Spelling { given: String, expected: &'static str },
+    #[error("the {axis} axis {problem}")]
+    Axis { axis: &'static str, problem: &'static str },
+    #[error("the grid covers {grid} and so misses the DMI's {pole} box, {needed}")]
+    BoxNotCovered { pole: &'static str, needed: LatLonBox, grid: LatLonBox },
+    #[error("the data have no {month} in the base period {base}; choose a base within {data}")]
+    BaseNotCovered { month: CalendarMonth, base: Years, data: Years },
+    #[error("the data hold no month")]
+    Empty,
+}
+
+impl Error {
+    pub(crate) fn spelling(given: &str, expected: &'static str) -> Self {
+        Self::Spelling { given: given.to_owned(), expected }
+    }
+}
