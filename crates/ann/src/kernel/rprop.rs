@@ -1,0 +1,48 @@
+//! Rprop with weight backtracking (Riedmiller and Braun 1993).
+
+use fearless_simd::prelude::*;
+
+const FIRST_STEP: f32 = 0.1;
+const GROWTH: f32 = 1.2;
+const SHRINKAGE: f32 = 0.5;
+const SMALLEST_STEP: f32 = 1e-10;
+const LARGEST_STEP: f32 = 0.1;
+
+/// One weight of every lane's network.
+#[derive(Clone, Copy)]
+pub struct Weight<S: Simd> {
+    pub value: S::f32s,
+    pub gradient: S::f32s,
+    step: S::f32s,
+    /// The sign of the last gradient, or 0 after a step was undone.
+    sign: S::f32s,
+}
+
+impl<S: Simd> Weight<S> {
+    pub fn new(simd: S) -> Self {
+        let zero = S::f32s::splat(simd, 0.0);
+        Self { value: zero, gradient: zero, step: zero, sign: zero }
+    }
+
+    #[inline(always)]
+    pub fn restart(&mut self, lane: usize, value: f32) {
+        self.value[lane] = value;
+        self.step[lane] = FIRST_STEP;
+        self.sign[lane] = 0.0;
+    }
+
+    #[inline(always)]
+    pub fn descend(&mut self, simd: S) {
+        let (zero, one) = (S::f32s::splat(simd, 0.0), S::f32s::splat(simd, 1.0));
+        let sign = self.gradient.simd_eq(zero).select(zero, one.copysign(self.gradient));
+        let agreement = sign * self.sign;
+        let turned = agreement.simd_lt(zero);
+        let factor = agreement.simd_gt(zero).select(S::f32s::splat(simd, GROWTH), one);
+        let factor = turned.select(S::f32s::splat(simd, SHRINKAGE), factor);
+        let step = (self.step * factor).max(SMALLEST_STEP).min(LARGEST_STEP);
+        // After a turn the old step is the larger, and taking it with the new sign undoes it.
+        self.value -= sign * step.max(self.step);
+        self.step = step;
+        self.sign = turned.select(zero, sign);
+    }
+}
