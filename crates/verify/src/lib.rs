@@ -1,1 +1,26 @@
 //! Forecast scores and their intervals.
+//!
+//! A [`Case`] is one forecast with its outcome. [`scores`] gives every score of a set of cases, and
+//! [`skill`] the few that an outlook carries. A *cell* is the cases of one init month and target:
+//! [`mean_skill`] averages over cells, and [`compare`] tests one system against another.
+//!
+//! Cases with a missing value are left out, and the order of the others does not matter.
+//! Formulas and sources are in `docs/verification.md`.
+
+mod bootstrap;
+mod case;
+mod cells;
+mod contingency;
+mod distribution;
+mod estimate;
+mod score;
+mod skill;
+
+pub use bootstrap::Bootstrap;
+pub use case::Case;
+pub use cells::{Comparison, Difference, MeanSkill, compare, mean_skill};
+pub use contingency::Contingency;
+pub use distribution::{Distribution, Phase, Phases, Quantiles};
+pub use estimate::{CONFIDENCE, Estimate, Interval};
+pub use score::*;
+pub use skill::{Skill, SkillIntervals, skill};

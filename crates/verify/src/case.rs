@@ -1,0 +1,57 @@
+use serde::{Deserialize, Serialize};
+
+use crate::{Distribution, Phase};
+
+/// One forecast and its outcome, in units of the index.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct Case {
+    /// The year of the init. The bootstrap keeps the cases of one year together.
+    pub year: i32,
+    pub forecast: Distribution,
+    pub observed: f64,
+    /// What climatology and trend alone predict.
+    pub reference: f64,
+    /// The standard deviation of past outcomes around their reference.
+    pub climate_spread: f64,
+    /// The phases begin at plus and minus this value of the index.
+    pub threshold: f64,
+}
+
+impl Case {
+    /// The forecast that knows nothing but the climate.
+    pub fn climatology(&self) -> Distribution {
+        Distribution { mean: self.reference, spread: self.climate_spread }
+    }
+
+    pub fn forecast_departure(&self) -> f64 {
+        self.forecast.mean - self.reference
+    }
+
+    pub fn observed_departure(&self) -> f64 {
+        self.observed - self.reference
+    }
+
+    pub fn observed_phase(&self) -> Phase {
+        Phase::of(self.observed, self.threshold)
+    }
+
+    /// Whether the outcome lay at least one standard deviation from the reference.
+    pub fn is_extreme(&self) -> bool {
+        self.observed_departure().abs() >= self.climate_spread
+    }
+
+    /// The probability that the forecast gave to a phase.
+    pub(crate) fn probability(&self, phase: Phase) -> f64 {
+        self.forecast.phases(self.threshold).of(phase)
+    }
+
+    pub(crate) fn is_complete(&self) -> bool {
+        let spreads = [self.forecast.spread, self.climate_spread];
+        self.numbers().iter().all(|x| x.is_finite()) && spreads.iter().all(|spread| *spread >= 0.0)
+    }
+
+    pub(crate) fn numbers(&self) -> [f64; 6] {
+        let Self { forecast, observed, reference, climate_spread, threshold, .. } = *self;
+        [forecast.mean, forecast.spread, observed, reference, climate_spread, threshold]
+    }
+}

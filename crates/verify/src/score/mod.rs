@@ -1,0 +1,110 @@
+//! The scores. To add one, write a function of a `Sample` and list it below.
+
+pub(crate) mod correlation;
+mod coverage;
+pub(crate) mod error;
+mod hits;
+pub(crate) mod probability;
+mod reliability;
+mod roc;
+
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+pub use self::correlation::MsssTerms;
+pub use self::reliability::ReliabilityBin;
+pub use self::roc::RocPoint;
+use crate::bootstrap::{Draws, Sample};
+use crate::{Bootstrap, CONFIDENCE, Case, Estimate, Phase};
+
+/// Declares a reply's fields together with what fills them.
+macro_rules! score_table {
+    (
+        $(#[$about:meta])*
+        $name:ident($($argument:ident: $given:ty),*) {
+            $($(#[$doc:meta])* $field:ident: $kind:ty = $score:expr,)*
+        }
+    ) => {
+        $(#[$about])*
+        #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+        pub struct $name {
+            $($(#[$doc])* pub $field: $kind,)*
+        }
+
+        impl $name {
+            fn of($($argument: $given),*) -> Self {
+                Self { $($field: $score.into(),)* }
+            }
+        }
+    };
+}
+
+score_table! {
+    /// Every score of a set of forecasts. Forecast and outcome are taken as departures from the
+    /// reference (climatology and trend). Intervals come from resampling whole years.
+    Scores(sample: &Sample) {
+        /// The number of forecasts scored.
+        n: usize = sample.cases.len(),
+        /// The number of different years among their inits.
+        years: usize = sample.draws.years(),
+        /// The coverage of every interval: 0.9.
+        confidence: f64 = CONFIDENCE,
+        /// Anomaly correlation, from −1 to 1.
+        acc: Estimate = correlation::acc(sample),
+        /// Root mean squared error, in °C.
+        rmse: Estimate = error::rmse(sample),
+        /// Mean of forecast minus outcome, in °C.
+        bias: Estimate = error::bias(sample),
+        /// Mean squared skill score: 1 is perfect, and below 0 is worse than climatology.
+        msss: Estimate = error::msss(sample),
+        msss_terms: MsssTerms = correlation::msss_terms(sample),
+        /// The hit rate of Ratnam et al. (2020): the share of departures of at least one standard
+        /// deviation whose sign was forecast. Guessing scores 0.5.
+        sign_hit_rate: Estimate = hits::sign_hit_rate(sample),
+        /// The share of positive and negative phases in which the forecast mean lay in that phase.
+        hit_rate: Estimate = hits::hit_rate(sample, &hits::EVENTS),
+        /// The share of forecast means in the positive or negative phase that it did not follow.
+        false_alarm_ratio: Estimate = hits::false_alarm_ratio(sample, &hits::EVENTS),
+        /// Continuous ranked probability score, in °C. Lower is better.
+        crps: Estimate = probability::crps(sample),
+        /// Skill in CRPS: 1 is perfect, and below 0 is worse than climatology.
+        crpss: Estimate = probability::crpss(sample),
+        /// Ranked probability score of the three phases, from 0 (perfect) to 2.
+        rps: Estimate = probability::rps(sample),
+        /// Skill in RPS: 1 is perfect, and below 0 is worse than climatology.
+        rpss: Estimate = probability::rpss(sample),
+        /// The share of outcomes from `q25` to `q75`. It should be 0.5.
+        coverage_50: Estimate = coverage::coverage(sample, 0.5),
+        /// The share of outcomes from `q05` to `q95`. It should be 0.9.
+        coverage_90: Estimate = coverage::coverage(sample, 0.9),
+        positive: PhaseScores = PhaseScores::of(sample, Phase::Positive),
+        negative: PhaseScores = PhaseScores::of(sample, Phase::Negative),
+    }
+}
+
+score_table! {
+    /// The scores of one phase, taken as an event that happens or does not.
+    PhaseScores(sample: &Sample, phase: Phase) {
+        /// How many of the outcomes were in this phase.
+        events: usize = sample.cases.iter().filter(|case| case.observed_phase() == phase).count(),
+        /// The share of events in which the forecast mean lay in this phase.
+        hit_rate: Estimate = hits::hit_rate(sample, &[phase]),
+        /// The share of forecast means in this phase that no event followed.
+        false_alarm_ratio: Estimate = hits::false_alarm_ratio(sample, &[phase]),
+        /// Brier score, from 0 (perfect) to 1.
+        brier: Estimate = probability::brier(sample, phase),
+        /// Brier skill score: 1 is perfect, and below 0 is worse than climatology.
+        brier_skill: Estimate = probability::brier_skill(sample, phase),
+        /// Area under the ROC curve: 1 is perfect, and guessing scores 0.5.
+        roc_area: Estimate = roc::area(sample, phase),
+        /// The ROC curve at probabilities 0, 0.1, … 1. Empty without both events and non-events.
+        roc_curve: Vec<RocPoint> = roc::curve(sample, phase),
+        /// The reliability diagram, in five bins of forecast probability.
+        reliability: Vec<ReliabilityBin> = reliability::bins(sample, phase),
+    }
+}
+
+/// Scores the cases as one pool, which may hold many init months and targets.
+pub fn scores(cases: &[Case], bootstrap: &Bootstrap) -> Scores {
+    Scores::of(&Sample::new(cases, &Draws::new(cases, bootstrap)))
+}
