@@ -8,9 +8,9 @@ use crate::{AreaWeights, Error, Field, Grid, LatLonBox, Month, Series};
 
 pub const WEST_BOX: LatLonBox = LatLonBox::new(-10.0, 10.0, 50.0, 70.0);
 pub const EAST_BOX: LatLonBox = LatLonBox::new(-10.0, 0.0, 90.0, 110.0);
+/// The box of ENSO's usual index, the dipole's strongest outside influence.
+pub const NINO_34: LatLonBox = LatLonBox::new(-5.0, 5.0, 190.0, 240.0);
 
-/// A grid must reach over this share of a box. The rest allows for rounded coordinates.
-const COVERED: f64 = 0.99;
 /// A box with values on less than this share has no mean. Sumatra and Java take about a fifth.
 const OBSERVED: f64 = 0.5;
 
@@ -31,9 +31,7 @@ pub struct DipoleBoxes {
 impl DipoleBoxes {
     pub fn on(grid: &Grid) -> Result<Self, Error> {
         let lay = |pole, needed: LatLonBox| {
-            Some(grid.weights(&needed))
-                .filter(|weights| weights.total() >= COVERED * needed.area())
-                .ok_or(Error::BoxNotCovered { pole, needed, grid: grid.extent() })
+            grid.covering(&needed).ok_or(Error::BoxNotCovered { pole, needed, grid: grid.extent() })
         };
         Ok(Self { west: lay("western", WEST_BOX)?, east: lay("eastern", EAST_BOX)? })
     }

@@ -1,7 +1,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use crate::{Grid, Month};
+use crate::{Grid, LatLonBox, Month, Series};
 
 /// Monthly maps of one variable from one product. Clones share the maps.
 #[derive(Debug, Clone)]
@@ -39,6 +39,12 @@ impl Field {
 
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = (Month, &[f32])> + Clone {
         self.maps.iter().map(|(month, map)| (*month, &**map))
+    }
+
+    /// The mean of a box in each month, or `None` if the grid does not cover it.
+    pub fn box_means(&self, area: &LatLonBox) -> Option<Series> {
+        let weights = self.grid.covering(area)?;
+        Some(self.iter().filter_map(|(month, map)| Some((month, weights.mean(map)?))).collect())
     }
 
     pub fn retain(&mut self, keep: impl Fn(Month) -> bool) {

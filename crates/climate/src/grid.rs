@@ -145,6 +145,12 @@ impl Grid {
         (extent.south..=extent.north).contains(&lat).then(|| nearest(&self.lats, lat))
     }
 
+    /// The box's [`Self::weights`], if the grid reaches over all of it.
+    pub fn covering(&self, area: &LatLonBox) -> Option<AreaWeights> {
+        // The margin allows for rounded coordinates.
+        Some(self.weights(area)).filter(|weights| weights.total() >= 0.99 * area.area())
+    }
+
     /// Each cell weighs its area of overlap with the box, so a mean does not depend on the grid.
     /// A box of no height means the row that contains it.
     pub fn weights(&self, area: &LatLonBox) -> AreaWeights {

@@ -2,6 +2,7 @@
 //!
 //! Everything here is a plain value. A missing cell is NaN; a missing month is absent.
 
+mod anomalies;
 mod coarsen;
 mod dipole;
 mod error;
@@ -15,8 +16,9 @@ mod selection;
 mod series;
 mod target;
 
+pub use anomalies::{AnomalyMaps, Departures};
 pub use coarsen::Coarsener;
-pub use dipole::{DipoleBoxes, EAST_BOX, Poles, Sst, WEST_BOX};
+pub use dipole::{DipoleBoxes, EAST_BOX, NINO_34, Poles, Sst, WEST_BOX};
 pub use error::Error;
 pub use field::Field;
 pub use grid::{AreaWeights, Grid, LatLonBox};
