@@ -1,1 +1,35 @@
 //! A run as pure steps: screen, fit, publish.
+//!
+//! A [`Run`] joins a [`Plan`] to its inputs and names its folds. For each fold, [`Run::screen`]
+//! finds the regions and [`Run::fit`] makes the forecasts; [`Run::publish`] then scores them and
+//! writes the outlook. The command line loops over the steps, and the services run them as jobs.
+
+mod context;
+mod error;
+mod hindcast;
+mod index;
+mod outlook;
+mod plan;
+mod publish;
+mod run;
+mod settings;
+mod survey;
+mod usage;
+
+pub use context::{Analogue, Context, Enso, EnsoState};
+pub use error::Error;
+pub use forecast::{
+    Driver, MIN_TRAINING_YEARS, Method, NetworkCount, PaperNetwork, Protocol, Share, paper_networks,
+};
+pub use hindcast::{Explanation, Fitted, Forecast, Screened};
+pub use index::{IndexDefinition, IndexValue, ObservedIndex};
+pub use outlook::{Outlook, TargetOutlook, Terciles, Verdict};
+pub use plan::Plan;
+pub use run::Run;
+pub use screening::Region;
+pub use settings::{IndexOptions, MAX_MEMBERS, Settings};
+pub use survey::{FieldSurvey, RegionSurvey, Survey};
+pub use usage::{InputKind, InputStatus, InputUse};
+
+/// Rises whenever the same inputs and settings would give other numbers.
+pub const METHOD_VERSION: u32 = 1;

@@ -1,0 +1,143 @@
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex};
+
+use climate::{AnomalyMaps, CalendarMonth, Departures, Field, Inputs, LEADS, Month, Target};
+use screening::{MAX_LATITUDE, Rows};
+
+use crate::Protocol;
+use crate::split::Split;
+
+/// A period or an input with fewer training years than this is left out of a fold.
+pub const MIN_TRAINING_YEARS: usize = 15;
+
+/// All that the forecast from one init may see. The withheld months are not in it.
+#[derive(Debug)]
+pub struct Fold {
+    pub(crate) init: Month,
+    pub(crate) protocol: Protocol,
+    pub(crate) inputs: Inputs,
+    /// The index, as departures from the fold's own climatology and trend.
+    pub(crate) target: Departures,
+    /// The fold's own forecast, then the inner blocks.
+    splits: Vec<Split>,
+    maps: Mutex<BTreeMap<(String, CalendarMonth), Arc<AnomalyMaps>>>,
+}
+
+impl Fold {
+    /// `None` if `init` has no data or leaves too few training years.
+    pub fn new(inputs: &Inputs, protocol: Protocol, init: Month) -> Option<Self> {
+        let mut inputs = inputs.only(|month| !protocol.withholds(init, month));
+        let target = Departures::fit(&inputs.raw_target());
+        let mut inits = inputs.inits();
+        inits.retain(|month| month.calendar() == init.calendar());
+
+        let outer = Split::outer(init);
+        let trains = |month| outer.sees(month) && target.get(month).is_some();
+        let complete = |init: &Month| init.through(*init + LEADS as i32).all(trains);
+        let training: Vec<Month> = inits.iter().copied().filter(complete).collect();
+        if training.len() < MIN_TRAINING_YEARS || !inits.contains(&init) {
+            return None;
+        }
+        let long_enough = |has: &dyn Fn(Month) -> bool| {
+            training.iter().filter(|init| has(**init)).count() >= MIN_TRAINING_YEARS
+        };
+        inputs.sst_check.take_if(|sst| !long_enough(&|month| sst.poles.contains_key(&month)));
+        inputs.fields.retain(|_, field| long_enough(&|month| field.get(month).is_some()));
+        inputs.series.retain(|_, series| long_enough(&|month| series.values.get(month).is_some()));
+        inputs.coupled.retain(|_, system| long_enough(&|month| system.contains_key(&month)));
+
+        inits.retain(|init| target.get(*init + 1).is_some());
+        let splits = std::iter::once(outer).chain(Split::inner(&inits)).collect();
+        Some(Self { init, protocol, inputs, target, splits, maps: Mutex::default() })
+    }
+
+    /// The fold's climatology and trend, in the units of the raw target.
+    pub fn reference(&self, target: Target) -> Option<f64> {
+        target.mean(|month| Some(self.target.line(month.calendar())?.at(month)))
+    }
+
+    /// The inputs that the fold kept.
+    pub fn inputs(&self) -> &Inputs {
+        &self.inputs
+    }
+
+    /// The fit for the fold's own forecast.
+    pub(crate) fn outer(&self) -> Training<'_> {
+        Training { fold: self, split: &self.splits[0], number: 0 }
+    }
+
+    /// The fit for the fold's own forecast, then one per inner block.
+    pub(crate) fn trainings(&self) -> impl Iterator<Item = Training<'_>> + Clone {
+        self.splits.iter().enumerate().map(|(number, split)| Training { fold: self, split, number })
+    }
+
+    /// The anomalies of `field`, one of the fold's inputs, kept under its name for other families.
+    pub(crate) fn maps(&self, name: &str, field: &Field, month: CalendarMonth) -> Arc<AnomalyMaps> {
+        let mut known = self.maps.lock().expect("fitting anomalies does not panic");
+        let fit = || Arc::new(AnomalyMaps::fit(field, month, MAX_LATITUDE));
+        Arc::clone(known.entry((name.to_owned(), month)).or_insert_with(fit))
+    }
+}
+
+/// One fit within a fold: the rows that it may train on, and the inits to forecast from.
+#[derive(Clone, Copy)]
+pub(crate) struct Training<'a> {
+    pub fold: &'a Fold,
+    split: &'a Split,
+    /// 0 for the fold's own forecast.
+    pub number: usize,
+}
+
+impl<'a> Training<'a> {
+    pub fn origins(&self) -> &'a [Month] {
+        &self.split.origins
+    }
+
+    pub fn is_outer(&self) -> bool {
+        self.number == 0
+    }
+
+    pub fn sees(&self, month: Month) -> bool {
+        self.split.sees(month)
+    }
+
+    /// Each training init of the fold's calendar month, with the departure `lead` months later.
+    pub fn rows(&self, lead: usize) -> Rows {
+        rows(&self.fold.target, self.fold.init.calendar(), lead, |month| self.sees(month))
+    }
+
+    /// The rows that regions are chosen on: under the paper's protocols, all of them.
+    pub fn screening_rows(&self, target: &Departures, lead: usize) -> Rows {
+        let all = self.fold.protocol.in_sample();
+        rows(target, self.fold.init.calendar(), lead, |month| all || self.sees(month))
+    }
+
+    /// A random stream that depends only on the run's seed, the fold, the block and the target.
+    pub fn seed(&self, run_seed: u64, lead: usize) -> u64 {
+        let keys = [self.fold.init.ordinal() as u64, self.number as u64, lead as u64];
+        keys.into_iter().fold(split_mix(run_seed), |seed, key| split_mix(seed ^ key))
+    }
+}
+
+fn rows(
+    target: &Departures,
+    init: CalendarMonth,
+    lead: usize,
+    sees: impl Fn(Month) -> bool,
+) -> Rows {
+    target
+        .iter()
+        .filter(|(month, _)| month.calendar() == init && sees(*month))
+        .map(|(month, _)| (month, month + lead as i32))
+        .filter(|(_, later)| sees(*later))
+        .filter_map(|(month, later)| Some((month, target.get(later)?)))
+        .collect()
+}
+
+/// SplitMix64's output function (Steele, Lea and Flood 2014).
+fn split_mix(seed: u64) -> u64 {
+    let z = seed.wrapping_add(0x9e37_79b9_7f4a_7c15);
+    let z = (z ^ (z >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    let z = (z ^ (z >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
+    z ^ (z >> 31)
+}

@@ -1,0 +1,69 @@
+//! What the steps of one fold produce.
+
+use climate::{Month, Target};
+use forecast::{Driver, Method, NetworkCount, Predictors, Protocol, Share};
+use serde::{Deserialize, Serialize};
+use verify::{Case, Distribution};
+
+/// The result of the screening step: regions and predictor series.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Screened {
+    pub init: Month,
+    pub predictors: Predictors,
+}
+
+/// The result of the fitting step.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Fitted {
+    pub init: Month,
+    /// By method, then by target.
+    pub forecasts: Vec<Forecast>,
+    /// The main method's reasons, kept only for the fold that becomes the outlook.
+    pub explanations: Vec<Explanation>,
+}
+
+/// One forecast, in °C of the published index.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Forecast {
+    pub method: Method,
+    pub protocol: Protocol,
+    pub in_sample: bool,
+    pub init: Month,
+    pub target: Target,
+    /// Its mean is `reference` plus `departure`.
+    pub distribution: Distribution,
+    pub observed: Option<f64>,
+    /// The fold's climatology and trend.
+    pub reference: f64,
+    pub departure: f64,
+    /// The index's standard deviation around the reference, within the fold.
+    pub climate_spread: f64,
+    /// Where the positive phase starts; the negative phase starts as far below zero.
+    pub threshold: f64,
+    pub networks: NetworkCount,
+}
+
+impl Forecast {
+    pub fn lead(&self) -> i32 {
+        self.target.lead(self.init)
+    }
+
+    /// What verification needs, once the target has been observed.
+    pub fn case(&self) -> Option<Case> {
+        Some(Case {
+            year: self.init.year(),
+            forecast: self.distribution,
+            observed: self.observed?,
+            reference: self.reference,
+            climate_spread: self.climate_spread,
+            threshold: self.threshold,
+        })
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Explanation {
+    pub target: Target,
+    pub shares: Vec<Share>,
+    pub drivers: Vec<Driver>,
+}

@@ -1,0 +1,82 @@
+use climate::{Baseline, Inputs, Month, Series, Years};
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use crate::{Error, IndexOptions};
+
+/// Which Dipole Mode Index the numbers are of. Its spread differs by half between SST products.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct IndexDefinition {
+    #[schema(example = "ERSST v6")]
+    pub product: String,
+    #[schema(example = "°C")]
+    pub units: String,
+    /// The years that the anomalies are really taken from. A detrended index uses all years.
+    #[schema(value_type = String, example = "1991-2020")]
+    pub base: Years,
+    /// The base that was asked for, where the data cover only part of it.
+    #[schema(value_type = Option<String>)]
+    pub base_requested: Option<Years>,
+    /// Whether a straight line per calendar month is removed.
+    pub detrended: bool,
+}
+
+/// One month of the index, in °C.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct IndexValue {
+    #[schema(value_type = String, example = "2019-10")]
+    pub month: Month,
+    pub dmi: f64,
+    /// The anomaly of 50–70°E, 10°S–10°N. Null where the index is a published series.
+    pub west: Option<f64>,
+    /// The anomaly of 90–110°E, 10°S–0°.
+    pub east: Option<f64>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct ObservedIndex {
+    pub index: IndexDefinition,
+    pub months: Vec<IndexValue>,
+}
+
+impl ObservedIndex {
+    pub fn new(inputs: &Inputs, options: IndexOptions) -> Result<Self, Error> {
+        Ok(Self::with_baseline(inputs, options)?.0)
+    }
+
+    pub(crate) fn with_baseline(
+        inputs: &Inputs,
+        options: IndexOptions,
+    ) -> Result<(Self, Baseline), Error> {
+        let product = inputs.target_product().to_owned();
+        let anomalies = |mut raw: Series| {
+            raw.retain(|month| options.years.is_none_or(|years| years.contains(month)));
+            match Baseline::fit(&raw, options.into()) {
+                Ok(baseline) => Ok((baseline.anomalies(&raw), baseline)),
+                Err(cause) => Err(Error::Index { product: product.clone(), cause }),
+            }
+        };
+        let (dmi, baseline) = anomalies(inputs.raw_target())?;
+        // The SST's poles would not add up to a published index.
+        let (west, east) = match inputs.observed {
+            Some(_) => Default::default(),
+            None => (anomalies(inputs.sst.west())?.0, anomalies(inputs.sst.east())?.0),
+        };
+        let value =
+            |(month, dmi)| IndexValue { month, dmi, west: west.get(month), east: east.get(month) };
+        let partial = !options.detrend && baseline.base() != options.base;
+        let index = IndexDefinition {
+            product,
+            units: "°C".to_owned(),
+            base: baseline.base(),
+            base_requested: partial.then_some(options.base),
+            detrended: options.detrend,
+        };
+        Ok((Self { index, months: dmi.iter().map(value).collect() }, baseline))
+    }
+
+    pub fn get(&self, month: Month) -> Option<f64> {
+        let at = self.months.binary_search_by_key(&month, |value| value.month).ok()?;
+        Some(self.months[at].dmi)
+    }
+}

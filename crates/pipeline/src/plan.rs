@@ -1,0 +1,88 @@
+use climate::{CalendarMonth, InitSelection, Inputs, Month, Target, TargetSelection, Years};
+use forecast::{Method, Protocol};
+use serde::{Deserialize, Serialize};
+
+use crate::{Error, Settings};
+
+/// What a run computes. With the inputs and [`crate::METHOD_VERSION`] it decides every number.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Plan {
+    pub settings: Settings,
+    pub method: Method,
+    /// Further methods to fit in the same folds, for comparison.
+    pub beside: Vec<Method>,
+    pub protocol: Protocol,
+    pub inits: InitSelection,
+    pub targets: TargetSelection,
+    /// Only the inits of these years are forecast. All years are still trained on.
+    pub verify: Option<Years>,
+    /// The init of the outlook to publish. Nothing later is used.
+    pub issue: Option<Month>,
+}
+
+impl Plan {
+    /// Every init and target of every year, under the default protocol.
+    pub fn hindcast(settings: Settings, method: Method) -> Self {
+        Self {
+            settings,
+            method,
+            beside: Vec::new(),
+            protocol: Protocol::default(),
+            inits: InitSelection::default(),
+            targets: TargetSelection::default(),
+            verify: None,
+            issue: None,
+        }
+    }
+
+    /// The outlook from `init`, or else from the newest month, with the hindcasts that score it.
+    pub fn outlook(
+        inputs: &Inputs,
+        settings: Settings,
+        method: Method,
+        init: Option<Month>,
+    ) -> Result<Self, Error> {
+        let mut inits = inputs.inits();
+        inits.retain(|month| settings.index.years.is_none_or(|years| years.contains(*month)));
+        let (&first, &last) = inits.first().zip(inits.last()).ok_or(Error::NoData)?;
+        let init = init.unwrap_or(last);
+        if !inits.contains(&init) {
+            return Err(Error::NoInit { init, first, last });
+        }
+        let inits = [init.calendar()].into_iter().collect();
+        Ok(Self { inits, issue: Some(init), ..Self::hindcast(settings, method) })
+    }
+
+    /// Adds persistence, climatology and the method's own members, which cost next to nothing.
+    pub fn with_baselines(mut self) -> Self {
+        self.beside.extend(self.method.members());
+        self.beside.extend([Method::PERSISTENCE, Method::CLIMATOLOGY]);
+        self
+    }
+
+    /// The main method, then each of the others once.
+    pub fn methods(&self) -> Vec<Method> {
+        let mut methods = vec![self.method.clone()];
+        for method in &self.beside {
+            if !methods.contains(method) {
+                methods.push(method.clone());
+            }
+        }
+        methods
+    }
+
+    /// The targets that were asked for and lie within reach of `init`.
+    pub fn targets_from(&self, init: Month) -> impl Iterator<Item = Target> + '_ {
+        Target::all_from(init).filter(|target| self.targets.contains(target.calendar()))
+    }
+
+    /// The leads whose months make up those targets.
+    pub(crate) fn leads(&self, init: CalendarMonth) -> Vec<usize> {
+        let init = init.of(0);
+        let months = self.targets_from(init).flat_map(Target::months).filter(|month| *month > init);
+        let mut leads: Vec<usize> = months.map(|month| (month - init) as usize).collect();
+        leads.sort_unstable();
+        leads.dedup();
+        leads
+    }
+}

@@ -1,0 +1,79 @@
+use verify::{Bootstrap, Case, Distribution};
+
+use crate::{
+    Context, Error, Explanation, Fitted, Forecast, METHOD_VERSION, Outlook, Run, TargetOutlook,
+    Terciles, Verdict,
+};
+
+const RECENT_MONTHS: i32 = 24;
+const DRIVERS_SHOWN: usize = 6;
+
+impl Run {
+    /// The outlook, with each target's skill in the other folds. `fitted` holds all of the run's
+    /// folds, in any order.
+    pub fn publish(&self, fitted: &[Fitted]) -> Result<Outlook, Error> {
+        let plan = &self.plan;
+        let init = plan.issue.ok_or(Error::NoOutlook)?;
+        let mut forecasts: Vec<&Forecast> =
+            fitted.iter().flat_map(|fold| &fold.forecasts).collect();
+        forecasts.retain(|forecast| forecast.method == plan.method);
+        forecasts.sort_by_key(|forecast| (forecast.init, forecast.target));
+        let (issued, hindcasts): (Vec<&Forecast>, Vec<&Forecast>) =
+            forecasts.iter().partition(|forecast| forecast.init == init);
+        if issued.is_empty() {
+            return Err(Error::NoForecast { method: plan.method.clone(), init: init.to_string() });
+        }
+
+        let explanations: Vec<&Explanation> = fitted.iter().flat_map(|f| &f.explanations).collect();
+        let target = |forecast: &&Forecast| {
+            let alike =
+                hindcasts.iter().filter(|h| h.target.calendar() == forecast.target.calendar());
+            let cases: Vec<Case> = alike.filter_map(|hindcast| hindcast.case()).collect();
+            let why = explanations.iter().find(|why| why.target == forecast.target);
+            target_outlook(forecast, &cases, why.copied())
+        };
+        let recent = self.index().months.iter().filter(|value| init - value.month < RECENT_MONTHS);
+        Ok(Outlook {
+            init,
+            method: plan.method.clone(),
+            method_version: METHOD_VERSION,
+            protocol: plan.protocol,
+            in_sample: forecasts.iter().any(|forecast| forecast.in_sample),
+            members: plan.settings.members,
+            seed: plan.settings.seed,
+            index: self.index().index.clone(),
+            threshold: plan.settings.threshold,
+            inputs: self.input_uses().to_vec(),
+            targets: issued.iter().map(target).collect(),
+            recent: recent.copied().collect(),
+            context: Context::new(&self.inputs.sst.field, self.index(), init),
+        })
+    }
+}
+
+fn target_outlook(forecast: &Forecast, cases: &[Case], why: Option<&Explanation>) -> TargetOutlook {
+    let Forecast { init, target, distribution, reference, climate_spread, networks, .. } =
+        *forecast;
+    let skill = verify::skill(cases, &Bootstrap::default());
+    let drivers = why.iter().flat_map(|why| &why.drivers).take(DRIVERS_SHOWN);
+    TargetOutlook {
+        target,
+        lead: forecast.lead(),
+        observed_months: target.observed_months(init),
+        mean: distribution.mean,
+        quantiles: distribution.quantiles(),
+        probabilities: distribution.phases(forecast.threshold),
+        terciles: Terciles::new(
+            distribution,
+            Distribution { mean: reference, spread: climate_spread },
+        ),
+        distribution,
+        reference,
+        climate_spread,
+        verdict: Verdict::of(&skill),
+        skill,
+        networks,
+        shares: why.map(|why| why.shares.clone()).unwrap_or_default(),
+        drivers: drivers.cloned().collect(),
+    }
+}

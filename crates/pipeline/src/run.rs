@@ -1,0 +1,189 @@
+use climate::{Baseline, CalendarMonth, Inputs, Month, Target};
+use forecast::{FitSettings, Fold, Method, Prediction, Predictors};
+use rayon::prelude::*;
+use verify::Distribution;
+
+use crate::{Error, Explanation, Fitted, Forecast, InputUse, ObservedIndex, Plan, Screened, usage};
+
+/// A plan joined to its inputs.
+#[derive(Debug, Clone)]
+pub struct Run {
+    pub(crate) plan: Plan,
+    pub(crate) inputs: Inputs,
+    uses: Vec<InputUse>,
+    index: ObservedIndex,
+    baseline: Baseline,
+    folds: Vec<Month>,
+}
+
+impl Run {
+    pub fn new(inputs: &Inputs, plan: Plan) -> Result<Self, Error> {
+        plan.settings.check()?;
+        let years = plan.settings.index.years;
+        let mut inputs = inputs.only(|month| {
+            years.is_none_or(|years| years.contains(month))
+                && plan.issue.is_none_or(|issue| month <= issue)
+        });
+        let mut folds = inputs.inits();
+        let (&first, &last) = folds.first().zip(folds.last()).ok_or(Error::NoData)?;
+        let too_few_years = Error::TooFewYears { first, last };
+        check_systems(&inputs, &plan.method)?;
+
+        let covered = |init: CalendarMonth| {
+            let wanted = plan.leads(init);
+            plan.method.leads_to_fit(init, &wanted).iter().any(|lead| wanted.contains(lead))
+        };
+        let inits: Vec<CalendarMonth> = plan.inits.iter().filter(|init| covered(*init)).collect();
+        if inits.is_empty() {
+            return Err(Error::NoTarget { method: plan.method });
+        }
+        let verified = |init: Month| plan.verify.is_none_or(|years| years.contains(init));
+        folds.retain(|init| verified(*init) || plan.issue == Some(*init));
+        folds.retain(|init| inits.contains(&init.calendar()));
+        if folds.is_empty() && plan.verify.is_some() {
+            return Err(Error::NothingToVerify { first, last });
+        }
+
+        let mut uses = usage::list(&inputs, &plan.method);
+        if let Some(issue) = plan.issue {
+            let Some(fold) = Fold::new(&inputs, plan.protocol, issue) else {
+                return Err(too_few_years);
+            };
+            usage::drop_unusable(&mut inputs, &mut uses, &fold, issue);
+        }
+        let trainable = |init: &Month| Fold::new(&inputs, plan.protocol, *init).is_some();
+        let folds: Vec<Month> = folds.into_par_iter().filter(trainable).collect();
+        if folds.is_empty() {
+            return Err(too_few_years);
+        }
+        let (index, baseline) = ObservedIndex::with_baseline(&inputs, plan.settings.index)?;
+        Ok(Self { plan, inputs, uses, index, baseline, folds })
+    }
+
+    pub fn plan(&self) -> &Plan {
+        &self.plan
+    }
+
+    pub fn index(&self) -> &ObservedIndex {
+        &self.index
+    }
+
+    /// Each input with its span, and whether the main method uses it.
+    pub fn input_uses(&self) -> &[InputUse] {
+        &self.uses
+    }
+
+    /// The init of each fold, in ascending order.
+    pub fn folds(&self) -> &[Month] {
+        &self.folds
+    }
+
+    /// Finds a fold's regions and predictor series. It is empty if no method needs them.
+    pub fn screen(&self, init: Month) -> Result<Screened, Error> {
+        Ok(Screened { init, predictors: self.predictors(&self.fold(init)?, init) })
+    }
+
+    /// Fits every method in the screened fold, and calibrates its forecasts.
+    pub fn fit(&self, screened: &Screened) -> Result<Fitted, Error> {
+        self.fit_fold(&self.fold(screened.init)?, screened.init, &screened.predictors)
+    }
+
+    /// Screens and fits every fold on the rayon pool, calling `done` after each.
+    pub fn execute(&self, done: impl Fn() + Sync) -> Result<Vec<Fitted>, Error> {
+        let both_steps = |init: &Month| {
+            let fold = self.fold(*init)?;
+            let fitted = self.fit_fold(&fold, *init, &self.predictors(&fold, *init));
+            done();
+            fitted
+        };
+        let fitted =
+            self.folds.par_iter().with_max_len(1).map(both_steps).collect::<Result<Vec<_>, _>>()?;
+        let mut forecasts = fitted.iter().flat_map(|fold| &fold.forecasts);
+        if !forecasts.any(|forecast| forecast.method == self.plan.method) {
+            let init = "any init that was asked for".to_owned();
+            return Err(Error::NoForecast { method: self.plan.method.clone(), init });
+        }
+        Ok(fitted)
+    }
+
+    fn fold(&self, init: Month) -> Result<Fold, Error> {
+        Fold::new(&self.inputs, self.plan.protocol, init).ok_or(Error::NotAFold(init))
+    }
+
+    fn predictors(&self, fold: &Fold, init: Month) -> Predictors {
+        let wanted = self.plan.leads(init.calendar());
+        let screening = self.plan.methods().into_iter().filter(Method::screens);
+        let leads = screening.map(|method| method.leads_to_fit(init.calendar(), &wanted));
+        match leads.max_by_key(Vec::len) {
+            Some(leads) => forecast::screen(fold, &leads, self.plan.settings.significance()),
+            None => Predictors::default(),
+        }
+    }
+
+    fn fit_fold(&self, fold: &Fold, init: Month, predictors: &Predictors) -> Result<Fitted, Error> {
+        let (plan, methods) = (&self.plan, self.plan.methods());
+        let settings = FitSettings { members: plan.settings.members, seed: plan.settings.seed };
+        let fit =
+            forecast::fit(fold, predictors, &methods, &plan.leads(init.calendar()), settings)?;
+        let mut fitted = Fitted { init, forecasts: Vec::new(), explanations: Vec::new() };
+        for method in &methods {
+            for target in plan.targets_from(init) {
+                let Some(prediction) = fit.predict(method, target) else { continue };
+                fitted.forecasts.extend(self.on_index_scale(
+                    fold,
+                    method,
+                    init,
+                    target,
+                    &prediction,
+                ));
+                if plan.issue == Some(init) && *method == plan.method {
+                    let Prediction { shares, drivers, .. } = prediction;
+                    fitted.explanations.push(Explanation { target, shares, drivers });
+                }
+            }
+        }
+        Ok(fitted)
+    }
+
+    /// The base period enters only here. It shifts forecast, reference and observation alike.
+    fn on_index_scale(
+        &self,
+        fold: &Fold,
+        method: &Method,
+        init: Month,
+        target: Target,
+        prediction: &Prediction,
+    ) -> Option<Forecast> {
+        let reference = fold.reference(target)? - target.mean(|month| self.baseline.at(month))?;
+        Some(Forecast {
+            method: method.clone(),
+            protocol: self.plan.protocol,
+            in_sample: method.in_sample(self.plan.protocol, init),
+            init,
+            target,
+            distribution: Distribution {
+                mean: reference + prediction.departure,
+                spread: prediction.spread,
+            },
+            observed: target.mean(|month| self.index.get(month)),
+            reference,
+            departure: prediction.departure,
+            climate_spread: prediction.climate_spread,
+            threshold: self.plan.settings.threshold,
+            networks: prediction.networks,
+        })
+    }
+}
+
+fn check_systems(inputs: &Inputs, method: &Method) -> Result<(), Error> {
+    let lacking = match method.system() {
+        Some(system) => !inputs.coupled.contains_key(system),
+        None => *method == Method::COUPLED && inputs.coupled.is_empty(),
+    };
+    if !lacking {
+        return Ok(());
+    }
+    let names: Vec<&str> = inputs.coupled.keys().map(String::as_str).collect();
+    let given = if names.is_empty() { "none".to_owned() } else { names.join(", ") };
+    Err(Error::NoSystem { method: method.clone(), given })
+}
