@@ -23,6 +23,8 @@ mod layers;
 mod member;
 mod scaling;
 mod task;
+#[cfg(test)]
+mod tests;
 mod training;
 
 pub use ensemble::{Ensemble, Prediction};

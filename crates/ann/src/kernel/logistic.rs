@@ -22,12 +22,30 @@ pub fn logistic<S: Simd>(x: S::f32s) -> S::f32s {
     let power = rounded.bitcast::<S::i32s>().max(zero - MAX_POWER).min(zero + MAX_POWER);
     let power: S::f32s = (power << 23).bitcast();
     let even = f.mul_add_precise(f, EVEN);
-    let (above, below) = (f.mul_add_precise(ODD, even), f.mul_add_precise(-ODD, even));
+    let (above, below) = (even + f * ODD, even - f * ODD);
     below / above.mul_add_precise(power, below)
 }
 
-/// The logistic's derivative, from its value.
-#[inline(always)]
-pub fn slope<S: Simd>(activation: S::f32s) -> S::f32s {
-    (-activation).mul_add_precise(activation, activation)
+#[cfg(test)]
+mod tests {
+    use fearless_simd::{Level, dispatch};
+
+    use super::*;
+
+    fn first_lane<S: Simd>(simd: S, x: f32) -> f32 {
+        logistic::<S>(S::f32s::splat(simd, x))[0]
+    }
+
+    #[test]
+    fn is_accurate_and_never_tiny_over_its_whole_range() {
+        let near = (-50_000..50_000).map(|step| step as f32 * 0.001);
+        let far = (-29_000..=29_000).map(|step| step as f32 * 99.99);
+        for x in near.chain(far) {
+            let value = f64::from(dispatch!(Level::new(), simd => first_lane(simd, x)));
+            let exact = 1.0 / (1.0 + (-f64::from(x)).exp());
+            assert!((value - exact).abs() < 2.5e-7, "{value} at {x}");
+            assert!((1e-13..=1.0).contains(&value), "{value} at {x}");
+            assert!(x < -27.0 || (value / exact - 1.0).abs() < 1e-6, "{value} at {x}");
+        }
+    }
 }

@@ -4,7 +4,7 @@
 //! order. A member that is smaller than its neighbours is padded with zeros, which leave its sums
 //! as they are. So its bits depend on neither its company nor the instruction set.
 
-mod batch;
+pub(crate) mod batch;
 mod layer;
 mod logistic;
 mod output;
@@ -18,7 +18,7 @@ use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 
 use crate::member::{Member, Outcome};
-pub(crate) use batch::Batch;
+use batch::Batch;
 
 /// Training stops when no component of the gradient exceeds this.
 const THRESHOLD: f32 = 0.01;

@@ -4,7 +4,6 @@ use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 
 use super::layer::Layer;
-use super::logistic::slope;
 use super::signals::{TILE_ROWS, Tile};
 
 /// What is wanted of four rows.
@@ -51,9 +50,10 @@ pub fn differentiate<S: Simd>(simd: S, layer: &mut Layer<S>, goals: &mut [Goal<S
         for (group, goal) in goals.iter().enumerate() {
             let tile = &mut sources.group_mut(group)[column];
             for row in 0..TILE_ROWS {
-                let (activation, error) = (tile[row], goal.error[row]);
-                sums[row] = activation.mul_add_precise(error, sums[row]);
-                tile[row] = error * value * slope::<S>(activation);
+                let term = tile[row] * goal.error[row];
+                sums[row] += term;
+                // The logistic's slope is a(1 − a), and the term already holds the first factor.
+                tile[row] = (-term).mul_add_precise(tile[row], term) * value;
             }
         }
         weight.gradient = total::<S>(sums);

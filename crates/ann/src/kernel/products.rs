@@ -4,7 +4,7 @@ use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 
 use super::layer::Layer;
-use super::logistic::{logistic, slope};
+use super::logistic::logistic;
 use super::signals::{Signals, TILE_ROWS};
 
 /// How many of the remaining units the next block takes. A block of one is slow, so four are
@@ -136,7 +136,8 @@ pub fn propagate<S: Simd>(simd: S, layer: &mut Layer<S>, deltas: &Signals<S>) {
                 }
             }
             for row in 0..TILE_ROWS {
-                tile[row] = sums[row] * slope::<S>(tile[row]);
+                let slope = (-tile[row]).mul_add_precise(tile[row], tile[row]);
+                tile[row] = sums[row] * slope;
             }
         }
     }

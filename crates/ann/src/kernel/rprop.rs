@@ -34,15 +34,13 @@ impl<S: Simd> Weight<S> {
     #[inline(always)]
     pub fn descend(&mut self, simd: S) {
         let (zero, one) = (S::f32s::splat(simd, 0.0), S::f32s::splat(simd, 1.0));
+        let agreement = self.gradient * self.sign;
+        let (kept, turned) = (agreement.simd_gt(zero), agreement.simd_lt(zero));
         let sign = self.gradient.simd_eq(zero).select(zero, one.copysign(self.gradient));
-        let agreement = sign * self.sign;
-        let turned = agreement.simd_lt(zero);
-        let factor = agreement.simd_gt(zero).select(S::f32s::splat(simd, GROWTH), one);
-        let factor = turned.select(S::f32s::splat(simd, SHRINKAGE), factor);
-        let step = (self.step * factor).max(SMALLEST_STEP).min(LARGEST_STEP);
-        // After a turn the old step is the larger, and taking it with the new sign undoes it.
-        self.value -= sign * step.max(self.step);
-        self.step = step;
+        let step = kept.select((self.step * GROWTH).min(LARGEST_STEP), self.step);
+        // After a turn, taking the old step with the new sign undoes it.
+        self.value = (-sign).mul_add_precise(step, self.value);
+        self.step = turned.select((self.step * SHRINKAGE).max(SMALLEST_STEP), step);
         self.sign = turned.select(zero, sign);
     }
 }
