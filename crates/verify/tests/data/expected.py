@@ -1,0 +1,162 @@
+"""Writes cases.csv and expected.csv: what xskillscore, scores and SciPy make of a few samples.
+
+Run it from this folder after `pip install xskillscore scores scipy`. The committed files come
+from xskillscore 0.0.29 and scores 2.7.0. A score is named by its place in the JSON of `Scores`.
+"""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+import scores
+import xarray as xr
+import xskillscore as xs
+from scipy import stats
+
+Named = Iterator[tuple[str, float]]
+rng = np.random.default_rng(2020)
+
+
+def simulate(years: np.ndarray, signal: float, decimals: int) -> pd.DataFrame:
+    noise = rng.normal(size=(3, len(years)))
+    reference = 0.004 * (years - 2000)
+    table = {
+        "year": years,
+        "mean": reference + 0.05 + signal * noise[0] + 0.25 * noise[1],
+        "spread": 0.35 + 0.03 * noise[2],
+        "observed": reference - 0.03 + 0.5 * noise[0],
+        "reference": reference,
+        "climate_spread": 0.5,
+        "threshold": 0.4,
+    }
+    return pd.DataFrame(table).round(decimals)
+
+
+def samples() -> dict[str, pd.DataFrame]:
+    years = np.arange(1982, 2019)
+    # One decimal repeats probabilities, and puts values on the thresholds.
+    ties = simulate(years, 0.2, 1).assign(spread=0.3, reference=0.0)
+    gaps = simulate(np.repeat(years[:16], 3), 0.3, 3)
+    gaps.loc[[0, 1, 2, 7], "observed"] = np.nan
+    gaps.loc[[11, 30], "mean"] = np.nan
+    constant = simulate(years[:12], 0.0, 3).assign(mean=0.125, spread=0.5, reference=0.0)
+    return {"plain": simulate(years, 0.2, 3), "ties": ties, "gaps": gaps, "constant": constant}
+
+
+def phases(cases: xr.Dataset, mean: str, spread: str) -> dict[str, xr.DataArray]:
+    normal = stats.norm(cases[mean], cases[spread])
+    negative = cases.observed.copy(data=normal.cdf(-cases.threshold))
+    positive = cases.observed.copy(data=normal.sf(cases.threshold))
+    return {"negative": negative, "neutral": 1 - negative - positive, "positive": positive}
+
+
+def in_phase(cases: xr.Dataset, column: str) -> dict[str, xr.DataArray]:
+    negative, positive = cases[column] <= -cases.threshold, cases[column] >= cases.threshold
+    return {"negative": negative, "neutral": ~negative & ~positive, "positive": positive}
+
+
+def contingency(forecast: xr.DataArray, observed: xr.DataArray) -> Named:
+    table = scores.categorical.BinaryContingencyManager(forecast * 1.0, observed * 1.0)
+    yield "hit_rate/value", table.hit_rate()
+    yield "false_alarm_ratio/value", table.false_alarm_ratio()
+
+
+def deterministic(cases: xr.Dataset) -> Named:
+    """Gaps are still in `cases`, so these show the peers' own rule for them."""
+    f, o = cases["mean"] - cases.reference, cases.observed - cases.reference
+    r = xs.pearson_r(f, o, skipna=True)
+    yield "acc/value", r
+    yield "rmse/value", scores.continuous.rmse(f, o)
+    yield "bias/value", scores.continuous.additive_bias(f, o)
+    yield "msss/value", 1 - scores.continuous.mse(f, o) / scores.continuous.mse(0 * f, o)
+    f, o = f.where(o.notnull()), o.where(f.notnull())
+    yield "msss_terms/potential/value", r**2
+    yield "msss_terms/conditional_bias/value", (r - f.std() / o.std()) ** 2
+    yield "msss_terms/unconditional_bias/value", ((f - o).mean() / o.std()) ** 2
+    yield "msss_terms/reference_bias/value", (o.mean() / o.std()) ** 2
+    extreme = abs(o) >= cases.climate_spread
+    yield "sign_hit_rate/value", dict(contingency(f * o > 0, extreme))["hit_rate/value"]
+
+
+def probabilistic(cases: xr.Dataset) -> Named:
+    def stacked(by_phase: dict[str, xr.DataArray]) -> xr.DataArray:
+        return xr.concat(list(by_phase.values()), "category") * 1.0
+
+    def losses(mean: str, spread: str) -> tuple[float, float]:
+        given = stacked(in_phase(cases, "observed")), stacked(phases(cases, mean, spread))
+        rps = xs.rps(*given, category_edges=None, dim="index", input_distributions="p")
+        return xs.crps_gaussian(cases.observed, cases[mean], cases[spread]), rps
+
+    ours, climatology = losses("mean", "spread"), losses("reference", "climate_spread")
+    for name, loss, base in zip(["crps", "rps"], ours, climatology, strict=True):
+        yield f"{name}/value", loss
+        yield f"{name}s/value", 1 - loss / base
+    for level in [50, 90]:
+        low, high = stats.norm(cases["mean"], cases.spread).interval(level / 100)
+        yield f"coverage_{level}/value", ((low <= cases.observed) & (cases.observed <= high)).mean()
+    called, came = (
+        xr.concat([in_phase(cases, column)[phase] for phase in ["negative", "positive"]], "event")
+        for column in ["mean", "observed"]
+    )
+    yield from contingency(called, came)
+
+
+def of_phase(cases: xr.Dataset, phase: str) -> Named:
+    event = in_phase(cases, "observed")[phase]
+    probability = phases(cases, "mean", "spread")[phase]
+    climatology = phases(cases, "reference", "climate_spread")[phase]
+    yield "events", event.sum()
+    yield from contingency(in_phase(cases, "mean")[phase], event)
+    brier = xs.brier_score(event, probability)
+    yield "brier/value", brier
+    yield "brier_skill/value", 1 - brier / xs.brier_score(event, climatology)
+    yield "roc_area/value", scores.probability.roc_auc(probability, event * 1.0)
+    curve = scores.plotdata.roc(probability, event * 1.0, np.arange(11) / 10)
+    for point in range(11 if event.any() else 0):
+        at = curve.sel(threshold=point / 10)
+        yield f"roc_curve/{point}/hit_rate", at.POD
+        yield f"roc_curve/{point}/false_alarm_rate", at.POFD
+    for number, frequency in enumerate(xs.reliability(event, probability)):
+        yield f"reliability/{number}/frequency/value", frequency
+        yield f"reliability/{number}/n", frequency.samples
+
+
+def intervals(table: pd.DataFrame) -> Named:
+    """SciPy's percentile bootstrap of whole years. Its draws differ from ours."""
+    f, o = (
+        table[column].to_numpy() - table.reference.to_numpy() for column in ["mean", "observed"]
+    )
+    rows = list(table.reset_index().groupby("year").indices.values())
+
+    def statistics(years: np.ndarray) -> list[float]:
+        at = np.concatenate([rows[year] for year in years])
+        mse = np.mean((f[at] - o[at]) ** 2)
+        return [np.corrcoef(f[at], o[at])[0, 1], mse**0.5, 1 - mse / np.mean(o[at] ** 2)]
+
+    years = (np.arange(len(rows)),)
+    settings = {"confidence_level": 0.9, "method": "percentile", "n_resamples": 50_000, "rng": rng}
+    ends = stats.bootstrap(years, statistics, vectorized=False, **settings).confidence_interval
+    for name, low, high in zip(["acc", "rmse", "msss"], ends.low, ends.high, strict=True):
+        yield f"{name}/low", low
+        yield f"{name}/high", high
+
+
+def expected(name: str, table: pd.DataFrame) -> Named:
+    complete = table.dropna()
+    yield "n", len(complete)
+    yield from deterministic(table.to_xarray())
+    yield from probabilistic(complete.to_xarray())
+    for phase in ["negative", "positive"]:
+        for score, value in of_phase(complete.to_xarray(), phase):
+            yield f"{phase}/{score}", value
+    if name in ["plain", "gaps"]:
+        yield from intervals(complete)
+
+
+if __name__ == "__main__":
+    tables = samples()
+    cases = pd.concat(tables, names=["sample"]).droplevel(1)
+    cases.to_csv("cases.csv", na_rep="NaN")
+    rows = [(name, key, float(x)) for name, t in tables.items() for key, x in expected(name, t)]
+    values = pd.DataFrame(rows, columns=["sample", "score", "value"])
+    values.to_csv("expected.csv", index=False, na_rep="NaN", float_format="%.12g")
