@@ -1,1 +1,4 @@
 //! Replies, charts and pages, for the command line and the gateway.
+
+pub mod chart;
+pub mod regions;

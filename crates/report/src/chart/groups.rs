@@ -1,0 +1,87 @@
+//! Several series of estimates over the same categories.
+
+use maud::{Markup, html};
+use verify::Estimate;
+
+use super::axis::Axis;
+use super::canvas::{Canvas, Chart, Heading, block};
+use super::colour::{GUIDE, INK, Pen};
+use super::legend::{Key, legend};
+use super::plot::Plot;
+
+pub struct Groups<'a> {
+    pub categories: &'a [String],
+    pub series: &'a [Group],
+    /// The title of the upright axis.
+    pub quantity: &'a str,
+    /// Values that the axis must reach, so that panels can share it.
+    pub reach: &'a [f64],
+    /// A level to mark with a dashed line, such as the score of guessing.
+    pub benchmark: Option<f64>,
+}
+
+/// A named series, with one estimate per category. Undefined ones are left blank.
+pub struct Group {
+    pub name: String,
+    pub pen: Pen,
+    pub estimates: Vec<Estimate>,
+}
+
+/// Bars side by side, with their intervals.
+pub fn grouped_bars(heading: &Heading, groups: &Groups) -> Chart {
+    let width = 0.8 / groups.series.len() as f64;
+    let bar = |plot: &Plot, pen: Pen, slots: &[(f64, &Estimate)]| {
+        html! {
+            @for (x, estimate) in slots {
+                @if let Some(value) = estimate.value {
+                    @let sides = (plot.x(x - 0.45 * width), plot.x(x + 0.45 * width));
+                    (block(sides, (plot.y(0.0), plot.y(value)), pen.colour))
+                    (plot.whisker(*x, estimate, INK))
+                }
+            }
+        }
+    };
+    groups.draw(heading, |pen| Key::Fill(pen.colour), width, bar)
+}
+
+/// Marked lines, set slightly apart so that their intervals show.
+pub fn grouped_lines(heading: &Heading, groups: &Groups) -> Chart {
+    let line = |plot: &Plot, pen: Pen, slots: &[(f64, &Estimate)]| {
+        let points = slots.iter().map(|(x, estimate)| Some(plot.at(*x, estimate.value?)));
+        html! {
+            g opacity="0.55" { @for (x, estimate) in slots { (plot.whisker(*x, estimate, pen.colour)) } }
+            (pen.line(points.clone()))
+            @for point in points.flatten() { (pen.mark(point)) }
+        }
+    };
+    groups.draw(heading, Key::MarkedLine, 0.45 / groups.series.len() as f64, line)
+}
+
+impl Groups<'_> {
+    fn draw(
+        &self,
+        heading: &Heading,
+        key: fn(Pen) -> Key,
+        spacing: f64,
+        series: impl Fn(&Plot, Pen, &[(f64, &Estimate)]) -> Markup,
+    ) -> Chart {
+        let mut canvas = Canvas::new(heading);
+        legend(&mut canvas, self.series.iter().map(|group| (key(group.pen), group.name.as_str())));
+        let estimates = self.series.iter().flat_map(|group| &group.estimates);
+        let values = estimates.flat_map(|e| [e.value, e.low, e.high]).chain([self.benchmark]);
+        let y = Axis::covering(values.flatten().chain(self.reach.iter().copied()));
+        let plot = Plot::new(&mut canvas, 190.0, Axis::slots(self.categories), y, self.quantity);
+        canvas.draw(html! {
+            (plot.grid())
+            (plot.level(0.0, GUIDE))
+            @if let Some(level) = self.benchmark { g stroke-dasharray="5 3" { (plot.level(level, INK)) } }
+            (plot.frame())
+        });
+        for (place, group) in self.series.iter().enumerate() {
+            let offset = spacing * (place as f64 - (self.series.len() - 1) as f64 / 2.0);
+            let slots = (0..self.categories.len()).map(|slot| slot as f64 + offset);
+            canvas.draw(series(&plot, group.pen, &slots.zip(&group.estimates).collect::<Vec<_>>()));
+        }
+        canvas.finish()
+    }
+}

@@ -1,0 +1,36 @@
+//! Charts as SVG, each a complete file that can also stand inside a page.
+//!
+//! They use no script, style sheet or id, so any number fit on one page under any content security
+//! policy. A chart takes the width of its container, and reads well from 340 to 720 pixels.
+
+mod axis;
+mod canvas;
+mod colour;
+mod groups;
+mod legend;
+mod map;
+mod phases;
+mod plot;
+mod plume;
+mod reliability;
+mod skill_map;
+#[cfg(test)]
+mod tests;
+mod time_series;
+
+pub use canvas::{Chart, Heading};
+pub use colour::{ColourScale, Pen};
+pub use groups::{Group, Groups, grouped_bars, grouped_lines};
+pub use map::{Outline, WorldMap, world_map};
+pub use phases::phase_bars;
+pub use plume::{Plume, plume};
+pub use reliability::reliability;
+pub use skill_map::{SkillCell, skill_map};
+pub use time_series::{Track, time_series};
+
+/// A number for readers: with a true minus sign, and none before a zero.
+pub fn number(value: f64, decimals: usize) -> String {
+    let digits = format!("{:.decimals$}", value.abs());
+    let is_zero = digits.bytes().all(|digit| matches!(digit, b'0' | b'.'));
+    if value < 0.0 && !is_zero { format!("−{digits}") } else { digits }
+}

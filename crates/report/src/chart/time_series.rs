@@ -1,0 +1,36 @@
+use maud::html;
+
+use super::axis::Axis;
+use super::canvas::{Canvas, Chart, Heading};
+use super::colour::{GUIDE, Pen};
+use super::legend::{Key, legend};
+use super::plot::Plot;
+
+/// A named series of one value a year.
+pub struct Track {
+    pub name: String,
+    pub pen: Pen,
+    /// In order of year. The line breaks where a year is absent.
+    pub points: Vec<(i32, f64)>,
+}
+
+/// Yearly series as lines, such as hindcasts against what was observed. The axis reaches at least
+/// `reach` on both sides of zero, so that panels can share it.
+pub fn time_series(heading: &Heading, quantity: &str, reach: f64, tracks: &[Track]) -> Chart {
+    let mut canvas = Canvas::new(heading);
+    legend(&mut canvas, tracks.iter().map(|track| (Key::Line(track.pen), track.name.as_str())));
+    let points = || tracks.iter().flat_map(|track| &track.points);
+    let x = Axis::years(points().map(|(year, _)| f64::from(*year)));
+    let y = Axis::covering(points().map(|(_, value)| *value).chain([-reach, reach]));
+    let plot = Plot::new(&mut canvas, 170.0, x, y, quantity);
+    canvas.draw(html! { (plot.grid()) (plot.level(0.0, GUIDE)) });
+    for track in tracks {
+        let runs = track.points.chunk_by(|a, b| a.0 + 1 == b.0);
+        let place = |(year, value): &(i32, f64)| {
+            value.is_finite().then(|| plot.at(f64::from(*year), *value))
+        };
+        canvas.draw(track.pen.line(runs.flat_map(|run| run.iter().map(place).chain([None]))));
+    }
+    canvas.draw(plot.frame());
+    canvas.finish()
+}

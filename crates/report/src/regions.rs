@@ -1,0 +1,165 @@
+//! The regions that screening finds, as GeoJSON and as maps.
+
+mod polygons;
+
+use climate::CalendarMonth;
+use pipeline::{FieldSurvey, Survey};
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use crate::chart::{Chart, ColourScale, Heading, Outline, WorldMap, world_map};
+use polygons::polygons;
+
+/// Predictor regions as GeoJSON (RFC 7946).
+#[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
+pub struct RegionCollection {
+    #[schema(example = "FeatureCollection")]
+    r#type: &'static str,
+    pub features: Vec<RegionFeature>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
+pub struct RegionFeature {
+    #[schema(example = "Feature")]
+    r#type: &'static str,
+    pub properties: RegionProperties,
+    pub geometry: RegionGeometry,
+}
+
+/// A region in which a field, in the init month, correlates with the index in the target month.
+#[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
+pub struct RegionProperties {
+    /// The last observed month, 1 to 12.
+    #[schema(value_type = u32, example = 4)]
+    pub init: CalendarMonth,
+    /// The month forecast, 1 to 12.
+    #[schema(value_type = u32, example = 10)]
+    pub target: CalendarMonth,
+    #[schema(example = "sst")]
+    pub field: String,
+    pub product: String,
+    /// 1 for the field's region with the most area times correlation.
+    pub rank: usize,
+    /// The mean latitude of its cells.
+    pub latitude: f64,
+    /// The mean longitude of its cells, from −180 to 180.
+    pub longitude: f64,
+    /// In equatorial square degrees.
+    pub area: f64,
+    /// The mean correlation of its cells with the target.
+    pub correlation: f64,
+    /// How many years the correlation rests on.
+    pub years: usize,
+    /// Always true: outline and correlation come from all years, so they overstate skill.
+    pub in_sample: bool,
+    /// The share of the folds that find the region again with their own months withheld: a region
+    /// of the same sign, covering half of the smaller.
+    pub recurrence: f64,
+    /// The number of those folds.
+    pub folds: usize,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
+pub struct RegionGeometry {
+    #[schema(example = "MultiPolygon")]
+    r#type: &'static str,
+    /// Polygons of rings of longitude and latitude. A region across 180° is cut there.
+    #[schema(value_type = Vec<Vec<Vec<Vec<f64>>>>)]
+    pub coordinates: Vec<Vec<Vec<[f64; 2]>>>,
+}
+
+impl RegionCollection {
+    /// Every region of the surveys, in their order.
+    pub fn of<'a>(surveys: impl IntoIterator<Item = &'a Survey>) -> Self {
+        let fields = surveys.into_iter().flat_map(|s| s.fields.iter().map(move |field| (s, field)));
+        let features = fields.flat_map(|(survey, field)| features(survey, field)).collect();
+        Self { r#type: "FeatureCollection", features }
+    }
+}
+
+fn features(survey: &Survey, field: &FieldSurvey) -> impl Iterator<Item = RegionFeature> {
+    field.regions.iter().zip(1..).map(|(found, rank)| {
+        let (latitude, east) = found.region.centre(&field.grid);
+        RegionFeature {
+            r#type: "Feature",
+            properties: RegionProperties {
+                init: survey.init,
+                target: survey.target,
+                field: field.name.clone(),
+                product: field.product.clone(),
+                rank,
+                latitude,
+                longitude: if east > 180.0 { east - 360.0 } else { east },
+                area: found.region.area,
+                correlation: found.region.correlation,
+                years: field.years,
+                in_sample: true,
+                recurrence: found.recurrence,
+                folds: field.folds,
+            },
+            geometry: RegionGeometry {
+                r#type: "MultiPolygon",
+                coordinates: polygons(&field.grid, &found.region.cells, -180.0),
+            },
+        }
+    })
+}
+
+/// One field's correlation with the target over all years, with the regions numbered by rank and
+/// any further `outlines`. It is stamped "in sample", and with `stamp`.
+pub fn correlation_map(
+    survey: &Survey,
+    field: &FieldSurvey,
+    mut outlines: Vec<Outline>,
+    stamp: Option<&str>,
+) -> Chart {
+    let description = format!(
+        "A world map of the correlation of {} with the later Dipole Mode Index. Screening finds {} regions.",
+        field.product,
+        field.regions.len()
+    );
+    let stamps: Vec<&str> = ["in sample"].into_iter().chain(stamp).collect();
+    let heading = Heading::new(title(survey, field), description).stamped(Some(&stamps.join(", ")));
+    let values: Vec<f32> = field.correlation.iter().map(|r| r.unwrap_or(f32::NAN)).collect();
+    let scale = ColourScale::diverging(format!("Correlation over {} years", field.years), 0.1);
+    outlines.extend(field.regions.iter().zip(1..).map(|(found, rank): (_, usize)| {
+        let (lat, lon) = found.region.centre(&field.grid);
+        let lines = polygons(&field.grid, &found.region.cells, 0.0).concat();
+        Outline { lines, label: Some((rank.to_string(), [lon, lat])), dashed: false }
+    }));
+    world_map(
+        &heading,
+        &WorldMap { grid: &field.grid, values: &values, scale: &scale, outlines: &outlines },
+    )
+}
+
+/// How often each cell of one field is part of a region, across the folds.
+pub fn frequency_map(survey: &Survey, field: &FieldSurvey, stamp: Option<&str>) -> Chart {
+    let description =
+        format!("A world map of how often the folds select each cell of {}.", field.product);
+    let heading = Heading::new(title(survey, field), description).stamped(stamp);
+    let percent = |(share, screened): (&f32, &Option<f32>)| {
+        if screened.is_none() && *share == 0.0 { f32::NAN } else { 100.0 * share }
+    };
+    let values: Vec<f32> = field.frequency.iter().zip(&field.correlation).map(percent).collect();
+    let label = format!("Selected in this share of {} folds (%)", field.folds);
+    let scale = ColourScale::sequential(label, [1.0, 25.0, 50.0, 75.0, 95.0]);
+    world_map(
+        &heading,
+        &WorldMap { grid: &field.grid, values: &values, scale: &scale, outlines: &[] },
+    )
+}
+
+/// Both maps of every field of the surveys, as one picture.
+pub fn atlas<'a>(surveys: impl IntoIterator<Item = &'a Survey>, stamp: Option<&str>) -> Chart {
+    let pair = |survey, field| {
+        [correlation_map(survey, field, Vec::new(), stamp), frequency_map(survey, field, stamp)]
+    };
+    let pairs = surveys.into_iter().flat_map(|s| s.fields.iter().map(move |field| pair(s, field)));
+    let description = "Maps of correlation, each beside how often the folds select each cell.";
+    Chart::sheet(&Heading::new("Predictor regions", description), &pairs.collect::<Vec<_>>())
+}
+
+fn title(survey: &Survey, field: &FieldSurvey) -> String {
+    format!("{} {} and the {} index", survey.init, field.name.to_uppercase(), survey.target)
+}
