@@ -1,4 +1,4 @@
-use fearless_simd::{Level, Simd};
+use fearless_simd::Level;
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::select;
@@ -13,9 +13,9 @@ fn levels() -> Vec<Level> {
     let best = Level::new();
     #[cfg(target_arch = "x86_64")]
     let narrower = [
-        best.as_avx2().map(Simd::level),
-        best.as_sse4_2().map(Simd::level),
-        best.as_sse2().map(Simd::level),
+        best.as_avx2().map(fearless_simd::Simd::level),
+        best.as_sse4_2().map(fearless_simd::Simd::level),
+        best.as_sse2().map(fearless_simd::Simd::level),
     ];
     #[cfg(not(target_arch = "x86_64"))]
     let narrower = [Some(Level::baseline())];
