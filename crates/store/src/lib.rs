@@ -1,1 +1,21 @@
 //! Postgres: queries, jobs and the private local cluster.
+//!
+//! The services meet only here. Ingest writes `inputs`, the predictor and the trainers take `runs`
+//! through their steps, and the gateway reads `results`.
+
+mod changes;
+mod cluster;
+mod connection;
+mod error;
+mod inputs;
+mod results;
+mod runs;
+#[cfg(feature = "testing")]
+pub mod testing;
+
+pub use cluster::{Cluster, ClusterError};
+pub use connection::Store;
+pub use error::{Error, Result};
+pub use inputs::*;
+pub use results::*;
+pub use runs::*;

@@ -1,0 +1,62 @@
+use std::time::Duration;
+
+use graphile_worker::WorkerUtils;
+use sqlx::PgPool;
+use sqlx::migrate::Migrator;
+use sqlx::postgres::PgPoolOptions;
+
+use crate::{Error, Result};
+
+const MAX_CONNECTIONS: u32 = 8;
+const ACQUIRE_TIMEOUT: Duration = Duration::from_secs(5);
+
+/// The database. Clones share one pool of connections.
+#[derive(Debug, Clone)]
+pub struct Store {
+    pub(crate) pool: PgPool,
+}
+
+impl Store {
+    /// Checks the address only. Connections are made, and made again, as they are needed.
+    pub fn connect(url: &str) -> Result<Self> {
+        let options =
+            PgPoolOptions::new().max_connections(MAX_CONNECTIONS).acquire_timeout(ACQUIRE_TIMEOUT);
+        Ok(Self { pool: options.connect_lazy(url)? })
+    }
+
+    pub fn pool(&self) -> &PgPool {
+        &self.pool
+    }
+
+    pub async fn ping(&self) -> Result<()> {
+        sqlx::query("select 1").execute(&self.pool).await?;
+        Ok(())
+    }
+
+    /// Brings the schema up to date. Any number of processes may call it at once, and on a current
+    /// schema it only reads, so that the services need no right to change it.
+    pub async fn migrate(&self) -> Result<()> {
+        let mut migrator: Migrator = sqlx::migrate!("../../migrations");
+        // The previous release keeps running while the next is rolled out.
+        migrator.set_ignore_missing(true);
+        let applied = self.applied_migrations().await?;
+        if migrator.iter().all(|migration| applied.contains(&migration.version)) {
+            return Ok(());
+        }
+        let failed = |error: &dyn ToString| Error::Migration(error.to_string());
+        let queue = WorkerUtils::new(self.pool.clone(), "graphile_worker");
+        queue.migrate().await.map_err(|error| failed(&error))?;
+        migrator.run(&self.pool).await.map_err(|error| failed(&error))
+    }
+
+    async fn applied_migrations(&self) -> Result<Vec<i64>> {
+        const NO_SUCH_TABLE: &str = "42P01";
+        let query = sqlx::query_scalar("select version from _sqlx_migrations where success");
+        match query.fetch_all(&self.pool).await {
+            Err(sqlx::Error::Database(error)) if error.code().as_deref() == Some(NO_SUCH_TABLE) => {
+                Ok(Vec::new())
+            }
+            versions => Ok(versions?),
+        }
+    }
+}

@@ -1,0 +1,18 @@
+//! Runs, from planning to their end.
+//!
+//! A run waits its turn, is split into a job per step and fold, and ends with its last job. Each
+//! job stores its result and enqueues what follows in one transaction, and repeating it changes
+//! nothing.
+
+mod control;
+mod cycle;
+mod jobs;
+mod record;
+mod retention;
+mod schedule;
+mod steps;
+
+pub(crate) use cycle::request_cycle;
+pub use cycle::{CYCLE_JOB, Cycle, CyclePlans, PlannedRun};
+pub use jobs::{Job, QueueDepth, Step, method_flag};
+pub use record::{Purpose, RunId, RunRecord, RunState};

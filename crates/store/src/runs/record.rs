@@ -1,0 +1,128 @@
+use std::fmt;
+
+use chrono::{DateTime, Utc};
+use pipeline::{Outlook, Plan};
+use serde::{Deserialize, Serialize};
+use sqlx::PgExecutor;
+use sqlx::types::Json;
+
+use crate::{Result, SnapshotId, Store};
+
+pub type RunId = i64;
+
+/// Why a run exists, from the most urgent to the least.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Purpose {
+    /// The monthly outlook.
+    Outlook,
+    /// A second outlook by another method.
+    Companion,
+    /// Asked for through the API.
+    Request,
+    /// Hindcasts that no outlook needs yet.
+    Backfill,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum RunState {
+    Waiting,
+    Running,
+    /// One of its jobs keeps killing its worker. Its finished work is kept for a retry.
+    Parked,
+    Done,
+    Failed,
+    Cancelled,
+    /// Newer data or other settings made it pointless.
+    Superseded,
+}
+
+impl RunState {
+    /// Whether it will go on by itself.
+    pub fn is_unfinished(self) -> bool {
+        matches!(self, Self::Waiting | Self::Running)
+    }
+}
+
+impl fmt::Display for Purpose {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
+}
+
+impl fmt::Display for RunState {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Deserialize)]
+pub struct RunRecord {
+    pub id: RunId,
+    pub purpose: Purpose,
+    pub state: RunState,
+    pub snapshot: SnapshotId,
+    pub plan: Plan,
+    pub method_version: u32,
+    /// The version of the program that planned it.
+    pub release: String,
+    /// Unknown until the run has started.
+    pub folds: Option<u32>,
+    pub screened: u32,
+    pub fitted: u32,
+    pub error: Option<String>,
+    /// Its hindcasts and surveys have been deleted.
+    pub pruned: bool,
+    pub created_at: DateTime<Utc>,
+    pub started_at: Option<DateTime<Utc>>,
+    pub finished_at: Option<DateTime<Utc>>,
+}
+
+/// The runs that a literal SQL clause selects, with one number as `$1`.
+macro_rules! runs {
+    ($executor:expr, $clause:literal $(, $value:expr)?) => {{
+        let query = concat!("select to_jsonb(r) - 'outlook' - 'edition' from runs r ", $clause);
+        let rows: Vec<Json<RunRecord>> =
+            sqlx::query_scalar(query)$(.bind($value))?.fetch_all($executor).await?;
+        rows.into_iter().map(|row| row.0)
+    }};
+}
+
+pub(super) async fn find(executor: impl PgExecutor<'_>, id: RunId) -> Result<Option<RunRecord>> {
+    Ok(runs!(executor, "where id = $1", id).next())
+}
+
+pub(super) async fn unfinished(executor: impl PgExecutor<'_>) -> Result<Vec<RunRecord>> {
+    Ok(runs!(executor, "where state in ('waiting', 'running') order by id").collect())
+}
+
+impl Store {
+    pub async fn run(&self, id: RunId) -> Result<Option<RunRecord>> {
+        find(&self.pool, id).await
+    }
+
+    /// Those that are waiting or running, oldest first.
+    pub async fn unfinished_runs(&self) -> Result<Vec<RunRecord>> {
+        unfinished(&self.pool).await
+    }
+
+    /// Newest first.
+    pub async fn recent_runs(&self, limit: u32) -> Result<Vec<RunRecord>> {
+        Ok(runs!(&self.pool, "order by id desc limit $1", i64::from(limit)).collect())
+    }
+
+    /// The run of the last monthly outlook, whatever has become of it.
+    pub async fn outlook_run(&self) -> Result<Option<RunRecord>> {
+        Ok(runs!(&self.pool, "where purpose = 'outlook' order by id desc limit 1").next())
+    }
+
+    /// What a requested run issued, whether or not it entered the archive.
+    pub async fn requested_outlook(&self, run: RunId) -> Result<Option<Outlook>> {
+        let query = sqlx::query_scalar(
+            "select outlook::json from runs where id = $1 and outlook is not null",
+        );
+        let outlook: Option<Json<Outlook>> = query.bind(run).fetch_optional(&self.pool).await?;
+        Ok(outlook.map(|outlook| outlook.0))
+    }
+}

@@ -1,0 +1,191 @@
+//! Storing what each step of a run has computed.
+
+use climate::Month;
+use pipeline::{Fitted, Outlook, Screened, Survey};
+use sqlx::{Postgres, Transaction};
+
+use super::jobs::{self, Job, Step};
+use super::{Purpose, RunId, RunRecord, RunState, record, retention, schedule};
+use crate::error::parse;
+use crate::{Result, Store, results};
+
+/// A job is parked once this many processes have begun it and never come back.
+const MAX_LOST_WORKERS: i64 = 4;
+
+impl Store {
+    /// Notes that `process` begins a job. Gives the job's run, unless there is nothing to do.
+    pub async fn begin_job(&self, job: Job, process: &str) -> Result<Option<RunRecord>> {
+        let Some((mut transaction, run)) = self.while_running(job.run).await? else {
+            return Ok(None);
+        };
+        let lost: i64 = sqlx::query_scalar(
+            "with this as (insert into job_starts values ($1, $2, $3) on conflict do nothing)
+             select count(*) from job_starts where (run, job) = ($1, $2) and process <> $3",
+        )
+        .bind(job.run)
+        .bind(job.step.to_string())
+        .bind(process)
+        .fetch_one(&mut *transaction)
+        .await?;
+        if lost < MAX_LOST_WORKERS {
+            transaction.commit().await?;
+            return Ok(Some(run));
+        }
+        let error = format!("{lost} workers died during the job `{}`; out of memory?", job.step);
+        schedule::end(&mut transaction, job.run, RunState::Parked, Some(&error)).await?;
+        schedule::advance(transaction).await?;
+        tracing::error!(run = job.run, error, "Parked the run; `iod retry` resumes it");
+        Ok(None)
+    }
+
+    /// A process that stops in good order was not killed by its jobs.
+    pub async fn forget_starts(&self, process: &str) -> Result<()> {
+        let query = sqlx::query("delete from job_starts where process = $1");
+        query.bind(process).execute(&self.pool).await?;
+        Ok(())
+    }
+
+    /// Records the folds, and enqueues whatever each still lacks.
+    pub async fn save_folds(&self, run: RunId, inits: &[Month]) -> Result<()> {
+        let Some((mut transaction, run)) = self.while_running(run).await? else { return Ok(()) };
+        sqlx::query("insert into folds select $1, unnest($2) on conflict do nothing")
+            .bind(run.id)
+            .bind(inits.iter().map(Month::to_string).collect::<Vec<_>>())
+            .execute(&mut *transaction)
+            .await?;
+        let lacking: Vec<(String, bool)> = sqlx::query_as(
+            "select init, screened is not null from folds where run = $1 and fitted is null",
+        )
+        .bind(run.id)
+        .fetch_all(&mut *transaction)
+        .await?;
+        for (init, screened) in lacking {
+            let step = if screened { Step::Fit } else { Step::Screen };
+            jobs::enqueue(&mut transaction, &run, step(parse(&init)?)).await?;
+        }
+        count_progress(transaction, &run).await
+    }
+
+    pub async fn save_screened(&self, run: RunId, screened: &Screened) -> Result<()> {
+        let bytes = postcard::to_stdvec(screened)?;
+        let Some((mut transaction, run)) = self.while_running(run).await? else { return Ok(()) };
+        let saved = sqlx::query(
+            "update folds set screened = $3 where (run, init) = ($1, $2) and screened is null",
+        )
+        .bind(run.id)
+        .bind(screened.init.to_string())
+        .bind(bytes)
+        .execute(&mut *transaction)
+        .await?;
+        if saved.rows_affected() == 0 {
+            return Ok(());
+        }
+        jobs::enqueue(&mut transaction, &run, Step::Fit(screened.init)).await?;
+        count_progress(transaction, &run).await
+    }
+
+    /// `None` once the fold has been fitted, or its run has ended.
+    pub async fn fold_to_fit(&self, run: RunId, init: Month) -> Result<Option<Screened>> {
+        let bytes: Option<Vec<u8>> = sqlx::query_scalar(
+            "select screened from folds
+             where (run, init) = ($1, $2) and screened is not null and fitted is null",
+        )
+        .bind(run)
+        .bind(init.to_string())
+        .fetch_optional(&self.pool)
+        .await?;
+        Ok(bytes.map(|bytes| postcard::from_bytes(&bytes)).transpose()?)
+    }
+
+    pub async fn save_fitted(&self, run: RunId, fitted: &Fitted) -> Result<()> {
+        let bytes = postcard::to_stdvec(fitted)?;
+        let Some((mut transaction, run)) = self.while_running(run).await? else { return Ok(()) };
+        let saved = sqlx::query(
+            "update folds set fitted = $3 where (run, init) = ($1, $2) and fitted is null",
+        )
+        .bind(run.id)
+        .bind(fitted.init.to_string())
+        .bind(bytes)
+        .execute(&mut *transaction)
+        .await?;
+        if saved.rows_affected() == 0 {
+            return Ok(());
+        }
+        results::insert_forecasts(&mut transaction, run.id, &fitted.forecasts).await?;
+        count_progress(transaction, &run).await
+    }
+
+    /// Both steps' results for every fitted fold, by init. It is empty once the run is done.
+    pub async fn fitted_folds(&self, run: RunId) -> Result<(Vec<Screened>, Vec<Fitted>)> {
+        let rows: Vec<(Vec<u8>, Vec<u8>)> = sqlx::query_as(
+            "select screened, fitted from folds where run = $1 and fitted is not null order by init",
+        )
+        .bind(run)
+        .fetch_all(&self.pool)
+        .await?;
+        let decode = |(screened, fitted): &(Vec<u8>, Vec<u8>)| {
+            Ok((
+                postcard::from_bytes::<Screened>(screened)?,
+                postcard::from_bytes::<Fitted>(fitted)?,
+            ))
+        };
+        rows.iter().map(decode).collect()
+    }
+
+    /// Makes all of a run's results visible at once. Gives the revision, if one was published.
+    pub async fn publish(
+        &self,
+        run: RunId,
+        outlook: Option<&Outlook>,
+        surveys: &[Survey],
+    ) -> Result<Option<u32>> {
+        let Some((mut transaction, run)) = self.while_running(run).await? else { return Ok(None) };
+        let mut revision = None;
+        if let Some(outlook) = outlook {
+            revision = results::archive(&mut transaction, run.id, outlook).await?;
+            if run.purpose == Purpose::Request {
+                let keep = sqlx::query("update runs set outlook = $2 where id = $1").bind(run.id);
+                keep.bind(serde_json::to_string(outlook)?).execute(&mut *transaction).await?;
+            }
+        }
+        results::insert_surveys(&mut transaction, run.id, surveys).await?;
+        results::make_current(&mut transaction, run.id).await?;
+        schedule::end(&mut transaction, run.id, RunState::Done, None).await?;
+        retention::prune(&mut transaction).await?;
+        schedule::advance(transaction).await?;
+        Ok(revision)
+    }
+
+    /// Ends a run with its error, and lets the others go on. False if it had ended already.
+    pub async fn fail_run(&self, run: RunId, error: &str) -> Result<bool> {
+        let Some((mut transaction, _)) = self.while_running(run).await? else { return Ok(false) };
+        schedule::end(&mut transaction, run, RunState::Failed, Some(error)).await?;
+        schedule::advance(transaction).await?;
+        Ok(true)
+    }
+
+    async fn while_running(
+        &self,
+        run: RunId,
+    ) -> Result<Option<(Transaction<'static, Postgres>, RunRecord)>> {
+        let mut transaction = self.begin_exclusive().await?;
+        let run = record::find(&mut *transaction, run).await?;
+        Ok(run.filter(|run| run.state == RunState::Running).map(|run| (transaction, run)))
+    }
+}
+
+/// Updates a run's counts, enqueues its last step once every fold is fitted, and commits.
+async fn count_progress(mut transaction: Transaction<'_, Postgres>, run: &RunRecord) -> Result<()> {
+    let complete = sqlx::query_scalar(
+        "update runs set (folds, screened, fitted) = (
+             select count(*), count(f.screened), count(f.fitted) from folds f where run = $1
+         ) where id = $1 returning fitted = folds",
+    )
+    .bind(run.id)
+    .fetch_one(&mut *transaction)
+    .await?;
+    if complete {
+        jobs::enqueue(&mut transaction, run, Step::Publish).await?;
+    }
+    Ok(transaction.commit().await?)
+}
