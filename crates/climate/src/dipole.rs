@@ -36,6 +36,11 @@ impl DipoleBoxes {
         Ok(Self { west: lay("western", WEST_BOX)?, east: lay("eastern", EAST_BOX)? })
     }
 
+    /// The cells that either box touches.
+    pub fn cells(&self) -> impl Iterator<Item = usize> + '_ {
+        self.west.iter().chain(self.east.iter()).map(|(cell, _)| cell)
+    }
+
     pub fn poles(&self, map: &[f32]) -> Option<Poles> {
         let mean = |weights: &AreaWeights| {
             let (mean, weight) = weights.mean_and_weight(map)?;

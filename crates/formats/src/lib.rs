@@ -1,1 +1,27 @@
-//! NetCDF, GRIB2 and tables in; CSV, CPT and NetCDF out.
+//! Reads NetCDF, GRIB2 and tables into the plain values of `climate`.
+//!
+//! [`DataFiles`] loads everything that a run needs. Underneath, [`MapSource`] streams one gridded
+//! variable month by month, so that no file has to fit in memory.
+
+mod container;
+mod coupled;
+mod data_files;
+mod error;
+mod gridded;
+pub mod limits;
+mod location;
+mod nc;
+mod product;
+mod sample;
+mod series;
+mod table;
+
+pub use coupled::{Systems, read_coupled};
+pub use data_files::{DataFiles, check_years};
+pub use error::{Error, Problem};
+pub use gridded::{Frame, MapSource, Maps, Quantity};
+pub use location::{External, Location, Named};
+pub use nc::on_netcdf_thread;
+pub use sample::{SAMPLE_PRODUCT, sample};
+pub use series::read_series;
+pub use table::{DateOrder, DecimalMark, Spelling};

@@ -1,0 +1,104 @@
+//! Finds files, and tells what they are by their first bytes, since names often lie.
+
+use std::fs::{self, File};
+use std::io::{self, Read, Seek};
+use std::path::{Path, PathBuf};
+
+use flate2::read::MultiGzDecoder;
+use tempfile::TempPath;
+
+use crate::error::{problem, refuse};
+use crate::{Problem, limits};
+
+const ENDINGS: [&str; 8] = ["nc", "nc3", "nc4", "cdf", "grb", "grb2", "grib", "grib2"];
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Format {
+    ClassicNetCdf,
+    NetCdf4,
+    Grib2,
+    Text,
+}
+
+/// A file ready to read. A gzipped one is unpacked to a temporary file that lives as long.
+pub(crate) struct Container {
+    pub format: Format,
+    pub bytes: u64,
+    original: PathBuf,
+    unpacked: Option<TempPath>,
+}
+
+impl Container {
+    pub fn open(path: &Path) -> Result<Self, Problem> {
+        if !fs::metadata(path)?.is_file() {
+            refuse!("is not a regular file");
+        }
+        let mut file = File::open(path)?;
+        let mut head = head_of(&mut file)?;
+        let mut unpacked = None;
+        if head.starts_with(&[0x1f, 0x8b]) {
+            let (mut plain, plain_path) = tempfile::NamedTempFile::new()?.into_parts();
+            io::copy(&mut MultiGzDecoder::new(file).take(limits::FILE_BYTES + 1), &mut plain)
+                .map_err(|error| problem!("cannot be unpacked: {error}"))?;
+            plain.rewind()?;
+            head = head_of(&mut plain)?;
+            (file, unpacked) = (plain, Some(plain_path));
+        }
+        let (format, bytes) = (format_of(&head)?, file.metadata()?.len());
+        if bytes > limits::FILE_BYTES {
+            refuse!("is larger than the limit of {} GB", limits::FILE_BYTES / 1_000_000_000);
+        }
+        Ok(Self { format, bytes, original: path.to_owned(), unpacked })
+    }
+
+    pub fn path(&self) -> &Path {
+        self.unpacked.as_deref().unwrap_or(&self.original)
+    }
+}
+
+fn head_of(file: &mut File) -> io::Result<Vec<u8>> {
+    let mut head = Vec::with_capacity(64);
+    file.take(64).read_to_end(&mut head)?;
+    file.rewind()?;
+    Ok(head)
+}
+
+fn format_of(head: &[u8]) -> Result<Format, Problem> {
+    Ok(match head {
+        [] => refuse!("is empty"),
+        [b'C', b'D', b'F', 1 | 2 | 5, ..] => Format::ClassicNetCdf,
+        [0x89, b'H', b'D', b'F', ..] => Format::NetCdf4,
+        [b'G', b'R', b'I', b'B', _, _, _, 2, ..] => Format::Grib2,
+        [b'G', b'R', b'I', b'B', _, _, _, 1, ..] => refuse!("is GRIB1; convert it to NetCDF"),
+        [b'P', b'K', 3, 4, ..] => {
+            refuse!("is a ZIP archive or a workbook; unpack it, or save the sheet as CSV")
+        }
+        [0xd0, 0xcf, 0x11, 0xe0, ..] => refuse!("is a workbook; save the sheet as CSV"),
+        _ if head.trim_ascii_start().starts_with(b"<") => refuse!("is a web page, not data"),
+        _ => Format::Text,
+    })
+}
+
+/// The path itself, or a folder's NetCDF and GRIB files in order of name.
+pub(crate) fn files_at(path: &Path) -> Result<Vec<PathBuf>, Problem> {
+    if !fs::metadata(path)?.is_dir() {
+        return Ok(vec![path.to_owned()]);
+    }
+    let mut files = Vec::new();
+    for entry in fs::read_dir(path)? {
+        let entry = entry?;
+        let name = entry.file_name().to_string_lossy().to_lowercase();
+        let ending = name.trim_end_matches(".gz").rsplit('.').next().unwrap_or_default();
+        if ENDINGS.contains(&ending) && !name.starts_with('.') {
+            files.push(entry.path());
+        }
+        if files.len() > limits::AXIS {
+            refuse!("holds more than the limit of {} files", limits::AXIS);
+        }
+    }
+    if files.is_empty() {
+        refuse!("holds no file ending in .{}", ENDINGS.join(", ."));
+    }
+    files.sort();
+    Ok(files)
+}

@@ -1,0 +1,61 @@
+use std::path::{Path, PathBuf};
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("{}: {problem}", path.display())]
+    File { path: PathBuf, problem: Problem },
+    #[error("{0}")]
+    Options(String),
+}
+
+impl Error {
+    /// The message with the file's name in place of its path, for replies that anyone may read.
+    pub fn public(&self) -> String {
+        match self {
+            Self::File { path, problem } => {
+                format!("{}: {problem}", path.file_name().unwrap_or_default().display())
+            }
+            Self::Options(message) => message.clone(),
+        }
+    }
+}
+
+/// What is wrong with a file, and where possible what to do about it.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct Problem(pub(crate) String);
+
+impl Problem {
+    pub(crate) fn at(self, path: &Path) -> Error {
+        Error::File { path: path.to_owned(), problem: self }
+    }
+}
+
+macro_rules! problem_from {
+    ($($source:ty => $message:literal,)*) => {$(
+        impl From<$source> for Problem {
+            fn from(error: $source) -> Self {
+                Self(format!($message, error))
+            }
+        }
+    )*};
+}
+
+problem_from! {
+    climate::Error => "{}",
+    csv::Error => "is not a readable table: {}",
+    grib::GribError => "is truncated or damaged GRIB2: {}",
+    netcdf::Error => "is truncated or damaged NetCDF: {}",
+    netcdf_reader::Error => "is truncated or damaged NetCDF: {}",
+    std::io::Error => "cannot be read: {}",
+}
+
+macro_rules! problem {
+    ($($message:tt)*) => { $crate::Problem(format!($($message)*)) };
+}
+
+macro_rules! refuse {
+    ($($message:tt)*) => { return Err($crate::error::problem!($($message)*)) };
+}
+
+pub(crate) use {problem, refuse};

@@ -1,0 +1,119 @@
+//! Monthly geopotential heights in a GRIB2 file, as CORe publishes them.
+
+use std::fs::File;
+use std::io::BufReader;
+use std::ops::Range;
+
+use climate::Month;
+use grib::{Grib2, Grib2SubmessageDecoder, LatLons, SeekableGrib2Reader, SubMessage};
+
+use super::{Header, Layout, MapFile, MapSource, Quantity};
+use crate::container::Container;
+use crate::error::{problem, refuse};
+use crate::nc::{Role, Slab};
+use crate::{Problem, limits};
+
+/// Discipline, category and number of geopotential height in gpm (WMO code table 4.2).
+const HEIGHT: (u8, Option<u8>, Option<u8>) = (0, Some(3), Some(5));
+/// An isobaric surface, in Pa (code table 4.5).
+const ISOBARIC: u8 = 100;
+/// The product templates of values processed over a span of time (code table 4.0).
+const TIME_MEANS: [u16; 3] = [8, 11, 12];
+
+type Reader = SeekableGrib2Reader<BufReader<File>>;
+
+struct GribMaps {
+    container: Container,
+    hpa: f64,
+    shape: (usize, usize),
+}
+
+pub(super) fn open(
+    container: Container,
+    source: &MapSource,
+) -> Result<(Header, Box<dyn MapFile>), Problem> {
+    let Some(hpa) = source.level().filter(|_| source.quantity() == Quantity::Height) else {
+        refuse!("is GRIB2, from which only heights such as z850 are read; convert it to NetCDF");
+    };
+    let file = scan(&container)?;
+    let mut months = Vec::new();
+    let mut first = None;
+    for record in heights(&file, hpa) {
+        let time = record.identification().ref_time_unchecked();
+        let month = Month::new(time.year.into(), time.month.into());
+        let month = month.ok_or_else(|| problem!("has a record with no valid date"))?;
+        if !TIME_MEANS.contains(&record.prod_def().prod_tmpl_num())
+            || time.day != 1
+            || months.contains(&month)
+        {
+            refuse!("is not monthly means: it has a shorter record in {month}");
+        }
+        months.push(month);
+        match &first {
+            None => first = Some((record.grid_def().clone(), axes(&record)?)),
+            Some((grid, _)) if grid != record.grid_def() => refuse!("changes its grid in {month}"),
+            Some(_) => {}
+        }
+    }
+    let (_, (lats, lons)) =
+        first.ok_or_else(|| problem!("has no geopotential height at {hpa} hPa"))?;
+    let header = Header {
+        layout: Layout::new(&lats, &lons)?,
+        months,
+        product: None,
+        units: "gpm".to_owned(),
+        description: String::new(),
+        months_per_chunk: 1,
+    };
+    Ok((header, Box::new(GribMaps { container, hpa, shape: (lats.len(), lons.len()) })))
+}
+
+fn scan(container: &Container) -> Result<Grib2<Reader>, Problem> {
+    Ok(grib::from_reader(BufReader::new(File::open(container.path())?))?)
+}
+
+fn heights(file: &Grib2<Reader>, hpa: f64) -> impl Iterator<Item = SubMessage<'_, Reader>> {
+    file.iter().map(|(_, record)| record).filter(move |record| {
+        let product = record.prod_def();
+        (record.indicator().discipline, product.parameter_category(), product.parameter_number())
+            == HEIGHT
+            && product.fixed_surfaces().is_some_and(|(surface, _)| {
+                surface.surface_type == ISOBARIC && (surface.value() - 100.0 * hpa).abs() < 1.0
+            })
+    })
+}
+
+fn axes(record: &SubMessage<Reader>) -> Result<(Vec<f64>, Vec<f64>), Problem> {
+    let (columns, rows) = record.grid_shape()?;
+    if rows.max(columns) > limits::AXIS || !(1..=limits::CELLS).contains(&(rows * columns)) {
+        refuse!("its maps have {rows} × {columns} cells; the limit is {}", limits::CELLS);
+    }
+    let points: Vec<(f64, f64)> = record.latlons()?.collect();
+    let lats: Vec<f64> = points.iter().step_by(columns).map(|(lat, _)| *lat).collect();
+    let lons: Vec<f64> = points.iter().take(columns).map(|(_, lon)| *lon).collect();
+    if !points
+        .iter()
+        .enumerate()
+        .all(|(at, point)| *point == (lats[at / columns], lons[at % columns]))
+    {
+        refuse!("its grid is not one of rows of latitude; convert it to NetCDF");
+    }
+    Ok((lats, lons))
+}
+
+impl MapFile for GribMaps {
+    fn read(&self, steps: Range<usize>, layout: &Layout) -> Result<Vec<Vec<f32>>, Problem> {
+        let (rows, columns) = self.shape;
+        let decode = |record| {
+            let decoder = Grib2SubmessageDecoder::from(record)?;
+            let values: Vec<f32> = decoder.dispatch()?.take(rows * columns + 1).collect();
+            if values.len() != rows * columns {
+                refuse!("is damaged GRIB2: a record does not fill its grid");
+            }
+            let strides = vec![(Role::Latitude, columns), (Role::Longitude, 1)];
+            Ok(layout.gather(&Slab { values, strides }, 0))
+        };
+        let file = scan(&self.container)?;
+        heights(&file, self.hpa).skip(steps.start).take(steps.len()).map(decode).collect()
+    }
+}

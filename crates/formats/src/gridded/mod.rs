@@ -1,0 +1,122 @@
+//! Monthly maps from a file or a folder, read a few at a time.
+
+mod grib_maps;
+mod layout;
+mod mask;
+mod netcdf_maps;
+mod quantity;
+mod reducer;
+mod stream;
+
+use std::ops::{Range, RangeInclusive};
+
+use climate::{Field, Month, Sst};
+
+pub(crate) use self::layout::Layout;
+pub(crate) use self::mask::Mask;
+pub use self::quantity::Quantity;
+pub use self::reducer::Frame;
+pub use self::stream::Maps;
+use crate::error::problem;
+use crate::{Error, Location, Problem};
+
+/// A gridded input, and where it is.
+#[derive(Debug, Clone)]
+pub struct MapSource {
+    /// The input's name, such as `sst` or `z850`. It implies the quantity and the level.
+    pub name: String,
+    pub location: Location,
+    pub mask: Option<Location>,
+    /// Months outside it are not read.
+    pub months: Option<RangeInclusive<Month>>,
+}
+
+impl MapSource {
+    pub fn new(name: &str, location: impl Into<Location>) -> Self {
+        Self { name: name.to_owned(), location: location.into(), mask: None, months: None }
+    }
+
+    /// The maps one by one. An SST's come with their poles, so its grid must cover both.
+    pub fn frames(&self) -> Result<Maps, Error> {
+        let sst = self.quantity() == Quantity::Sst;
+        Maps::open(self, if sst { Part::MapsAndPoles } else { Part::Maps })
+    }
+
+    /// Every map, wherever its grid lies.
+    pub fn field(&self) -> Result<Field, Error> {
+        Ok(self.collect(Part::Maps)?.field)
+    }
+
+    pub fn sst(&self) -> Result<Sst, Error> {
+        self.collect(Part::MapsAndPoles)
+    }
+
+    /// An SST with its poles and no maps, from the cells around the DMI's boxes alone.
+    pub fn poles(&self) -> Result<Sst, Error> {
+        // So little is done per month that changing threads would cost more.
+        crate::on_netcdf_thread(|| self.collect(Part::Poles))
+    }
+
+    fn collect(&self, part: Part) -> Result<Sst, Error> {
+        let maps = Maps::open(self, part)?;
+        let field = Field::new(maps.product_name(), maps.grid().clone());
+        let mut sst = Sst { field, poles: Default::default() };
+        for frame in maps {
+            let Frame { month, map, poles } = frame?;
+            sst.poles.extend(poles.map(|poles| (month, poles)));
+            if part != Part::Poles {
+                sst.field.insert(month, map);
+            }
+        }
+        let problem = if part == Part::Maps {
+            sst.field.months().next().is_none().then_some("has no values")
+        } else {
+            sst.poles.is_empty().then_some("has no values in the DMI's boxes")
+        };
+        let when = self.months.as_ref().map(|m| format!(" from {} to {}", m.start(), m.end()));
+        match problem {
+            Some(problem) => {
+                Err(problem!("{problem}{}", when.unwrap_or_default()).at(&self.location.path))
+            }
+            None => Ok(sst),
+        }
+    }
+
+    fn quantity(&self) -> Quantity {
+        Quantity::of(&self.name).0
+    }
+
+    fn level(&self) -> Option<f64> {
+        self.location.level.or(Quantity::of(&self.name).1)
+    }
+}
+
+/// What is wanted of each month.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Part {
+    Maps,
+    MapsAndPoles,
+    Poles,
+}
+
+impl Part {
+    fn of(self, layout: &Layout) -> Result<Layout, Problem> {
+        if self == Self::Poles { layout.around_poles() } else { Ok(layout.clone()) }
+    }
+}
+
+/// What a file says before any map is read.
+struct Header {
+    layout: Layout,
+    /// The month of each step, in the file's order.
+    months: Vec<Month>,
+    product: Option<&'static str>,
+    units: String,
+    description: String,
+    months_per_chunk: usize,
+}
+
+trait MapFile: Send {
+    /// The maps of some steps on the layout's grid, in the file's units.
+    fn read(&self, steps: Range<usize>, layout: &Layout) -> Result<Vec<Vec<f32>>, Problem>;
+}

@@ -1,0 +1,180 @@
+//! Walks through the files of a source, holding only a block of maps at a time.
+
+use std::collections::{BTreeMap, VecDeque};
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use climate::{Grid, Month};
+use rayon::prelude::*;
+
+use super::quantity::Standardiser;
+use super::reducer::Reducer;
+use super::{Frame, Header, Layout, MapFile, MapSource, Mask, Part, grib_maps, netcdf_maps};
+use crate::container::{Container, Format, files_at};
+use crate::error::refuse;
+use crate::{Error, Problem, product};
+
+/// Values read at once: few enough to stay in the processor's cache.
+const BLOCK: usize = 1 << 20;
+/// More are read where months are compressed together, so that a chunk is unpacked fewer times.
+const LARGEST_BLOCK: usize = 24 << 20;
+
+/// The frames of a source, in the order of its files. It ends after an error.
+pub struct Maps {
+    source: MapSource,
+    part: Part,
+    product: String,
+    known_product: Option<&'static str>,
+    reducer: Reducer,
+    files: Vec<PathBuf>,
+    /// Which of the files each month came from.
+    seen: BTreeMap<Month, usize>,
+    open: Option<OpenFile>,
+    ready: VecDeque<Frame>,
+}
+
+struct OpenFile {
+    number: usize,
+    maps: Box<dyn MapFile>,
+    months: Vec<Month>,
+    layout: Layout,
+    standardiser: Standardiser,
+    blocks: VecDeque<Range<usize>>,
+}
+
+impl Maps {
+    pub(super) fn open(source: &MapSource, part: Part) -> Result<Self, Error> {
+        let path = &source.location.path;
+        let mask = source.mask.as_ref().map(|mask| Mask::read(mask).map_err(|p| p.at(&mask.path)));
+        let (mask, files) = (mask.transpose()?, files_at(path).map_err(|p| p.at(path))?);
+        let first = files[0].clone();
+        let start = || {
+            let (header, maps) = open_file(&first, source)?;
+            let mut stream = Self {
+                source: source.clone(),
+                part,
+                product: header.product.map_or_else(|| product::named_after(path), str::to_owned),
+                known_product: header.product,
+                reducer: Reducer::new(&header.layout, part, mask.as_ref())?,
+                files,
+                seen: BTreeMap::new(),
+                open: None,
+                ready: VecDeque::new(),
+            };
+            stream.open = Some(stream.admit(0, header, maps)?);
+            Ok(stream)
+        };
+        start().map_err(|problem: Problem| problem.at(&first))
+    }
+
+    pub fn product_name(&self) -> &str {
+        &self.product
+    }
+
+    /// The grid of the frames.
+    pub fn grid(&self) -> &Grid {
+        self.reducer.grid()
+    }
+
+    /// The grid of the files, before any coarsening.
+    pub fn native_grid(&self) -> &Grid {
+        &self.reducer.native
+    }
+
+    /// Checks that a file continues the record, and plans what to read of it.
+    fn admit(
+        &mut self,
+        number: usize,
+        header: Header,
+        maps: Box<dyn MapFile>,
+    ) -> Result<OpenFile, Problem> {
+        let Header { layout, months, units, description, .. } = header;
+        let name_of = |number: usize| self.files[number].file_name().unwrap_or_default().display();
+        if layout.grid != self.reducer.native {
+            refuse!("its grid differs from that of {}", name_of(0));
+        }
+        if let Some((own, other)) = header.product.zip(self.known_product).filter(|(a, b)| a != b) {
+            refuse!("is {own} and {} is {other}; two products are never joined", name_of(0));
+        }
+        if let ([month], Some(named)) = (months.as_slice(), month_in_name(&self.files[number]))
+            && *month != named
+        {
+            refuse!("holds {month}, although its name says {named}");
+        }
+        for month in &months {
+            if let Some(other) = self.seen.insert(*month, number) {
+                refuse!("holds {month}, and so does {}", name_of(other));
+            }
+        }
+        let source = &self.source;
+        let standardiser =
+            Standardiser::new(source.quantity(), &units, &description, source.level())?;
+        let layout = self.part.of(&layout)?;
+        let cells = layout.grid.cells();
+        let longest = (BLOCK / cells).max(header.months_per_chunk.min(LARGEST_BLOCK / cells));
+        let wanted =
+            |step: &usize| source.months.as_ref().is_none_or(|m| m.contains(&months[*step]));
+        let mut blocks: VecDeque<Range<usize>> = VecDeque::new();
+        for step in (0..months.len()).filter(wanted) {
+            match blocks.back_mut() {
+                Some(block) if block.end == step && block.len() < longest => block.end += 1,
+                _ => blocks.push_back(step..step + 1),
+            }
+        }
+        Ok(OpenFile { number, maps, months, layout, standardiser, blocks })
+    }
+
+    /// Reads the next block, or else opens the next file.
+    fn advance(&mut self, mut file: OpenFile) -> Result<Option<OpenFile>, Error> {
+        let Some(steps) = file.blocks.pop_front() else {
+            let number = file.number + 1;
+            drop(file);
+            let Some(path) = self.files.get(number).cloned() else { return Ok(None) };
+            let next = open_file(&path, &self.source).and_then(|(h, m)| self.admit(number, h, m));
+            return next.map(Some).map_err(|problem| problem.at(&path));
+        };
+        let at = |problem: Problem| problem.at(&self.files[file.number]);
+        let maps = file.maps.read(steps.clone(), &file.layout).map_err(at)?;
+        let (reducer, standardiser) = (&self.reducer, &file.standardiser);
+        let reduce = |(map, month): (_, &Month)| reducer.frame(*month, map, standardiser);
+        let frames: Vec<_> = maps.into_par_iter().zip(&file.months[steps]).map(reduce).collect();
+        let frames: Vec<_> = frames.into_iter().collect::<Result<_, _>>().map_err(at)?;
+        self.ready.extend(frames.into_iter().flatten());
+        Ok(Some(file))
+    }
+}
+
+impl Iterator for Maps {
+    type Item = Result<Frame, Error>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        while self.ready.is_empty() {
+            let file = self.open.take()?;
+            match self.advance(file) {
+                Ok(open) => self.open = open,
+                Err(error) => return Some(Err(error)),
+            }
+        }
+        self.ready.pop_front().map(Ok)
+    }
+}
+
+fn open_file(path: &Path, source: &MapSource) -> Result<(Header, Box<dyn MapFile>), Problem> {
+    let container = Container::open(path)?;
+    match container.format {
+        Format::ClassicNetCdf | Format::NetCdf4 => netcdf_maps::open(container, source),
+        Format::Grib2 => grib_maps::open(container, source),
+        Format::Text => refuse!("is neither NetCDF nor GRIB2"),
+    }
+}
+
+/// The month of a name that holds exactly one, as `ersst.v5.201812.nc` does.
+fn month_in_name(path: &Path) -> Option<Month> {
+    let name = path.file_name()?.to_str()?;
+    let words = name.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| word.len() == 6);
+    let mut months = words.filter_map(|word| {
+        let digits: u32 = word.parse().ok().filter(|digits| (180_000..220_000).contains(digits))?;
+        Month::new((digits / 100) as i32, digits % 100)
+    });
+    months.next().filter(|_| months.next().is_none())
+}

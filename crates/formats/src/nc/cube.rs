@@ -1,0 +1,175 @@
+//! One variable of a file: its axes, and its values unpacked.
+
+use std::ops::Range;
+
+use netcdf::Variable;
+use netcdf::types::{IntType, NcVariableType};
+
+use super::axis::axes_of;
+use super::{Axis, Dataset, Role, numbers, word};
+use crate::Problem;
+use crate::error::{problem, refuse};
+
+/// No quantity of the climate is this large, and every fill value in use for floats is.
+const HUGE: f32 = 1e19;
+
+pub(crate) struct Cube {
+    pub dataset: Dataset,
+    pub name: String,
+    pub axes: Vec<Axis>,
+}
+
+impl Cube {
+    /// Opens the variable asked for; else the only one that `fits`; else the first with a usual name.
+    pub fn open(
+        dataset: Dataset,
+        asked: Option<&str>,
+        usual: &[&str],
+        fits: impl Fn(&[usize]) -> bool,
+    ) -> Result<Self, Problem> {
+        let file = &dataset.file;
+        let is_data = |variable: &Variable| {
+            let (name, dimensions) = (variable.name(), variable.dimensions());
+            matches!(variable.vartype(), NcVariableType::Int(_) | NcVariableType::Float(_))
+                && fits(&dimensions.iter().map(|dimension| dimension.len()).collect::<Vec<_>>())
+                && dimensions.iter().all(|dimension| dimension.name() != name)
+                && !["bnds", "bounds"].iter().any(|ending| name.ends_with(ending))
+        };
+        let names: Vec<String> = file.variables().filter(is_data).map(|v| v.name()).collect();
+        let find = |wanted: &str| {
+            let exact = names.iter().find(|name| *name == wanted);
+            exact.or_else(|| names.iter().find(|name| name.eq_ignore_ascii_case(wanted)))
+        };
+        let name = match (asked, names.as_slice()) {
+            (_, []) => refuse!("has no variable of the right shape"),
+            (Some(asked), _) => find(asked)
+                .ok_or_else(|| problem!("has no variable {asked}; it has {}", names.join(", ")))?,
+            (None, [only]) => only,
+            (None, _) => usual.iter().find_map(|name| find(name)).ok_or_else(|| {
+                problem!("has the variables {}; choose one with PATH#VAR", names.join(", "))
+            })?,
+        };
+        let axes = axes_of(file, &file.variable(name).expect("it was just listed"))?;
+        Ok(Self { name: name.clone(), axes, dataset })
+    }
+
+    pub(super) fn variable(&self) -> Variable<'_> {
+        self.dataset.file.variable(&self.name).expect("it was found on opening")
+    }
+
+    pub(super) fn coordinate(&self, axis: &Axis) -> Result<Variable<'_>, Problem> {
+        axis.coordinate.as_ref().and_then(|name| self.dataset.file.variable(name)).ok_or_else(
+            || {
+                problem!(
+                    "its axis {} has no values of its own; a curvilinear grid must be regridded",
+                    axis.name
+                )
+            },
+        )
+    }
+
+    pub fn axis(&self, role: Role) -> Option<&Axis> {
+        self.axes.iter().find(|axis| axis.role == role)
+    }
+
+    pub fn required(&self, role: Role) -> Result<&Axis, Problem> {
+        self.axis(role).ok_or_else(|| {
+            let names: Vec<_> = self.axes.iter().map(|axis| axis.name.as_str()).collect();
+            let role = format!("{role:?}").to_lowercase();
+            problem!("its variable {} has no {role} axis among {}", self.name, names.join(", "))
+        })
+    }
+
+    /// Refuses an axis of several points that the caller has no use for.
+    pub fn allow_only(&self, roles: &[Role]) -> Result<(), Problem> {
+        let used = |axis: &Axis| {
+            roles.contains(&axis.role) && self.axis(axis.role).is_some_and(|a| a.name == axis.name)
+        };
+        match self.axes.iter().find(|axis| axis.len > 1 && !used(axis)) {
+            Some(Axis { name, len, .. }) => {
+                refuse!("its variable {} has a further axis, {name}, of {len} points", self.name)
+            }
+            None => Ok(()),
+        }
+    }
+
+    pub fn values(&self, axis: &Axis) -> Result<Vec<f64>, Problem> {
+        Ok(self.coordinate(axis)?.get_values(..)?)
+    }
+
+    pub fn axis_units(&self, axis: &Axis) -> Result<String, Problem> {
+        Ok(word(&self.coordinate(axis)?, "units"))
+    }
+
+    pub fn units(&self) -> String {
+        word(&self.variable(), "units")
+    }
+
+    /// The variable's names, in lower case.
+    pub fn description(&self) -> String {
+        let variable = self.variable();
+        let [long, standard] = ["long_name", "standard_name"].map(|name| word(&variable, name));
+        format!("{} {long} {standard}", self.name.to_lowercase())
+    }
+
+    /// How many points of an axis are compressed together.
+    pub fn chunk_len(&self, axis: &Axis) -> usize {
+        let chunks = self.variable().chunking().ok().flatten();
+        chunks.zip(axis.dimension).map_or(1, |(chunks, dimension)| chunks[dimension])
+    }
+
+    /// Reads a range of each axis given, and the first point of any other. Missing values are NaN.
+    pub fn read(&self, ranges: &[(Role, Range<usize>)]) -> Result<Slab, Problem> {
+        let dimensions: Vec<_> = self.axes.iter().filter(|a| a.dimension.is_some()).collect();
+        let range_of = |axis: &&Axis| {
+            let given = ranges.iter().find(|(role, _)| *role == axis.role && axis.len > 1);
+            given.map_or(0..1, |(_, range)| range.clone())
+        };
+        let extents: Vec<Range<usize>> = dimensions.iter().map(range_of).collect();
+        let variable = self.variable();
+        let mut values = variable.get_values::<f32, _>(extents.as_slice())?;
+        unpack(&variable, &mut values);
+        let stride = |place: usize| extents[place + 1..].iter().map(Range::len).product();
+        let long = dimensions.iter().enumerate().filter(|(_, axis)| axis.len > 1);
+        Ok(Slab { strides: long.map(|(place, axis)| (axis.role, stride(place))).collect(), values })
+    }
+}
+
+/// `valid_range` is ignored: providers give it in packed and unpacked units alike.
+fn unpack(variable: &Variable, values: &mut [f32]) {
+    let mut fills = [numbers(variable, "_FillValue"), numbers(variable, "missing_value")].concat();
+    let (default_fill, wrap) = match variable.vartype() {
+        NcVariableType::Int(IntType::I8) => (None, 256.0),
+        NcVariableType::Int(IntType::I16) => (Some(-32_767.0), 65_536.0),
+        NcVariableType::Int(IntType::I32) => (Some(-2_147_483_647.0), 0.0),
+        _ => (None, 0.0),
+    };
+    if fills.is_empty() {
+        fills.extend(default_fill);
+    }
+    for fill in fills.into_iter().map(|fill| fill as f32).filter(|fill| fill.abs() < HUGE) {
+        values.iter_mut().for_each(|value| *value = if *value == fill { f32::NAN } else { *value });
+    }
+    if word(variable, "_Unsigned") == "true" {
+        values.iter_mut().filter(|value| **value < 0.0).for_each(|value| *value += wrap);
+    }
+    let factor = |name, default| numbers(variable, name).first().copied().unwrap_or(default);
+    let (scale, offset) = (factor("scale_factor", 1.0), factor("add_offset", 0.0));
+    for value in values {
+        let unpacked = (f64::from(*value) * scale + offset) as f32;
+        *value = if value.abs() < HUGE { unpacked } else { f32::NAN };
+    }
+}
+
+/// A block of values in the file's own order of axes.
+pub(crate) struct Slab {
+    pub values: Vec<f32>,
+    pub strides: Vec<(Role, usize)>,
+}
+
+impl Slab {
+    /// How far apart neighbours along an axis lie; 0 if there is no such axis.
+    pub fn stride(&self, role: Role) -> usize {
+        self.strides.iter().find(|(of, _)| *of == role).map_or(0, |(_, stride)| *stride)
+    }
+}

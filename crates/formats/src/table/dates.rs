@@ -1,0 +1,156 @@
+//! The month of a date, however it is spelled. A column is read as a whole, since one date's
+//! doubt is often settled by the others.
+
+use std::collections::BTreeSet;
+use std::sync::LazyLock;
+
+use chrono::{Datelike, Days, NaiveDate};
+use climate::{CalendarMonth, Month};
+use regex::Regex;
+
+use super::{Cell, Spelling};
+use crate::Problem;
+use crate::error::{problem, refuse};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+pub enum DateOrder {
+    /// Day, month, year
+    Dmy,
+    /// Month, day, year
+    Mdy,
+}
+
+static CLOCK_TIME: LazyLock<Regex> = LazyLock::new(|| pattern(r"[T ,]+\d{1,2}:\d{2}.*$"));
+static WORD: LazyLock<Regex> = LazyLock::new(|| pattern(r"\d+|\p{L}{3,}"));
+
+fn pattern(text: &str) -> Regex {
+    Regex::new(text).expect("the pattern is valid")
+}
+
+#[derive(Debug, Clone, Copy)]
+enum Year {
+    Full(i32),
+    TwoDigits(i32),
+}
+
+/// A date's year, and its month if the day comes first and if the month does.
+#[derive(Debug, Clone, Copy)]
+struct Reading {
+    year: Year,
+    dmy: Option<CalendarMonth>,
+    mdy: Option<CalendarMonth>,
+}
+
+pub(super) fn is_year(text: &str) -> bool {
+    year_of(text).is_some()
+}
+
+/// Also `1950.0`, which is how a column of floats writes it.
+pub(super) fn year_of(text: &str) -> Option<i32> {
+    let digits = text.strip_suffix(".0").unwrap_or(text);
+    digits.parse().ok().filter(|year| digits.len() == 4 && (1000..3000).contains(year))
+}
+
+pub(super) fn is_date(text: &str) -> bool {
+    reading(text).is_some()
+}
+
+fn reading(text: &str) -> Option<Reading> {
+    let text = if text.contains(':') { CLOCK_TIME.replace(text, "") } else { text.into() };
+    let words: Vec<&str> = WORD.find_iter(&text).map(|word| word.as_str()).collect();
+    let month = |word: &str| {
+        word.parse::<CalendarMonth>().ok().filter(|_| word.len() <= 2 || is_name(word))
+    };
+    let day = |word: &str| word.len() <= 2 && word.parse().is_ok_and(|d: u8| (1..=31).contains(&d));
+    let year = |word: &str| match word.len() {
+        2 => word.parse().ok().map(Year::TwoDigits),
+        _ => year_of(word).map(Year::Full),
+    };
+    let sure = |year, month| Some(Reading { year, dmy: Some(month), mdy: Some(month) });
+    if !text.starts_with(char::is_alphanumeric) {
+        return None;
+    }
+    match words[..] {
+        [only] if !text.bytes().all(|byte| byte.is_ascii_digit()) || only.len() < 5 => None,
+        [serial] if serial.len() == 5 => {
+            // Spreadsheets count days from here.
+            let date = NaiveDate::from_ymd_opt(1899, 12, 30)? + Days::new(serial.parse().ok()?);
+            sure(Year::Full(date.year()), CalendarMonth::new(date.month())?)
+        }
+        [digits] if digits.len() == 6 || digits.len() == 8 && day(&digits[6..]) => {
+            sure(year(&digits[..4])?, month(&digits[4..6])?)
+        }
+        [y, m] if is_year(y) => sure(year(y)?, month(m)?),
+        [y, m, d] if is_year(y) && day(d) => sure(year(y)?, month(m)?),
+        [m, y] if is_year(y) || is_name(m) => sure(year(y)?, month(m)?),
+        [y, m] if is_name(m) => sure(year(y)?, month(m)?),
+        [a, b, y] => {
+            let (dmy, mdy) = (month(b).filter(|_| day(a)), month(a).filter(|_| day(b)));
+            if is_name(a) || is_name(b) {
+                return sure(year(y)?, dmy.or(mdy)?);
+            }
+            dmy.or(mdy).and(Some(Reading { year: year(y)?, dmy, mdy }))
+        }
+        _ => None,
+    }
+}
+
+fn is_name(word: &str) -> bool {
+    word.starts_with(char::is_alphabetic)
+}
+
+pub(crate) fn read_months(cells: &[Cell], spelling: Spelling) -> Result<Vec<Month>, Problem> {
+    let mut readings: Vec<(i32, Reading)> = Vec::with_capacity(cells.len());
+    for (at, Cell { line, text }) in cells.iter().enumerate() {
+        // Tables of forecasts repeat each date many times.
+        if at > 0 && cells[at - 1].text == *text {
+            readings.push(readings[at - 1]);
+            continue;
+        }
+        let reading = reading(text)
+            .ok_or_else(|| problem!("line {line}: \"{text}\" is not a date such as 2018-04"))?;
+        let year = match (reading.year, spelling.two_digit_years_from) {
+            (Year::Full(year), _) => year,
+            (Year::TwoDigits(digits), Some(first)) => first + (digits - first).rem_euclid(100),
+            (Year::TwoDigits(_), None) => refuse!(
+                "line {line}: the year of \"{text}\" has two digits; write four, or give the \
+                 earliest year with --two-digit-years-from"
+            ),
+        };
+        readings.push((year, reading));
+    }
+    // The months, or the first cell that cannot be read in this order.
+    let in_order = |order| -> Result<Vec<Month>, &Cell> {
+        let month = |((year, reading), cell): (&(i32, Reading), _)| {
+            let month = if order == DateOrder::Dmy { reading.dmy } else { reading.mdy };
+            month.map(|month| month.of(*year)).ok_or(cell)
+        };
+        readings.iter().zip(cells).map(month).collect()
+    };
+    let unfit = |Cell { line, text }: &Cell| {
+        problem!("line {line}: \"{text}\" has its day and month in another order than expected")
+    };
+    if let Some(order) = spelling.date_order {
+        return in_order(order).map_err(unfit);
+    }
+    let varies =
+        |months: &[Month]| months.iter().map(|m| m.calendar()).collect::<BTreeSet<_>>().len() > 1;
+    match (in_order(DateOrder::Dmy), in_order(DateOrder::Mdy)) {
+        (Ok(months), Err(_)) | (Err(_), Ok(months)) => Ok(months),
+        (Err(a), Err(b)) => Err(unfit(if a.line > b.line { a } else { b })),
+        (Ok(dmy), Ok(mdy)) => {
+            match (dmy.iter().zip(&mdy).position(|(a, b)| a != b), varies(&dmy), varies(&mdy)) {
+                // In monthly data it is the day that stays the same.
+                (None, ..) | (_, true, false) => Ok(dmy),
+                (_, false, true) => Ok(mdy),
+                (Some(at), ..) => refuse!(
+                    "line {}: \"{}\" may be {} or {}; say which with --date-order dmy or mdy",
+                    cells[at].line,
+                    cells[at].text,
+                    dmy[at],
+                    mdy[at]
+                ),
+            }
+        }
+    }
+}

@@ -1,0 +1,134 @@
+//! Tables of text, as providers publish them and as spreadsheets save them.
+
+mod dates;
+mod numbers;
+mod series;
+
+use std::fs;
+
+pub use self::dates::DateOrder;
+pub(crate) use self::dates::read_months;
+pub use self::numbers::DecimalMark;
+pub(crate) use self::numbers::{blank_markers, read_numbers};
+pub(crate) use self::series::series_in;
+use crate::container::Container;
+use crate::error::refuse;
+use crate::{Problem, limits};
+
+/// Enough rows to get past any title, in which to look for the separator.
+const TRIAL_ROWS: usize = 200;
+/// A space stands for any run of blanks.
+const SEPARATORS: [u8; 5] = [b'\t', b';', b'|', b',', b' '];
+
+/// Settles what a table's own text leaves open.
+#[derive(Debug, Clone, Copy, Default, PartialEq, clap::Args)]
+pub struct Spelling {
+    /// How tables write a date such as 01/02/2020
+    #[arg(long, env = "IOD_DATE_ORDER", value_name = "ORDER")]
+    pub date_order: Option<DateOrder>,
+    /// The earliest year that a table's two-digit years can mean
+    #[arg(long, env = "IOD_TWO_DIGIT_YEARS_FROM", value_name = "YEAR",
+          value_parser = clap::value_parser!(i32).range(1000..=2900))]
+    pub two_digit_years_from: Option<i32>,
+    /// The decimal mark of tables, for numbers such as 1,234
+    #[arg(long, env = "IOD_DECIMAL_MARK", value_name = "MARK")]
+    pub decimal_mark: Option<DecimalMark>,
+}
+
+/// A line that is neither blank nor a comment.
+#[derive(Debug, Clone)]
+pub(crate) struct Row {
+    pub line: u64,
+    /// Trimmed, and without the empty ones at the end.
+    pub cells: Vec<String>,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Cell<'a> {
+    pub line: u64,
+    pub text: &'a str,
+}
+
+impl Row {
+    pub fn cell(&self, column: usize) -> Cell<'_> {
+        Cell { line: self.line, text: self.cells.get(column).map_or("", String::as_str) }
+    }
+
+    /// The column with this heading, in any case and with any units after it.
+    pub fn column(&self, heading: &str) -> Option<usize> {
+        let exact = self.cells.iter().position(|cell| cell.eq_ignore_ascii_case(heading));
+        let bare = |cell: &String| {
+            cell.split(['(', '[']).next().unwrap_or("").trim().eq_ignore_ascii_case(heading)
+        };
+        exact.or_else(|| self.cells.iter().position(bare))
+    }
+}
+
+pub(crate) struct Table {
+    pub rows: Vec<Row>,
+    /// Whether blanks separate the cells, so that an empty cell leaves no trace.
+    pub spaced: bool,
+}
+
+impl Table {
+    /// Splits a file at the separator that gives the most rows that are `meaningful`.
+    pub fn read(container: &Container, meaningful: impl Fn(&Row) -> bool) -> Result<Self, Problem> {
+        if container.bytes > limits::TABLE_BYTES {
+            refuse!(
+                "is larger than the limit of {} MB for a table",
+                limits::TABLE_BYTES / 1_000_000
+            );
+        }
+        let bytes = fs::read(container.path())?;
+        let text = encoding_rs::UTF_8.decode(&bytes).0.replace("\r\n", "\n").replace('\r', "\n");
+        let score = |separator: &u8| {
+            split(&text, *separator).take(TRIAL_ROWS).flatten().filter(&meaningful).count()
+        };
+        let separator = SEPARATORS.into_iter().rev().max_by_key(score).unwrap_or(b',');
+        Ok(Self {
+            rows: split(&text, separator).collect::<Result<_, _>>()?,
+            spaced: separator == b' ',
+        })
+    }
+}
+
+fn split(text: &str, separator: u8) -> impl Iterator<Item = Result<Row, csv::Error>> {
+    // One line is one row, so that a stray quote in a title cannot swallow the table.
+    let mut builder = csv::ReaderBuilder::new();
+    builder.delimiter(separator).has_headers(false).buffer_capacity(256);
+    let lines =
+        text.lines().zip(1..).filter(|(line, _)| !line.trim_start().starts_with(['#', '%']));
+    lines.filter_map(move |(text, line)| {
+        let tidy = |cell: &str| cell.trim().trim_matches(['"', '\'']).trim().to_owned();
+        let mut cells: Vec<String> = if separator == b' ' {
+            text.split_whitespace().flat_map(run_together).map(tidy).collect()
+        } else if text.contains('"') {
+            match builder.from_reader(text.as_bytes()).into_records().next()? {
+                Ok(record) => record.iter().map(tidy).collect(),
+                Err(error) => return Some(Err(error)),
+            }
+        } else {
+            text.split(char::from(separator)).map(tidy).collect()
+        };
+        cells.truncate(cells.iter().rposition(|cell| !cell.is_empty())? + 1);
+        Some(Ok(Row { line, cells }))
+    })
+}
+
+/// In columns of fixed width a long negative number touches its neighbour: `0.31-99.99`.
+fn run_together(word: &str) -> Vec<&str> {
+    let mut starts = vec![0];
+    if word.contains('.') {
+        let after_digit = |at: &usize| word[..*at].ends_with(|c: char| c.is_ascii_digit());
+        let decimal = |at: &usize| {
+            word[at + 1..]
+                .split('-')
+                .next()
+                .is_some_and(|n| n.contains('.') && n.parse::<f64>().is_ok())
+        };
+        starts
+            .extend(word.match_indices('-').map(|(at, _)| at).filter(after_digit).filter(decimal));
+    }
+    starts.push(word.len());
+    starts.windows(2).map(|span| &word[span[0]..span[1]]).collect()
+}

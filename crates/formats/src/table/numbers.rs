@@ -1,0 +1,102 @@
+//! A column of numbers, with its decimal mark and its markers for missing values.
+
+use super::{Cell, Spelling};
+use crate::Problem;
+use crate::error::{problem, refuse};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+pub enum DecimalMark {
+    /// 1,234.5
+    Point,
+    /// 1.234,5
+    Comma,
+}
+
+const MISSING: [&str; 16] = [
+    "", "na", "n/a", "#n/a", "n.a.", "nan", "null", "none", "nil", "nd", "missing", "m", "?",
+    "#value!", "#div/0!", "#num!",
+];
+/// No index is this large, and the fill values of floats are.
+const HUGE: f64 = 1e19;
+
+fn is_missing(text: &str) -> bool {
+    MISSING.iter().any(|word| word.eq_ignore_ascii_case(text))
+        || text.chars().all(|c| "-–—.*".contains(c))
+}
+
+pub(super) fn is_number(text: &str) -> bool {
+    [DecimalMark::Point, DecimalMark::Comma].iter().any(|mark| number(text, *mark).is_some())
+}
+
+pub(super) fn is_value(text: &str) -> bool {
+    is_missing(text) || is_number(text)
+}
+
+fn number(text: &str, mark: DecimalMark) -> Option<f64> {
+    let (decimal, group) = if mark == DecimalMark::Point { ('.', ',') } else { (',', '.') };
+    let bracketed = text.strip_prefix('(').and_then(|rest| rest.strip_suffix(')'));
+    let negative = bracketed.or(text.strip_prefix(['-', '−', '–'])).or(text.strip_suffix('-'));
+    let digits = negative.or(text.strip_prefix('+')).unwrap_or(text);
+    if !digits.starts_with(|c: char| c.is_ascii_digit() || c == decimal) {
+        return None;
+    }
+    let (whole, fraction) = digits.split_once(decimal).unwrap_or((digits, ""));
+    let groups: Vec<&str> = whole.split([group, ' ', '\u{a0}', '\u{202f}', '\'', '’']).collect();
+    let value: f64 = match groups[..] {
+        [_] => digits.replace(decimal, ".").parse().ok()?,
+        [first, ..] if first.len() > 3 || first.starts_with('0') => return None,
+        _ if groups[1..].iter().any(|group| group.len() != 3) => return None,
+        _ => format!("{}.{fraction}", groups.concat()).parse().ok()?,
+    };
+    Some(if negative.is_some() { -value } else { value })
+}
+
+/// NaN stands for a missing value.
+pub(crate) fn read_numbers(cells: &[Cell], spelling: Spelling) -> Result<Vec<f64>, Problem> {
+    let with = |mark| -> Result<Vec<f64>, &Cell> {
+        let value = |cell: &Cell| {
+            if is_missing(cell.text) { Some(f64::NAN) } else { number(cell.text, mark) }
+        };
+        cells.iter().map(|cell| value(cell).ok_or(cell)).collect()
+    };
+    let unfit = |Cell { line, text }: &Cell| {
+        problem!("line {line}: \"{text}\" is not a number like the others")
+    };
+    let with_comma = cells.iter().find(|cell| cell.text.contains(','));
+    let mut values = match (spelling.decimal_mark, with_comma) {
+        (Some(mark), _) => with(mark).map_err(unfit)?,
+        (None, None) => with(DecimalMark::Point).map_err(unfit)?,
+        (None, Some(Cell { line, text })) => {
+            match (with(DecimalMark::Point), with(DecimalMark::Comma)) {
+                (Ok(values), Err(_)) | (Err(_), Ok(values)) => values,
+                (Err(a), Err(b)) => return Err(unfit(if a.line > b.line { a } else { b })),
+                (Ok(_), Ok(_)) => refuse!(
+                    "line {line}: the comma in \"{text}\" may mark decimals or thousands; say which \
+                 with --decimal-mark comma or point"
+                ),
+            }
+        }
+    };
+    blank_markers(&mut values);
+    Ok(values)
+}
+
+/// A number of nines, such as -99.99 or 999, is a marker where it lies far from all the others.
+///
+/// Headers cannot be trusted to name it: PSL's Niño 3.4 declares -99.99 and uses -9999.
+pub(crate) fn blank_markers(values: &mut [f64]) {
+    let is_nines = |value: f64| {
+        let digits = || (value.abs() as f32).to_string().replace('.', "");
+        value.abs() > 9.0
+            && digits().trim_end_matches('0').len() > 1
+            && digits().trim_end_matches('0').bytes().all(|digit| digit == b'9')
+    };
+    let others = values.iter().copied().filter(|value| value.abs() < HUGE && !is_nines(*value));
+    let (low, high) = others.fold((f64::MAX, f64::MIN), |(low, high), v| (low.min(v), high.max(v)));
+    let near = if low <= high { low - (high - low)..=high + (high - low) } else { 0.0..=0.0 };
+    for value in values {
+        if value.abs() >= HUGE || is_nines(*value) && !near.contains(value) {
+            *value = f64::NAN;
+        }
+    }
+}
