@@ -9,10 +9,13 @@ use crate::trial::{Path, Trial};
 const MIN_ERRORS: usize = 10;
 /// In °C. No SST product knows the index better than this.
 const MIN_SPREAD: f64 = 0.01;
+/// The index has varied more as observations improved, so an error's weight falls by 1/e for every
+/// so many years between it and the forecast.
+const RELEVANT_YEARS: f64 = 30.0;
 
-/// The departure that `path` forecasts for `target`. Months up to `origin` enter as observed.
-pub(crate) fn departure(fold: &Fold, origin: Month, path: &Path, target: Target) -> Option<f64> {
-    target.mean(|month| match usize::try_from(month - origin - 1) {
+/// The departure that `path` forecasts for `target`. Months up to the init enter as observed.
+pub(crate) fn departure(fold: &Fold, path: &Path, target: Target) -> Option<f64> {
+    target.mean(|month| match usize::try_from(month - fold.init - 1) {
         Ok(at) => path[at],
         Err(_) => fold.target.get(month),
     })
@@ -21,39 +24,41 @@ pub(crate) fn departure(fold: &Fold, origin: Month, path: &Path, target: Target)
 /// The standard deviation of the trial's forecast for `target`.
 pub(crate) fn spread(fold: &Fold, trial: &Trial, target: Target) -> Option<f64> {
     let errors = trial.inner.iter().filter_map(|(origin, path)| {
-        let target = in_year_of(*origin, fold, target);
-        Some(departure(fold, *origin, path, target)? - observed(fold, target)?)
+        let error = in_year_of(*origin, fold, target).mean(|month| {
+            let Ok(at) = usize::try_from(month - *origin - 1) else { return Some(0.0) };
+            Some(trial.error_scale[at].unwrap_or(1.0) * (path[at]? - fold.target.get(month)?))
+        });
+        let years = f64::from(origin.year().abs_diff(fold.init.year()));
+        Some((error?, if trial.timeless { 1.0 } else { (-years / RELEVANT_YEARS).exp() }))
     });
     spread_of(fold, target, errors)
 }
 
 /// The standard deviation of the index around the fold's reference.
 pub(crate) fn climate_spread(fold: &Fold, target: Target) -> Option<f64> {
-    let origins = fold.trainings().skip(1).flat_map(|training| training.origins());
-    let mut origins: Vec<Month> = origins.copied().collect();
+    let mut origins: Vec<Month> =
+        fold.trainings().skip(1).flat_map(|t| t.origins()).copied().collect();
     origins.sort_unstable();
-    let departures = origins.iter().filter_map(|at| observed(fold, in_year_of(*at, fold, target)));
-    spread_of(fold, target, departures)
+    let departure = |origin| in_year_of(origin, fold, target).mean(|month| fold.target.get(month));
+    spread_of(fold, target, origins.into_iter().filter_map(departure).map(|value| (value, 1.0)))
 }
 
 fn in_year_of(origin: Month, fold: &Fold, target: Target) -> Target {
     target.calendar().of(target.first().year() + origin.year() - fold.init.year())
 }
 
-fn observed(fold: &Fold, target: Target) -> Option<f64> {
-    target.mean(|month| fold.target.get(month))
-}
-
-/// Inner errors are taken around a line that was fitted through them, and the forecast around one
-/// that was not. The least-squares prediction variance makes up the difference.
-fn spread_of(fold: &Fold, target: Target, errors: impl Iterator<Item = f64>) -> Option<f64> {
-    let squares: Vec<f64> = errors.map(|error| error * error).collect();
-    if squares.len() < MIN_ERRORS {
-        return None;
-    }
-    let line = fold.target.line(target.last().calendar())?;
-    let years = line.years() as f64;
-    let inflation = years / (years - 2.0) * (1.0 + line.leverage(target.last()));
-    let variance = inflation * squares.iter().sum::<f64>() / squares.len() as f64;
-    Some(variance.sqrt().max(MIN_SPREAD))
+/// Takes errors with their weights. They lie around a line that was fitted through them, and the
+/// forecast around one that was not; the least-squares prediction variance makes up for that.
+fn spread_of(fold: &Fold, target: Target, errors: impl Iterator<Item = (f64, f64)>) -> Option<f64> {
+    let errors = Some(errors.collect::<Vec<_>>()).filter(|errors| errors.len() >= MIN_ERRORS)?;
+    let sum = |term: fn(&(f64, f64)) -> f64| errors.iter().map(term).sum::<f64>();
+    let weights = sum(|(_, weight)| *weight);
+    let effective_years = weights * weights / sum(|(_, weight)| weight * weight);
+    let leverage = fold.target.line(target.last().calendar())?.leverage(target.last());
+    let inflation = (1.0 + 2.0 / effective_years) * (1.0 + leverage);
+    Some(
+        (inflation * sum(|(error, weight)| weight * error * error) / weights)
+            .sqrt()
+            .max(MIN_SPREAD),
+    )
 }

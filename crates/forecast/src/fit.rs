@@ -54,7 +54,8 @@ pub fn fit<'a>(
             continue;
         }
         let leads = &method.leads_to_fit(calendar, &wanted);
-        let job = Job { fold, predictors, leads, settings, system: method.system() };
+        let job =
+            Job { fold, predictors, leads, settings, system: method.system(), members: &trials };
         let trial = method.family().forecast(&job)?;
         trials.insert(method, trial);
     }
@@ -88,11 +89,11 @@ impl Fit<'_> {
         drivers.sort_by(|a, b| b.push.abs().total_cmp(&a.push.abs()));
         let share = |(family, weight): (&str, f64)| {
             let path = &self.trials.get(&family.parse().ok()?)?.outer;
-            let departure = departure(fold, fold.init, path, target);
+            let departure = departure(fold, path, target);
             Some(Share { family: family.to_owned(), weight, departure: departure? })
         };
         Some(Prediction {
-            departure: departure(fold, fold.init, &trial.outer, target)?,
+            departure: departure(fold, &trial.outer, target)?,
             spread: spread(fold, trial, target)?,
             climate_spread: climate_spread(fold, target)?,
             networks,

@@ -18,6 +18,8 @@ pub struct Fold {
     pub(crate) inputs: Inputs,
     /// The index, as departures from the fold's own climatology and trend.
     pub(crate) target: Departures,
+    /// The SST's own DMI, likewise. It is the target unless a published one is given.
+    pub(crate) own_dmi: Departures,
     /// The fold's own forecast, then the inner blocks.
     splits: Vec<Split>,
     maps: Mutex<BTreeMap<(String, CalendarMonth), Arc<AnomalyMaps>>>,
@@ -48,7 +50,8 @@ impl Fold {
 
         inits.retain(|init| target.get(*init + 1).is_some());
         let splits = std::iter::once(outer).chain(Split::inner(&inits)).collect();
-        Some(Self { init, protocol, inputs, target, splits, maps: Mutex::default() })
+        let own_dmi = Departures::fit(&inputs.sst.gradient());
+        Some(Self { init, protocol, inputs, target, own_dmi, splits, maps: Mutex::default() })
     }
 
     /// The fold's climatology and trend, in the units of the raw target.
@@ -59,6 +62,17 @@ impl Fold {
     /// The inputs that the fold kept.
     pub fn inputs(&self) -> &Inputs {
         &self.inputs
+    }
+
+    /// The inits of the fold's calendar month and of the months either side, in ascending order.
+    pub(crate) fn pooled_inits(&self) -> impl Iterator<Item = PooledInit> + '_ {
+        self.own_dmi.iter().filter_map(|(init, _)| {
+            match init.calendar().since(self.init.calendar()) {
+                0 => Some(PooledInit { init, weight: 1.0 }),
+                1 | 11 => Some(PooledInit { init, weight: 0.5 }),
+                _ => None,
+            }
+        })
     }
 
     /// The fit for the fold's own forecast.
@@ -79,6 +93,13 @@ impl Fold {
     }
 }
 
+/// The neighbouring months behave much like the init month, so they lend it their rows.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct PooledInit {
+    pub init: Month,
+    pub weight: f64,
+}
+
 /// One fit within a fold: the rows that it may train on, and the inits to forecast from.
 #[derive(Clone, Copy)]
 pub(crate) struct Training<'a> {
@@ -97,19 +118,20 @@ impl<'a> Training<'a> {
         self.number == 0
     }
 
-    pub fn sees(&self, month: Month) -> bool {
-        self.split.sees(month)
+    /// A value, if this fit may train on its month.
+    pub fn seen(&self, series: &Departures, month: Month) -> Option<f64> {
+        series.get(month).filter(|_| self.split.sees(month))
     }
 
     /// Each training init of the fold's calendar month, with the departure `lead` months later.
     pub fn rows(&self, lead: usize) -> Rows {
-        rows(&self.fold.target, self.fold.init.calendar(), lead, |month| self.sees(month))
+        rows(&self.fold.target, self.fold.init.calendar(), lead, |month| self.split.sees(month))
     }
 
     /// The rows that regions are chosen on: under the paper's protocols, all of them.
     pub fn screening_rows(&self, target: &Departures, lead: usize) -> Rows {
         let all = self.fold.protocol.in_sample();
-        rows(target, self.fold.init.calendar(), lead, |month| all || self.sees(month))
+        rows(target, self.fold.init.calendar(), lead, |month| all || self.split.sees(month))
     }
 
     /// A random stream that depends only on the run's seed, the fold, the block and the target.

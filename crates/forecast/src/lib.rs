@@ -4,6 +4,7 @@
 //! fitting code receives nothing else. Each family forecasts the fold's own init and, for weights
 //! and spread, the years of its inner blocks.
 
+mod algebra;
 mod calibration;
 mod family;
 mod fit;

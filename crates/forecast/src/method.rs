@@ -18,6 +18,11 @@ pub struct Method {
 }
 
 impl Method {
+    pub const BLEND: Self = Self::of("blend");
+    pub const OSCILLATOR: Self = Self::of("oscillator");
+    pub const RIDGE: Self = Self::of("ridge");
+    pub const NETWORKS: Self = Self::of("networks");
+    pub const DAMPED_PERSISTENCE: Self = Self::of("damped-persistence");
     pub const PAPER: Self = Self::of("paper");
     pub const SCREENED: Self = Self::of("screened");
     pub const PERSISTENCE: Self = Self::of("persistence");
@@ -99,7 +104,7 @@ pub enum Input<'a> {
 
 impl Default for Method {
     fn default() -> Self {
-        Self::SCREENED
+        Self::BLEND
     }
 }
 

@@ -18,7 +18,13 @@ pub struct Driver {
     pub push: f64,
 }
 
-/// A family's part in the blend. What the weights leave of 1 is climatology's.
+impl Driver {
+    pub(crate) fn own_index(push: f64) -> Self {
+        Self { name: "the index at the init".to_owned(), push }
+    }
+}
+
+/// A family's part in the blend. Weights that add up to less than 1 shrink it towards climatology.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, utoipa::ToSchema)]
 pub struct Share {
     pub family: String,
@@ -48,6 +54,10 @@ pub(crate) struct Trial {
     pub outer: Path,
     /// From each year of the inner blocks, by a fit that did not see it.
     pub inner: BTreeMap<Month, Path>,
+    /// How much smaller the errors of `outer` are expected to be than the inner ones, if at all.
+    pub error_scale: [Option<f64>; LEADS],
+    /// Whether the errors of all years count alike, however far they are from the fold's.
+    pub timeless: bool,
     /// The rest describes `outer`, lead by lead.
     pub drivers: [Vec<Driver>; LEADS],
     pub shares: [Vec<Share>; LEADS],
@@ -55,22 +65,41 @@ pub(crate) struct Trial {
 }
 
 impl Trial {
-    /// Fits a model per training, and forecasts each of that training's origins with it.
-    pub fn by_training<'a, Model: Fn(Month, usize) -> Option<f64>>(
+    /// Fits a model per training, and forecasts each of that training's origins with it. A model
+    /// gives its forecast from an init and at a lead as parts that add up to it.
+    pub fn by_training<'a, Model: Fn(Month, usize) -> Option<Vec<Driver>>>(
         fold: &'a Fold,
         mut fit: impl FnMut(Training<'a>) -> Model,
     ) -> Self {
+        let total = |parts: &Vec<Driver>| parts.iter().fold(0.0, |sum, part| sum + part.push);
         let mut trial = Self::default();
         for training in fold.trainings() {
             let model = fit(training);
             for origin in training.origins() {
-                *trial.path(training, *origin) = std::array::from_fn(|at| model(*origin, at + 1));
+                let parts: [_; LEADS] = std::array::from_fn(|at| model(*origin, at + 1));
+                let path = parts.each_ref().map(|parts| parts.as_ref().map(total));
+                if training.is_outer() {
+                    (trial.outer, trial.drivers) = (path, parts.map(Option::unwrap_or_default));
+                } else {
+                    trial.inner.insert(*origin, path);
+                }
             }
         }
         trial
     }
 
-    pub fn path(&mut self, training: Training, origin: Month) -> &mut Path {
-        if training.is_outer() { &mut self.outer } else { self.inner.entry(origin).or_default() }
+    /// Adds a multiple of `other`, wherever both have a forecast.
+    pub fn add(&mut self, other: &Self, weight: f64) {
+        let inner = self.inner.iter_mut().filter_map(|(at, own)| Some((own, other.inner.get(at)?)));
+        for (own, other) in inner.chain([(&mut self.outer, &other.outer)]) {
+            for (own, other) in own.iter_mut().zip(other) {
+                *own = own.map(|own| own + weight * other.unwrap_or(0.0));
+            }
+        }
+        for at in 0..LEADS {
+            let scaled = |driver: &Driver| Driver { push: weight * driver.push, ..driver.clone() };
+            self.drivers[at].extend(other.drivers[at].iter().map(scaled));
+            self.networks[at] += other.networks[at];
+        }
     }
 }

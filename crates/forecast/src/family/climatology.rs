@@ -12,6 +12,6 @@ impl Family for Climatology {
     }
 
     fn forecast(&self, job: &Job) -> Result<Trial, Error> {
-        Ok(Trial::by_training(job.fold, |_| |_, _| Some(0.0)))
+        Ok(Trial { timeless: true, ..Trial::by_training(job.fold, |_| |_, _| Some(Vec::new())) })
     }
 }

@@ -5,8 +5,10 @@ use std::collections::BTreeMap;
 use ann::{Ensemble, Layers, Task};
 use climate::Month;
 use ndarray::Array2;
+use screening::Rows;
 
 use super::Job;
+use crate::algebra::magnitude;
 use crate::fold::Training;
 use crate::predictors::Predictor;
 use crate::trial::Trial;
@@ -24,6 +26,10 @@ pub(crate) struct Design<'a> {
     pub layers: &'a dyn Fn(usize) -> Vec<Layers>,
     /// The inits to train on and to forecast from.
     pub includes: &'a dyn Fn(Month) -> bool,
+    /// What a training learns at a lead.
+    pub rows: &'a dyn Fn(Training, usize) -> Rows,
+    /// The size of the fold's own ensembles.
+    pub members: usize,
     pub weight_decay: f32,
 }
 
@@ -47,7 +53,7 @@ impl<'a> Design<'a> {
             (self.layers)(lead).into_iter().flat_map(blocks)
         });
         let mut inner: BTreeMap<usize, BTreeMap<Layers, Vec<(Month, f64)>>> = BTreeMap::new();
-        for model in self.train(job, candidates, inner_members(job.settings.members))? {
+        for model in self.train(job, candidates, inner_members(self.members))? {
             let origins = model.training.origins().iter().filter(|at| (self.includes)(**at));
             let forecasts =
                 origins.filter_map(|at| Some((*at, model.forecast(&model.inputs(*at)?)?)));
@@ -56,7 +62,7 @@ impl<'a> Design<'a> {
 
         let mut chosen = Vec::new();
         for (lead, tried) in inner {
-            let scored = tried.into_iter().map(|tried| (mean_square(job, lead, &tried.1), tried));
+            let scored = tried.into_iter().map(|tried| (typical_error(job, lead, &tried.1), tried));
             if let Some((_, (layers, forecasts))) = scored.min_by(|a, b| a.0.total_cmp(&b.0)) {
                 chosen.push((job.fold.outer(), lead, layers));
                 for (origin, forecast) in forecasts {
@@ -65,7 +71,7 @@ impl<'a> Design<'a> {
             }
         }
 
-        for model in self.train(job, chosen.into_iter(), job.settings.members)? {
+        for model in self.train(job, chosen.into_iter(), self.members)? {
             let at = model.lead - 1;
             if let Some(inputs) = model.inputs(job.fold.init) {
                 trial.outer[at] = model.forecast(&inputs);
@@ -73,7 +79,7 @@ impl<'a> Design<'a> {
             }
             if let Some(ensemble) = &model.ensemble {
                 trial.networks[at] =
-                    NetworkCount { trained: job.settings.members, failed: ensemble.failed() };
+                    NetworkCount { trained: self.members, failed: ensemble.failed() };
             }
         }
         Ok(trial)
@@ -104,7 +110,7 @@ impl<'a> Design<'a> {
     }
 
     fn task(&self, job: &Job, model: &Model, members: usize) -> Task {
-        let rows = model.training.rows(model.lead).into_iter();
+        let rows = (self.rows)(model.training, model.lead).into_iter();
         let (inputs, target): (Vec<Vec<f64>>, Vec<f64>) = rows
             .filter(|(init, _)| (self.includes)(*init))
             .filter_map(|(init, target)| Some((model.inputs(init)?, target)))
@@ -145,16 +151,8 @@ impl Model<'_> {
     }
 }
 
-fn mean_square(job: &Job, lead: usize, forecasts: &[(Month, f64)]) -> f64 {
-    let squares: Vec<f64> = forecasts
-        .iter()
-        .filter_map(|(origin, value)| {
-            Some((value - job.fold.target.get(*origin + lead as i32)?).powi(2))
-        })
-        .collect();
-    if squares.is_empty() {
-        f64::INFINITY
-    } else {
-        squares.iter().sum::<f64>() / squares.len() as f64
-    }
+fn typical_error(job: &Job, lead: usize, forecasts: &[(Month, f64)]) -> f64 {
+    let error =
+        |(origin, value): &(Month, f64)| Some(value - job.fold.target.get(*origin + lead as i32)?);
+    magnitude(forecasts.iter().filter_map(error)).unwrap_or(f64::INFINITY)
 }

@@ -1,21 +1,37 @@
 //! The model families. A new one is a file here and a line in [`FAMILIES`].
 
+mod blend;
+mod bridge;
 mod climatology;
 mod coupled;
+mod damped;
 mod ensembles;
+mod networks;
+mod oscillator;
 pub(crate) mod paper;
 mod persistence;
+mod ridge;
 mod screened;
+
+use std::collections::BTreeMap;
 
 use climate::CalendarMonth;
 
 use crate::trial::Trial;
 use crate::{Error, FitSettings, Fold, Method, Predictors};
 
+/// The name of the field of sea surface height, which stands for the ocean's heat content.
+const SEA_LEVEL: &str = "ssh";
+
 pub(crate) const FAMILIES: &[&dyn Family] = &[
+    &blend::Blend,
+    &oscillator::Oscillator,
+    &ridge::Ridge,
+    &networks::Networks,
+    &damped::DampedPersistence,
+    &coupled::Coupled,
     &screened::Screened,
     &paper::Paper,
-    &coupled::Coupled,
     &persistence::Persistence,
     &climatology::Climatology,
 ];
@@ -67,4 +83,6 @@ pub(crate) struct Job<'a> {
     pub settings: FitSettings,
     /// The one coupled system to use, if not all.
     pub system: Option<&'a str>,
+    /// The trials so far, among them those of [`Family::members`].
+    pub members: &'a BTreeMap<Method, Trial>,
 }

@@ -94,6 +94,8 @@ impl Family for Paper {
             predictors: &|_, lead| predictors[&lead].iter().collect(),
             layers: &|lead| network(calendar, lead).map(|net| net.layers).into_iter().collect(),
             includes: &|init| fields.values().all(|field| field.get(init).is_some()),
+            rows: &|training, lead| training.rows(lead),
+            members: job.settings.members,
             weight_decay: 0.0,
         }
         .forecast(job)

@@ -2,7 +2,7 @@
 
 use super::{Family, Job};
 use crate::trial::Trial;
-use crate::{Error, Method};
+use crate::{Driver, Error, Method};
 
 pub(crate) struct Persistence;
 
@@ -12,6 +12,7 @@ impl Family for Persistence {
     }
 
     fn forecast(&self, job: &Job) -> Result<Trial, Error> {
-        Ok(Trial::by_training(job.fold, |_| |origin, _| job.fold.target.get(origin)))
+        let persist = |origin, _| Some(vec![Driver::own_index(job.fold.target.get(origin)?)]);
+        Ok(Trial::by_training(job.fold, |_| persist))
     }
 }

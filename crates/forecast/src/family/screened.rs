@@ -30,6 +30,8 @@ impl Family for Screened {
             },
             layers: &|_| LAYERS.to_vec(),
             includes: &|init| fields().all(|(_, field)| field.get(init).is_some()),
+            rows: &|training, lead| training.rows(lead),
+            members: job.settings.members,
             weight_decay: 0.0,
         }
         .forecast(job)

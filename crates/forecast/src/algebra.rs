@@ -1,0 +1,35 @@
+//! The little linear algebra that the families share.
+
+use nalgebra::DMatrix;
+use ndarray::{Array2, ArrayView2};
+
+/// Solves `system · x = right` for a symmetric positive definite system; `None` if it is not one.
+pub(crate) fn solve(system: ArrayView2<f64>, right: ArrayView2<f64>) -> Option<Array2<f64>> {
+    let matrix =
+        |a: ArrayView2<f64>| DMatrix::from_iterator(a.nrows(), a.ncols(), a.t().iter().copied());
+    let solution = matrix(system).cholesky()?.solve(&matrix(right));
+    Some(Array2::from_shape_fn(right.dim(), |at| solution[at]))
+}
+
+/// `None` without values.
+pub(crate) fn mean(values: impl IntoIterator<Item = f64>) -> Option<f64> {
+    let (sum, count) = values.into_iter().fold((0.0, 0), |(sum, n), value| (sum + value, n + 1));
+    (count > 0).then(|| sum / f64::from(count))
+}
+
+/// The root mean square; `None` without values, or if all are zero.
+pub(crate) fn magnitude(values: impl IntoIterator<Item = f64>) -> Option<f64> {
+    mean(values.into_iter().map(|value| value * value)).map(f64::sqrt).filter(|size| *size > 0.0)
+}
+
+/// The weighted least-squares slope through the origin of `(x, y, weight)`; 0 if x never varies.
+pub(crate) fn slope(points: impl IntoIterator<Item = (f64, f64, f64)>) -> f64 {
+    let add = |(xy, xx), (x, y, weight)| (xy + weight * x * y, xx + weight * x * x);
+    let (xy, xx): (f64, f64) = points.into_iter().fold((0.0, 0.0), add);
+    if xx > 0.0 { xy / xx } else { 0.0 }
+}
+
+/// How much one lead's evidence counts for another's, when they are pooled over `width` months.
+pub(crate) fn nearness(lead: usize, other: usize, width: f64) -> f64 {
+    (-0.5 * (lead.abs_diff(other) as f64 / width).powi(2)).exp()
+}

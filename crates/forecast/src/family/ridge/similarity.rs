@@ -1,0 +1,168 @@
+//! How alike one field's tropical maps are at two inits: in their level, and in their change.
+
+use climate::{AnomalyMaps, CalendarMonth, Field, Month};
+use ndarray::{Array1, Array2, ArrayView1, Axis, s};
+
+pub(super) const CHANGE_MONTHS: i32 = 2;
+/// The change counts this much beside the level.
+const CHANGE_WEIGHT: f64 = 0.7;
+const LATITUDE: f64 = 30.0;
+/// Cells are scaled to unit variance, but a very quiet one no more than a typical one times five.
+const QUIETEST: f32 = 0.2;
+/// Each by its western edge. They serve only to explain a forecast.
+const OCEANS: [(f64, &str); 5] = [
+    (0.0, "Atlantic"),
+    (30.0, "Indian Ocean"),
+    (120.0, "western Pacific"),
+    (180.0, "central and eastern Pacific"),
+    (285.0, "Atlantic"),
+];
+
+/// The tropical Indian Ocean and the seas east of it count double.
+fn emphasis((lat, lon): (f64, f64)) -> f64 {
+    if lat.abs() <= 20.0 && (40.0..=130.0).contains(&lon.rem_euclid(360.0)) { 2.0 } else { 1.0 }
+}
+
+pub(super) struct Similarity {
+    name: String,
+    /// Standardised maps × cells.
+    maps: Array2<f32>,
+    /// Each cell's place in [`OCEANS`].
+    oceans: Vec<usize>,
+    /// The products of all pairs of maps.
+    products: Array2<f32>,
+    /// For each init, the row of its map and of the earlier one. An init that lacks the field is
+    /// like no other, so a short field does not shorten the record.
+    inits: Vec<(Option<usize>, Option<usize>)>,
+    level_weight: f64,
+    change_weight: f64,
+}
+
+impl Similarity {
+    /// `inits` are of the calendar month `around` or its neighbours.
+    pub fn new(
+        name: &str,
+        field: &Field,
+        around: CalendarMonth,
+        inits: &[Month],
+        weight: f64,
+    ) -> Self {
+        let months =
+            (-1 - CHANGE_MONTHS..=1).map(|step| AnomalyMaps::fit(field, around + step, LATITUDE));
+        let months: Vec<AnomalyMaps> = months.filter(|maps| !maps.cells().is_empty()).collect();
+        let mut cells = months.first().map_or(Vec::new(), |maps| maps.cells().to_vec());
+        cells.retain(|cell| months.iter().all(|maps| maps.cells().binary_search(cell).is_ok()));
+        let (grid, areas) = (field.grid(), field.grid().areas());
+        let weights: Array1<f32> = cells
+            .iter()
+            .map(|cell| (areas[*cell] * emphasis(grid.centre(*cell))).sqrt() as f32)
+            .collect();
+
+        let dates: Vec<Month> = months.iter().flat_map(AnomalyMaps::months).copied().collect();
+        let mut maps = Array2::zeros((dates.len(), cells.len()));
+        let mut products = Array2::zeros((dates.len(), dates.len()));
+        let mut from = 0;
+        for month in &months {
+            let to = from + month.months().len();
+            maps.slice_mut(s![from..to, ..]).assign(&standardised(month, &cells, &weights));
+            // The matrix is symmetric, so each month is multiplied only with those so far.
+            let block = maps.slice(s![from..to, ..]).dot(&maps.slice(s![..to, ..]).t());
+            products.slice_mut(s![from..to, ..to]).assign(&block);
+            products.slice_mut(s![..to, from..to]).assign(&block.t());
+            from = to;
+        }
+
+        let row = |month: Month| dates.iter().position(|date| *date == month);
+        let ocean = |cell: &usize| {
+            OCEANS.partition_point(|(west, _)| *west <= grid.centre(*cell).1.rem_euclid(360.0)) - 1
+        };
+        let mut similarity = Self {
+            name: name.to_owned(),
+            oceans: cells.iter().map(ocean).collect(),
+            inits: inits.iter().map(|init| (row(*init), row(*init - CHANGE_MONTHS))).collect(),
+            maps,
+            products,
+            level_weight: 0.0,
+            change_weight: 0.0,
+        };
+        let own: Vec<_> = (0..inits.len())
+            .map(|at| similarity.level_and_change(at, at, |a, b| similarity.products[(a, b)]))
+            .collect();
+        let inverse_mean = |of: fn(&(f64, f64)) -> f64| {
+            crate::algebra::mean(own.iter().map(of).filter(|size| *size > 0.0))
+                .map_or(0.0, f64::recip)
+        };
+        similarity.level_weight = weight * inverse_mean(|own| own.0);
+        similarity.change_weight = weight * CHANGE_WEIGHT * inverse_mean(|own| own.1);
+        similarity
+    }
+
+    /// inits × inits
+    pub fn between_all(&self) -> Array2<f64> {
+        let product = |a, b| self.products[(a, b)];
+        Array2::from_shape_fn((self.inits.len(), self.inits.len()), |(a, b)| {
+            self.between(a, b, product)
+        })
+    }
+
+    /// One init's row of [`Self::between_all`], as a sum of named parts.
+    pub fn by_ocean(&self, init: usize) -> Vec<(String, Array1<f64>)> {
+        let (Some(now), earlier) = self.inits[init] else { return Vec::new() };
+        let own = [now, earlier.unwrap_or(now)];
+        let masked =
+            Array2::from_shape_fn((OCEANS.len() * own.len(), self.oceans.len()), |(row, cell)| {
+                if self.oceans[cell] == row / 2 { self.maps[(own[row % 2], cell)] } else { 0.0 }
+            });
+        let products = masked.dot(&self.maps.t());
+        let part = |(ocean, (_, place)): (usize, &(f64, &str))| {
+            let product = |a, b| products[(2 * ocean + usize::from(a != now), b)];
+            let row =
+                Array1::from_shape_fn(self.inits.len(), |other| self.between(init, other, product));
+            (format!("{} pattern, tropical {place}", self.name), row)
+        };
+        OCEANS
+            .iter()
+            .enumerate()
+            .filter(|(ocean, _)| self.oceans.contains(ocean))
+            .map(part)
+            .collect()
+    }
+
+    fn between(&self, a: usize, b: usize, product: impl Fn(usize, usize) -> f32) -> f64 {
+        let (level, change) = self.level_and_change(a, b, product);
+        self.level_weight * level + self.change_weight * change
+    }
+
+    fn level_and_change(
+        &self,
+        a: usize,
+        b: usize,
+        product: impl Fn(usize, usize) -> f32,
+    ) -> (f64, f64) {
+        let product = |a, b| f64::from(product(a, b));
+        match (self.inits[a], self.inits[b]) {
+            ((Some(a), Some(a0)), (Some(b), Some(b0))) => {
+                (product(a, b), product(a, b) - product(a, b0) - product(a0, b) + product(a0, b0))
+            }
+            ((Some(a), _), (Some(b), _)) => (product(a, b), 0.0),
+            _ => (0.0, 0.0),
+        }
+    }
+}
+
+/// The chosen cells, each scaled to a standard deviation of its weight.
+fn standardised(maps: &AnomalyMaps, cells: &[usize], weights: &Array1<f32>) -> Array2<f32> {
+    let columns: Vec<usize> =
+        cells.iter().filter_map(|cell| maps.cells().binary_search(cell).ok()).collect();
+    let pick = |row: ArrayView1<f32>| columns.iter().map(|at| row[*at]).collect::<Vec<f32>>();
+    let values = maps.values().rows().into_iter().flat_map(pick).collect();
+    let mut values = Array2::from_shape_vec((maps.months().len(), cells.len()), values)
+        .expect("every month has every cell");
+    let squares = values.map(|value| value * value).sum_axis(Axis(0));
+    let spreads = squares.mapv(|sum| (sum / maps.months().len() as f32).sqrt());
+    let mut sorted = spreads.to_vec();
+    sorted.sort_unstable_by(f32::total_cmp);
+    let floor = sorted.get(sorted.len() / 2).map_or(0.0, |median| QUIETEST * median);
+    values *= &(weights / spreads.mapv(|spread| spread.max(floor).max(f32::EPSILON)));
+    values
+}
