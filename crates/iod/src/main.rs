@@ -1,1 +1,38 @@
-fn main() {}
+//! The `iod` command.
+
+mod commands;
+mod data;
+mod progress;
+
+use std::num::NonZeroUsize;
+use std::process::ExitCode;
+
+use clap::Parser;
+
+/// Indian Ocean Dipole forecasts, with skill measured out of sample
+#[derive(Parser)]
+#[command(name = "iod", version)]
+struct Cli {
+    #[command(subcommand)]
+    command: commands::Command,
+    /// How many threads compute; by default one per core. The results are the same for any number
+    #[arg(long, global = true, env = "IOD_THREADS")]
+    threads: Option<NonZeroUsize>,
+}
+
+fn main() -> ExitCode {
+    match run(Cli::parse()) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn run(cli: Cli) -> anyhow::Result<()> {
+    rayon::ThreadPoolBuilder::new()
+        .num_threads(cli.threads.map_or(0, usize::from))
+        .build_global()?;
+    cli.command.run()
+}
