@@ -47,3 +47,17 @@ create table snapshots (
     newest text not null,
     created_at timestamptz not null default now()
 );
+
+-- What ingest knows of each file at a provider, so that it fetches only what has changed.
+create table downloads (
+    source text not null,
+    key text not null,
+    record json not null,
+    primary key (source, key)
+);
+
+-- How each configured source fared in the last pass.
+create table sources (
+    position integer primary key,
+    state json not null
+);

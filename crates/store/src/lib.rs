@@ -10,6 +10,7 @@ mod error;
 mod inputs;
 mod results;
 mod runs;
+mod sources;
 #[cfg(feature = "testing")]
 pub mod testing;
 
@@ -19,3 +20,4 @@ pub use error::{Error, Result};
 pub use inputs::*;
 pub use results::*;
 pub use runs::*;
+pub use sources::{Download, Held, IngestTurn, SourceState};

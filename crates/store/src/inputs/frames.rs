@@ -1,7 +1,11 @@
-use climate::{Grid, Month, Poles};
+use std::collections::BTreeSet;
+
+use climate::{Grid, Month, Poles, Series};
 use sha2::{Digest, Sha256};
+use sqlx::{Postgres, Transaction};
 
 use super::{InputKey, Stored, cells};
+use crate::error::parse;
 use crate::{Result, Store};
 
 /// One month's map on the working grid.
@@ -14,10 +18,35 @@ pub struct Frame<'a> {
     pub poles: Option<Poles>,
 }
 
+/// Frames that are stored together or not at all, so that a file that turns out bad leaves nothing.
+pub struct FrameBatch(Transaction<'static, Postgres>);
+
 impl Store {
+    pub async fn begin_frames(&self) -> Result<FrameBatch> {
+        Ok(FrameBatch(self.pool.begin().await?))
+    }
+
+    /// West minus east in those of the frames that are the SST's.
+    pub async fn gradient(&self, frames: &BTreeSet<i64>) -> Result<Series> {
+        let rows: Vec<(String, f64)> = sqlx::query_as(
+            "select month, west - east from frames
+             where id = any($1) and input = 'sst' and west is not null",
+        )
+        .bind(frames.iter().copied().collect::<Vec<_>>())
+        .fetch_all(&self.pool)
+        .await?;
+        rows.into_iter().map(|(month, gradient)| Ok((parse(&month)?, gradient))).collect()
+    }
+}
+
+impl FrameBatch {
+    pub async fn commit(self) -> Result<()> {
+        Ok(self.0.commit().await?)
+    }
+
     /// Adds a revision, unless the newest one has the same values.
-    pub async fn put_frame(
-        &self,
+    pub async fn put(
+        &mut self,
         input: &InputKey,
         product: &str,
         frame: Frame<'_>,
@@ -36,7 +65,7 @@ impl Store {
         .bind(&input)
         .bind(product)
         .bind(&month)
-        .fetch_optional(&self.pool)
+        .fetch_optional(&mut *self.0)
         .await?;
         let revision = match newest {
             Some((id, _, held)) if held == hash[..] => return Ok(Stored { id, added: false }),
@@ -58,7 +87,7 @@ impl Store {
         .bind(cells::compress(&planes)?)
         .bind(frame.poles.map(|poles| poles.west))
         .bind(frame.poles.map(|poles| poles.east))
-        .fetch_one(&self.pool)
+        .fetch_one(&mut *self.0)
         .await?;
         Ok(Stored { id, added: true })
     }

@@ -40,14 +40,15 @@ impl Store {
         for (name, field) in &inputs.fields {
             fields.push((InputKey::Field(name.clone()), field, &no_poles));
         }
-        let mut manifest = Manifest::default();
+        let (mut manifest, mut batch) = (Manifest::default(), self.begin_frames().await?);
         for (input, field, poles) in fields {
             for (month, map) in field.iter().collect::<Vec<_>>() {
                 let poles = poles.get(&month).copied();
                 let frame = Frame { month, grid: field.grid(), map, poles };
-                manifest.frames.insert(self.put_frame(&input, &field.product, frame).await?.id);
+                manifest.frames.insert(batch.put(&input, &field.product, frame).await?.id);
             }
         }
+        batch.commit().await?;
         for (name, series) in &inputs.series {
             let input = InputKey::Series(name.clone());
             manifest.series.insert(self.put_series(&input, series).await?.id);

@@ -1,0 +1,120 @@
+//! Where inputs come from: the state of each source, and of each of its files.
+
+use std::collections::BTreeMap;
+
+use chrono::{DateTime, Utc};
+use climate::{Month, Series};
+use serde::{Deserialize, Serialize};
+use sqlx::PgConnection;
+use sqlx::types::Json;
+
+use crate::{Result, Store, changes};
+
+/// How a source fared. Its texts are fit for anyone to read: they hold no path, address or key.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct SourceState {
+    /// A provider's feed such as `ersst-v6`, an input given as a file such as `z850`, or `sample`.
+    pub name: String,
+    pub product: Option<String>,
+    /// Only the source of the SST is. The outlook goes ahead without any other.
+    pub required: bool,
+    /// The last month in its data; for forecasts, their last init.
+    pub newest: Option<Month>,
+    pub last_attempt: DateTime<Utc>,
+    /// Why it is failing or overdue now. `None` once it has recovered.
+    pub error: Option<String>,
+    /// What else there is to say, such as the result of a cross-check.
+    pub note: Option<String>,
+}
+
+/// What is known of one file at a provider.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Download {
+    pub attempted_at: DateTime<Utc>,
+    /// Attempts that have failed since the last success.
+    pub failures: u32,
+    /// Why the last attempt failed, unless the file simply was not there.
+    pub error: Option<String>,
+    /// From the last success. A failure leaves it as it was.
+    pub held: Option<Held>,
+}
+
+/// What was kept of a file.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Held {
+    pub etag: Option<String>,
+    pub last_modified: Option<String>,
+    /// The file's own grid, in words.
+    pub grid: Option<String>,
+    /// The ids of its maps: one for each input that it supplies.
+    pub frames: BTreeMap<Month, Vec<i64>>,
+    /// A published index, or one start's forecasts by target.
+    pub values: Series,
+}
+
+/// While it lives, no other process ingests.
+pub struct IngestTurn {
+    connection: PgConnection,
+}
+
+impl Store {
+    /// The SST's source comes first.
+    pub async fn sources(&self) -> Result<Vec<SourceState>> {
+        let query = sqlx::query_scalar("select state from sources order by position");
+        let states: Vec<Json<SourceState>> = query.fetch_all(&self.pool).await?;
+        Ok(states.into_iter().map(|state| state.0).collect())
+    }
+
+    /// Replaces the whole list, so that a source that is no longer configured leaves it.
+    pub async fn set_sources(&self, states: &[SourceState]) -> Result<()> {
+        let mut transaction = self.pool.begin().await?;
+        sqlx::query("delete from sources").execute(&mut *transaction).await?;
+        sqlx::query(
+            "insert into sources select position, state
+             from json_array_elements($1::json) with ordinality as listed (state, position)",
+        )
+        .bind(serde_json::to_string(states)?)
+        .execute(&mut *transaction)
+        .await?;
+        changes::announce(&mut *transaction).await?;
+        Ok(transaction.commit().await?)
+    }
+
+    pub async fn downloads(&self, source: &str) -> Result<BTreeMap<String, Download>> {
+        let query = sqlx::query_as("select key, record from downloads where source = $1");
+        let rows: Vec<(String, Json<Download>)> = query.bind(source).fetch_all(&self.pool).await?;
+        Ok(rows.into_iter().map(|(key, record)| (key, record.0)).collect())
+    }
+
+    pub async fn set_download(&self, source: &str, key: &str, record: &Download) -> Result<()> {
+        sqlx::query(
+            "insert into downloads values ($1, $2, $3::json)
+             on conflict (source, key) do update set record = excluded.record",
+        )
+        .bind(source)
+        .bind(key)
+        .bind(serde_json::to_string(record)?)
+        .execute(&self.pool)
+        .await?;
+        Ok(())
+    }
+
+    /// `None` while another process has the turn. It ends with its connection, so also with a crash.
+    pub async fn take_ingest_turn(&self) -> Result<Option<IngestTurn>> {
+        let mut connection = self.pool.acquire().await?.detach();
+        // The server notices within a few minutes if our host has vanished.
+        sqlx::query("set tcp_keepalives_idle = 60").execute(&mut connection).await?;
+        sqlx::query("set tcp_keepalives_interval = 10").execute(&mut connection).await?;
+        let lock = sqlx::query_scalar("select pg_try_advisory_lock(hashtext('iod ingest'))");
+        let ours: bool = lock.fetch_one(&mut connection).await?;
+        Ok(ours.then_some(IngestTurn { connection }))
+    }
+}
+
+impl IngestTurn {
+    /// Dropping the turn ends it too, but only once the server has noticed.
+    pub async fn end(mut self) -> Result<()> {
+        sqlx::query("select pg_advisory_unlock_all()").execute(&mut self.connection).await?;
+        Ok(sqlx::Connection::close(self.connection).await?)
+    }
+}
