@@ -98,12 +98,18 @@ impl Run {
         };
         let fitted =
             self.folds.par_iter().with_max_len(1).map(both_steps).collect::<Result<Vec<_>, _>>()?;
+        self.check_forecasts(&fitted)?;
+        Ok(fitted)
+    }
+
+    /// Fails if the main method forecast nothing in any fold.
+    pub fn check_forecasts(&self, fitted: &[Fitted]) -> Result<(), Error> {
         let mut forecasts = fitted.iter().flat_map(|fold| &fold.forecasts);
         if !forecasts.any(|forecast| forecast.method == self.plan.method) {
             let init = "any init that was asked for".to_owned();
             return Err(Error::NoForecast { method: self.plan.method.clone(), init });
         }
-        Ok(fitted)
+        Ok(())
     }
 
     fn fold(&self, init: Month) -> Result<Fold, Error> {

@@ -1,6 +1,7 @@
 //! The `main` of a binary that runs one service.
 
 use std::net::SocketAddr;
+use std::num::NonZeroUsize;
 
 use anyhow::Context;
 use clap::{Args, CommandFactory, FromArgMatches, Parser};
@@ -18,6 +19,9 @@ struct Options<S: Args> {
     /// Serve /healthz, /readyz and /metrics at this address
     #[arg(long, env = "IOD_OPERATIONS_LISTEN", value_name = "ADDRESS")]
     operations_listen: Option<SocketAddr>,
+    /// How many threads compute; by default one per core
+    #[arg(long, env = "IOD_THREADS")]
+    threads: Option<NonZeroUsize>,
     #[command(flatten)]
     logging: Logging,
     #[command(flatten)]
@@ -32,6 +36,9 @@ pub fn main<S: Args, F: Future<Output = anyhow::Result<()>>>(
 ) -> anyhow::Result<()> {
     let command = Options::<S>::command().name(name).about(about).long_about(None);
     let options = Options::<S>::from_arg_matches(&command.get_matches())?;
+    rayon::ThreadPoolBuilder::new()
+        .num_threads(options.threads.map_or(0, usize::from))
+        .build_global()?;
     crate::run(&options.logging, async |shutdown| {
         let connecting = shutdown.run_until_cancelled(crate::connect(&options.database_url));
         let Some(store) = connecting.await.transpose()? else { return Ok(()) };

@@ -1,1 +1,44 @@
-//! Screens predictor regions inside each fold.
+//! Plans the runs that each snapshot calls for, and screens predictor regions inside their folds.
+
+mod cycle;
+mod gauges;
+mod plans;
+mod screen;
+
+use pipeline::Method;
+use service::{Shutdown, Workbench, WorkerSettings};
+use store::Store;
+
+#[derive(Debug, Clone, clap::Args)]
+#[group(id = "predictor")]
+pub struct Settings {
+    /// The method of the monthly outlook
+    #[arg(long, env = "IOD_METHOD", default_value_t)]
+    pub method: Method,
+    #[command(flatten)]
+    pub forecast: pipeline::Settings,
+    /// Compute only the monthly outlook: no other init months, and not the paper's method
+    #[arg(long, env = "IOD_NO_BACKFILL")]
+    pub no_backfill: bool,
+    #[command(flatten)]
+    pub worker: WorkerSettings,
+}
+
+pub async fn run(store: Store, settings: Settings, shutdown: Shutdown) -> anyhow::Result<()> {
+    settings.forecast.check()?;
+    let Some(()) =
+        shutdown.run_until_cancelled(cycle::resume(&store, &settings)).await.transpose()?
+    else {
+        return Ok(());
+    };
+    let working = Workbench::work(store.clone(), settings.worker, &shutdown, |options| {
+        options
+            .add_extension(settings.clone())
+            .define_job::<cycle::CycleJob>()
+            .define_job::<screen::PredictorJob>()
+    });
+    tokio::select! {
+        outcome = working => outcome,
+        never = gauges::report(&store) => match never {},
+    }
+}

@@ -1,1 +1,52 @@
-//! Fits each fold and publishes outlooks.
+//! Fits each fold and publishes outlooks. Any number of trainers, on any hosts, share the work.
+
+use std::sync::Arc;
+
+use graphile_worker::{IntoTaskHandlerResult, TaskHandler, WorkerContext};
+use pipeline::Run;
+use serde::{Deserialize, Serialize};
+use service::{Shutdown, Workbench, WorkerSettings, persist};
+use store::{Job, RunId, Step, Store};
+
+pub async fn run(store: Store, settings: WorkerSettings, shutdown: Shutdown) -> anyhow::Result<()> {
+    Workbench::work(store, settings, &shutdown, |options| options.define_job::<TrainerJob>()).await
+}
+
+#[derive(Serialize, Deserialize)]
+struct TrainerJob(Job);
+
+impl TaskHandler for TrainerJob {
+    const IDENTIFIER: &'static str = Step::TRAINER;
+
+    async fn run(self, context: WorkerContext) -> impl IntoTaskHandlerResult {
+        let bench = Workbench::of(&context);
+        bench.perform(self.0, |run| step(bench, self.0, run)).await
+    }
+}
+
+async fn step(bench: &Workbench, job: Job, run: Arc<Run>) -> anyhow::Result<()> {
+    let Step::Fit(init) = job.step else { return publish(bench, job.run, run).await };
+    if let Some(screened) = persist(|| bench.store.fold_to_fit(job.run, init)).await? {
+        let fitted = bench.compute(move || run.fit(&screened)).await?;
+        persist(|| bench.store.save_fitted(job.run, &fitted)).await?;
+    }
+    Ok(())
+}
+
+async fn publish(bench: &Workbench, id: RunId, run: Arc<Run>) -> anyhow::Result<()> {
+    let (screened, fitted) = persist(|| bench.store.fitted_folds(id)).await?;
+    let summarise = move || {
+        let outlook = run.plan().issue.map(|_| run.publish(&fitted)).transpose()?;
+        run.check_forecasts(&fitted)?;
+        Ok((outlook, run.survey(&screened)?))
+    };
+    let (outlook, surveys) = bench.compute(summarise).await?;
+    let revision = persist(|| bench.store.publish(id, outlook.as_ref(), &surveys)).await?;
+    match outlook.zip(revision) {
+        Some((outlook, revision)) => {
+            tracing::info!(method = %outlook.method, init = %outlook.init, revision, "Published an outlook");
+        }
+        None => tracing::info!("Finished a run"),
+    }
+    Ok(())
+}

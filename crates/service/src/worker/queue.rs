@@ -1,0 +1,76 @@
+//! The job engine, kept going through outages of the database.
+
+use std::time::Duration;
+
+use graphile_worker::WorkerOptions;
+use store::Store;
+use tokio::time::{sleep, timeout};
+
+use crate::Shutdown;
+
+const RETRY_DELAY: Duration = Duration::from_secs(1);
+/// A lasting outage is logged once in this many tries.
+const TRIES_PER_LOG: u32 = 30;
+/// A connection that was cut may never answer. Loading a large snapshot is the slowest call.
+const CALL_TIMEOUT: Duration = Duration::from_secs(300);
+/// Jobs are short and can be repeated, so there is little point in waiting for them.
+const JOB_GRACE: Duration = Duration::from_millis(500);
+const HAND_BACK_WITHIN: Duration = Duration::from_secs(4);
+
+/// Takes the jobs that `configure` defines until `shutdown`. The jobs of a worker that has been
+/// silent for `lease` go back into the queue.
+pub async fn work(
+    store: &Store,
+    lease: Duration,
+    shutdown: &Shutdown,
+    configure: impl Fn(WorkerOptions) -> WorkerOptions,
+) -> anyhow::Result<()> {
+    let working = async {
+        // The engine stops at the first failed query.
+        while !shutdown.is_cancelled() {
+            let options = WorkerOptions::default()
+                .pg_pool(store.pool().clone())
+                .job_flag_allowlist([store::method_flag()])
+                .heartbeat_interval(lease / 6)
+                .sweep_interval(lease / 3)
+                .sweep_threshold(lease)
+                .recovery_delay(Duration::ZERO)
+                .listen_os_shutdown_signals(false)
+                .shutdown_signal(shutdown.clone().cancelled_owned())
+                .shutdown_grace_period(JOB_GRACE)
+                .shutdown_interrupted_job_retry_delay(Duration::ZERO);
+            let worker = configure(options).init();
+            if let Err(error) = async { anyhow::Ok(worker.await?.run().await?) }.await {
+                tracing::warn!(%error, "Lost the job queue; trying again");
+                shutdown.run_until_cancelled(sleep(RETRY_DELAY)).await;
+            }
+        }
+    };
+    let overdue = async {
+        shutdown.cancelled().await;
+        sleep(HAND_BACK_WITHIN).await;
+    };
+    tokio::select! { () = working => {}, () = overdue => {} }
+    Ok(())
+}
+
+/// Repeats a call for as long as the database is away or full, so that no work is thrown away.
+pub async fn persist<T, F>(call: impl Fn() -> F) -> store::Result<T>
+where
+    F: Future<Output = store::Result<T>>,
+{
+    let mut tries = 0;
+    loop {
+        let error = match timeout(CALL_TIMEOUT, call()).await {
+            Ok(Err(error)) if error.is_outage() => error.to_string(),
+            Ok(outcome) => return outcome,
+            Err(_) => "the database does not answer".to_owned(),
+        };
+        metrics::counter!("iod_database_errors_total").increment(1);
+        if tries % TRIES_PER_LOG == 0 {
+            tracing::error!(error, "Waiting for the database");
+        }
+        tries += 1;
+        sleep(RETRY_DELAY).await;
+    }
+}

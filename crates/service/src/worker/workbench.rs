@@ -1,0 +1,137 @@
+//! What surrounds each step of a run: its inputs, the thread pool, and the record of its outcome.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::{Arc, LazyLock};
+use std::time::{Duration, Instant};
+
+use anyhow::anyhow;
+use climate::Inputs;
+use graphile_worker::{WorkerContext, WorkerOptions};
+use pipeline::Run;
+use rayon::{ThreadPool, ThreadPoolBuilder};
+use store::{Job, SnapshotId, Store};
+use tracing::Instrument;
+
+use super::cache::Cache;
+use super::{WorkerSettings, persist, work};
+use crate::Shutdown;
+
+/// A job spreads over the threads by itself. More jobs at once only fill its serial stretches.
+const MAX_JOBS_AT_ONCE: usize = 8;
+/// A new outlook's snapshot and run, beside those of the backfill.
+const CACHED_SNAPSHOTS: usize = 2;
+const CACHED_RUNS: usize = 3;
+const FORGET_WITHIN: Duration = Duration::from_secs(2);
+
+/// As many as the global pool has, but apart from it, so that a gateway in the same process never
+/// queues behind training.
+static THREADS: LazyLock<ThreadPool> = LazyLock::new(|| {
+    let pool = ThreadPoolBuilder::new().num_threads(rayon::current_num_threads());
+    pool.build().expect("threads can be started")
+});
+
+pub struct Workbench {
+    pub store: Store,
+    /// Tells this process's starts of a job from those of processes that have died.
+    process: String,
+    snapshots: Cache<Inputs>,
+    runs: Cache<Run>,
+}
+
+impl std::fmt::Debug for Workbench {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Workbench").finish_non_exhaustive()
+    }
+}
+
+impl Workbench {
+    /// Takes the jobs that `configure` defines until `shutdown`.
+    pub async fn work(
+        store: Store,
+        settings: WorkerSettings,
+        shutdown: &Shutdown,
+        configure: impl Fn(WorkerOptions) -> WorkerOptions,
+    ) -> anyhow::Result<()> {
+        let bench = Arc::new(Self {
+            store,
+            process: format!("{:016x}", rand::random::<u64>()),
+            snapshots: Cache::new(CACHED_SNAPSHOTS),
+            runs: Cache::new(CACHED_RUNS),
+        });
+        // One job more than there are threads, so that they do not idle while a result is stored.
+        let slots = (THREADS.current_num_threads() + 1).min(MAX_JOBS_AT_ONCE);
+        let lease = Duration::from_secs(settings.lease);
+        work(&bench.store, lease, shutdown, |options| {
+            configure(options.concurrency(slots).add_extension(bench.clone()))
+        })
+        .await?;
+        // If the database is away, these jobs count one lost worker more than they should.
+        _ = tokio::time::timeout(FORGET_WITHIN, bench.store.forget_starts(&bench.process)).await;
+        Ok(())
+    }
+
+    /// The workbench of the worker that has taken a job.
+    pub fn of(context: &WorkerContext) -> &Self {
+        context.get_ext::<Arc<Self>>().expect("jobs are defined through Workbench::work")
+    }
+
+    /// Performs a job's step, unless its run has ended. A step is a pure function of the run, so an
+    /// error would only come again: it ends that run, and no other.
+    pub async fn perform<F>(&self, job: Job, step: impl FnOnce(Arc<Run>) -> F) -> store::Result<()>
+    where
+        F: Future<Output = anyhow::Result<()>>,
+    {
+        let performing = async {
+            let began = Instant::now();
+            let Some(record) = persist(|| self.store.begin_job(job, &self.process)).await? else {
+                return Ok(());
+            };
+            let prepare = async {
+                let inputs = self.snapshot(record.snapshot).await?;
+                self.compute(move || Run::new(&inputs, record.plan)).await
+            };
+            let outcome = async { step(self.runs.get_or(job.run, prepare).await?).await }.await;
+
+            let (step, seconds) = (job.step.name(), began.elapsed().as_secs_f64());
+            let label = if outcome.is_ok() { "done" } else { "failed" };
+            metrics::counter!("iod_jobs_total", "step" => step, "outcome" => label).increment(1);
+            metrics::histogram!("iod_job_duration_seconds", "step" => step).record(seconds);
+            tracing::debug!(seconds, outcome = label, "Job ended");
+            if let Err(error) = outcome.map_err(|error| error.to_string())
+                && persist(|| self.store.fail_run(job.run, &error)).await?
+            {
+                tracing::error!(error, "The run failed");
+            }
+            Ok(())
+        };
+        let span = tracing::info_span!("job", run = job.run, step = %job.step);
+        let outcome = performing.instrument(span).await;
+        // The next poll stands in for a lost notice.
+        _ = self.store.wake_workers().await;
+        outcome
+    }
+
+    pub async fn snapshot(&self, id: SnapshotId) -> anyhow::Result<Arc<Inputs>> {
+        let load = async { Ok(persist(|| self.store.load_snapshot(id)).await?) };
+        self.snapshots.get_or(id, load).await
+    }
+
+    /// Computes away from the async threads, which carry the heartbeat. A panic becomes an error.
+    pub async fn compute<T: Send + 'static>(
+        &self,
+        work: impl FnOnce() -> Result<T, pipeline::Error> + Send + 'static,
+    ) -> anyhow::Result<T> {
+        let (sender, receiver) = tokio::sync::oneshot::channel();
+        THREADS.spawn(move || {
+            if !sender.is_closed() {
+                _ = sender.send(catch_unwind(AssertUnwindSafe(work)));
+            }
+        });
+        let outcome = receiver.await?.map_err(|panic| {
+            let text = panic.downcast_ref::<String>().map(String::as_str);
+            let text = text.or_else(|| panic.downcast_ref::<&str>().copied());
+            anyhow!("internal error: {}", text.unwrap_or("see the worker's log"))
+        })?;
+        Ok(outcome?)
+    }
+}

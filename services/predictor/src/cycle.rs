@@ -1,0 +1,51 @@
+//! The job that plans from the newest snapshot.
+
+use graphile_worker::{IntoTaskHandlerResult, TaskHandler, WorkerContext};
+use pipeline::{IndexOptions, ObservedIndex};
+use serde::{Deserialize, Serialize};
+use service::{Workbench, persist};
+use store::{Cycle, CyclePlans, Store};
+
+use crate::{Settings, plans};
+
+/// Refuses a second definition of the index, and plans again in case a setting has changed.
+pub(crate) async fn resume(store: &Store, settings: &Settings) -> anyhow::Result<()> {
+    let describe = |index: IndexOptions| match index.detrend {
+        true => "--detrend".to_owned(),
+        false => format!("--base {}", index.base),
+    };
+    let published = persist(|| store.newest_outlook()).await?.is_some();
+    if let Some(cycle) = persist(|| store.cycle()).await?.filter(|_| published) {
+        let (held, given) = (describe(cycle.settings.index), describe(settings.forecast.index));
+        if held != given {
+            return Err(store::Error::SecondIndex { held, given }.into());
+        }
+    }
+    Ok(persist(|| store.request_cycle()).await?)
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct CycleJob {}
+
+impl TaskHandler for CycleJob {
+    const IDENTIFIER: &'static str = store::CYCLE_JOB;
+
+    async fn run(self, context: WorkerContext) -> impl IntoTaskHandlerResult {
+        let settings = context.get_ext().expect("the predictor adds its settings");
+        let outcome = plan(Workbench::of(&context), settings).await;
+        outcome.inspect_err(|error| tracing::error!(%error, "Could not plan the cycle"))
+    }
+}
+
+async fn plan(bench: &Workbench, settings: &Settings) -> anyhow::Result<()> {
+    let Some(snapshot) = persist(|| bench.store.newest_snapshot()).await? else { return Ok(()) };
+    let inputs = bench.snapshot(snapshot.id).await?;
+    let cycle = Cycle {
+        snapshot: snapshot.id,
+        method: settings.method.clone(),
+        settings: settings.forecast,
+        observed_index: ObservedIndex::new(&inputs, settings.forecast.index).ok(),
+    };
+    let plans = CyclePlans { cycle, runs: plans::wanted(&inputs, settings) };
+    Ok(persist(|| bench.store.plan_cycle(&plans)).await?)
+}

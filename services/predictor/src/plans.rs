@@ -1,0 +1,136 @@
+//! Which runs a snapshot calls for.
+
+use climate::{CalendarMonth, CalendarTarget, Inputs, LEADS, Month};
+use pipeline::{METHOD_VERSION, Method, Plan, Protocol};
+use serde_json::json;
+use store::{PlannedRun, Purpose};
+
+use crate::Settings;
+
+/// In the order in which they are to be computed.
+pub(crate) fn wanted(inputs: &Inputs, settings: &Settings) -> Vec<PlannedRun> {
+    let hindcast = |method: &Method| Plan::hindcast(settings.forecast, method.clone());
+    // Data that give no outlook still get a run, which fails and keeps the reason.
+    let outlook = Plan::outlook(inputs, settings.forecast, settings.method.clone(), None)
+        .unwrap_or_else(|_| hindcast(&settings.method))
+        .with_baselines();
+    let mut plans = vec![(Purpose::Outlook, outlook.clone())];
+
+    if let Some(init) = outlook.issue.filter(|_| !settings.no_backfill) {
+        let month = init.calendar();
+        if settings.method != Method::PAPER && !leads(&Method::PAPER, month).is_empty() {
+            let paper = Plan { issue: Some(init), ..from(month, hindcast(&Method::PAPER)) };
+            plans.push((Purpose::Companion, paper));
+        }
+        let others = (1..12).map(|ahead| month + ahead);
+        let others = others.filter(|month| !leads(&settings.method, *month).is_empty());
+        let others = others.map(|month| from(month, Plan { issue: None, ..outlook.clone() }));
+        // What the outlook's own folds cover is not computed a second time.
+        let covered = |plan: &Plan| {
+            plan.protocol == outlook.protocol && outlook.methods().contains(&plan.method)
+        };
+        let study = paper_study(settings.forecast).filter(|plan| !covered(plan));
+        plans.extend(others.chain(study).map(|plan| (Purpose::Backfill, plan)));
+    }
+
+    let planned = |(purpose, plan)| PlannedRun {
+        purpose,
+        edition: edition(inputs, outlook.issue, &plan),
+        plan,
+    };
+    plans.into_iter().map(planned).collect()
+}
+
+/// The paper's 21 cells by its own method and by ours, out of sample and as published.
+fn paper_study(settings: pipeline::Settings) -> impl Iterator<Item = Plan> {
+    let experiments = [Protocol::Nested, Protocol::Paper]
+        .into_iter()
+        .flat_map(|protocol| [(Method::PAPER, protocol), (Method::SCREENED, protocol)]);
+    experiments.flat_map(move |(method, protocol)| {
+        CalendarMonth::all().filter_map(move |init| {
+            let leads = leads(&Method::PAPER, init);
+            let mut plan =
+                Plan { protocol, ..from(init, Plan::hindcast(settings, method.clone())) };
+            if method == Method::SCREENED {
+                let target = |lead: &usize| CalendarTarget::Month(init + *lead as i32);
+                plan.targets = leads.iter().map(target).collect();
+            }
+            // Under `nested` the baselines come with the main method.
+            if (&method, protocol) == (&Method::PAPER, Protocol::Paper) {
+                plan = plan.with_baselines();
+            }
+            (!leads.is_empty()).then_some(plan)
+        })
+    })
+}
+
+fn from(init: CalendarMonth, plan: Plan) -> Plan {
+    Plan { inits: [init].into_iter().collect(), ..plan }
+}
+
+fn leads(method: &Method, init: CalendarMonth) -> Vec<usize> {
+    method.leads_to_fit(init, &Vec::from_iter(1..=LEADS))
+}
+
+/// Hindcasts are renewed when any of this changes, and not for each new month or revision.
+fn edition(inputs: &Inputs, newest: Option<Month>, plan: &Plan) -> serde_json::Value {
+    let fields = inputs.predictor_fields().map(|(name, field)| (name, &field.product));
+    let series = inputs.series.iter().map(|(name, series)| (name.as_str(), &series.product));
+    json!({
+        "method_version": METHOD_VERSION,
+        "year": newest.map(Month::year),
+        "plan": Plan { issue: None, ..plan.clone() },
+        "predictors": Vec::from_iter(fields.chain(series)),
+        "sst_check": inputs.sst_check.as_ref().map(|sst| &sst.field.product),
+        "systems": Vec::from_iter(inputs.coupled.keys()),
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use climate::Years;
+    use simulation::Ocean;
+
+    use super::*;
+
+    fn wanted_in(newest: &str) -> Vec<PlannedRun> {
+        let ocean = Ocean { years: Years::new(2000, 2002), spacing: 10.0, ..Ocean::default() };
+        let inputs = ocean.sst_only().only(|month| month <= newest.parse().unwrap());
+        let (forecast, worker) = Default::default();
+        wanted(
+            &inputs,
+            &Settings { method: Method::PERSISTENCE, forecast, no_backfill: false, worker },
+        )
+    }
+
+    fn editions(newest: &str) -> Vec<String> {
+        let mut editions: Vec<_> =
+            wanted_in(newest).iter().map(|r| r.edition.to_string()).collect();
+        editions.sort();
+        editions.dedup();
+        editions
+    }
+
+    #[test]
+    fn the_paper_is_issued_from_february_to_april() {
+        for month in 1..=12 {
+            let runs = wanted_in(&format!("2001-{month:02}"));
+            assert_eq!(runs[0].purpose, Purpose::Outlook);
+            assert_eq!(runs[1].purpose == Purpose::Companion, (2..=4).contains(&month));
+        }
+    }
+
+    #[test]
+    fn the_backfill_has_the_other_months_and_the_papers_cells() {
+        let runs = wanted_in("2001-07");
+        assert_eq!(runs.len(), 12 + 4 * 3);
+        let screened = runs.iter().filter(|run| run.plan.method == Method::SCREENED);
+        assert_eq!(screened.map(|run| run.plan.targets.iter().count()).sum::<usize>(), 2 * 21);
+    }
+
+    #[test]
+    fn editions_change_with_the_year_and_not_with_the_month() {
+        assert_eq!(editions("2001-03"), editions("2001-11"));
+        assert!(editions("2002-01").iter().all(|edition| !editions("2001-12").contains(edition)));
+    }
+}
