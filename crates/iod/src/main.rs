@@ -2,7 +2,9 @@
 
 mod commands;
 mod data;
+mod output;
 mod progress;
+mod source;
 
 use std::num::NonZeroUsize;
 use std::process::ExitCode;

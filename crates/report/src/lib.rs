@@ -1,4 +1,11 @@
 //! Replies, charts and pages, for the command line and the gateway.
 
 pub mod chart;
+mod error;
+mod format;
 pub mod regions;
+pub mod reply;
+mod words;
+
+pub use error::Error;
+pub use format::{Format, Reply};

@@ -1,30 +1,57 @@
+use chrono::{SubsecRound, Utc};
 use climate::Month;
-use formats::DataFiles;
-use pipeline::{Method, Plan, Run, Settings};
+use pipeline::{Method, Plan, Protocol, Run, Settings};
+use report::Reply;
+use report::reply::{Alert, Clock, DEFAULT_GRACE_DAYS, Issue, OutlookReply, Threshold};
 
+use crate::output::Output;
+use crate::source::Source;
 use crate::{data, progress};
 
 /// Forecast the next nine months and seasons, each with its skill
 #[derive(clap::Args)]
 pub struct Forecast {
     #[command(flatten)]
-    files: DataFiles,
+    source: Source,
     /// The last observed month, such as 2018-04; by default the newest. Nothing later is used
     #[arg(long)]
     init: Option<Month>,
+    /// blend, one of its members, paper, screened, persistence or climatology
     #[arg(long, default_value_t)]
     method: Method,
+    /// The protocol of the hindcasts that give the skill
+    #[arg(long, default_value_t)]
+    protocol: Protocol,
+    /// Also give the chance of this many °C or more; if negative, of as many or less
+    #[arg(long, value_name = "CELSIUS", allow_negative_numbers = true)]
+    exceedance: Option<Threshold>,
     #[command(flatten)]
     settings: Settings,
+    #[command(flatten)]
+    output: Output,
 }
 
 impl Forecast {
     pub fn run(self) -> anyhow::Result<()> {
-        let inputs = self.files.load(self.settings.index.years)?;
-        let run = data::in_files(&self.files, || {
-            Run::new(&inputs, Plan::outlook(&inputs, self.settings, self.method, self.init)?)
+        let destination = self.output.check(OutlookReply::FORMATS)?;
+        let years = self.settings.index.years;
+        let inputs = self.source.load(years)?;
+        let run = data::in_files(&self.source.files, || {
+            let plan = Plan::outlook(&inputs, self.settings, self.method, self.init)?;
+            Run::new(&inputs, Plan { protocol: self.protocol, ..plan })
         })?;
-        let outlook = run.publish(&progress::execute(&run)?)?;
-        Ok(serde_json::to_writer_pretty(std::io::stdout(), &outlook)?)
+        let fitted = progress::execute(&run)?;
+        let outlook = run.publish(&fitted)?;
+        let now = Utc::now().trunc_subsecs(0);
+        let issue = Issue {
+            alert: Alert::new(&outlook, fitted.iter().flat_map(|fold| &fold.forecasts)),
+            issued_at: now,
+            revision: None,
+            retrospective: inputs.inits().last().is_some_and(|newest| *newest > outlook.init),
+            sample: self.source.sample,
+            outlook,
+        };
+        let clock = Clock { today: now.date_naive(), grace_days: DEFAULT_GRACE_DAYS };
+        destination.write(&OutlookReply::new(&issue, clock, false).with_threshold(self.exceedance))
     }
 }

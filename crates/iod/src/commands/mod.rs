@@ -1,14 +1,23 @@
 mod forecast;
+mod hindcast;
+mod index;
+mod verify;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
+    Index(index::Index),
     Forecast(forecast::Forecast),
+    Hindcast(hindcast::Hindcast),
+    Verify(verify::Verify),
 }
 
 impl Command {
     pub fn run(self) -> anyhow::Result<()> {
         match self {
+            Self::Index(command) => command.run(),
             Self::Forecast(command) => command.run(),
+            Self::Hindcast(command) => command.run(),
+            Self::Verify(command) => command.run(),
         }
     }
 }

@@ -1,0 +1,70 @@
+use climate::{InitSelection, TargetSelection, Years};
+use pipeline::{Forecast, Method, Plan, Protocol, Run, Settings};
+use report::Reply;
+use report::reply::{Filter, Hindcasts, List, Page, System};
+
+use crate::output::Output;
+use crate::source::Source;
+use crate::{data, progress};
+
+/// Forecast past years, each without the months that it is scored on
+#[derive(clap::Args)]
+pub struct Hindcast {
+    #[command(flatten)]
+    source: Source,
+    /// The last observed months, such as 4, 2-4 or 11-2,7 [default: all]
+    #[arg(long, value_name = "MONTHS")]
+    init: Option<InitSelection>,
+    /// Months and seasons, such as 5-11 or SON,OND [default: all]
+    #[arg(long)]
+    targets: Option<TargetSelection>,
+    /// Forecast only from the inits of these years, such as 1982-2018. Training uses all years
+    #[arg(long, value_name = "YEARS")]
+    verify: Option<Years>,
+    /// blend, one of its members, paper, screened, persistence or climatology
+    #[arg(long, default_value_t)]
+    method: Method,
+    /// Further methods to fit in the same folds, such as persistence,climatology
+    #[arg(long, value_name = "METHODS", value_delimiter = ',')]
+    beside: Vec<Method>,
+    /// nested or retroactive; or, in sample, paper, paper-70 or paper-80
+    #[arg(long, default_value_t)]
+    protocol: Protocol,
+    #[command(flatten)]
+    settings: Settings,
+    #[command(flatten)]
+    output: Output,
+}
+
+impl Hindcast {
+    pub fn run(self) -> anyhow::Result<()> {
+        let destination = self.output.check(Hindcasts::FORMATS)?;
+        let inputs = self.source.load(self.settings.index.years)?;
+        let plan = Plan {
+            beside: self.beside,
+            protocol: self.protocol,
+            inits: self.init.unwrap_or_default(),
+            targets: self.targets.unwrap_or_default(),
+            verify: self.verify,
+            ..Plan::hindcast(self.settings, self.method)
+        };
+        let methods = plan.methods();
+        let run = data::in_files(&self.source.files, || Run::new(&inputs, plan))?;
+        let fitted = progress::execute(&run)?;
+        let forecasts: Vec<Forecast> = fitted.into_iter().flat_map(|fold| fold.forecasts).collect();
+
+        let available = System::all_in(&forecasts);
+        for method in methods.iter().filter(|method| available.iter().all(|s| s.method != **method))
+        {
+            eprintln!("warning: {method} has no forecast for these inputs, inits and targets");
+        }
+        let in_order = Filter { methods: Some(List(methods)), ..Filter::default() };
+        destination.write(&Hindcasts {
+            provenance: self.source.provenance(&run.index().index),
+            complete: true,
+            available,
+            page: Page::whole(forecasts.len()),
+            hindcasts: in_order.select(&forecasts).into_iter().map(Into::into).collect(),
+        })
+    }
+}

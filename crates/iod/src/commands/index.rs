@@ -1,0 +1,29 @@
+use pipeline::{IndexOptions, ObservedIndex};
+use report::Reply;
+use report::reply::{IndexReply, Page};
+
+use crate::data;
+use crate::output::Output;
+use crate::source::Source;
+
+/// Print the observed Dipole Mode Index and its two poles
+#[derive(clap::Args)]
+pub struct Index {
+    #[command(flatten)]
+    source: Source,
+    #[command(flatten)]
+    options: IndexOptions,
+    #[command(flatten)]
+    output: Output,
+}
+
+impl Index {
+    pub fn run(self) -> anyhow::Result<()> {
+        let destination = self.output.check(IndexReply::FORMATS)?;
+        let inputs = self.source.load_poles(self.options.years)?;
+        let ObservedIndex { index, months } =
+            data::in_files(&self.source.files, || ObservedIndex::new(&inputs, self.options))?;
+        let provenance = self.source.provenance(&index);
+        destination.write(&IndexReply { provenance, page: Page::whole(months.len()), months })
+    }
+}

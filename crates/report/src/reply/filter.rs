@@ -1,0 +1,159 @@
+//! Choosing forecasts, with one spelling for the command line and the API.
+
+use std::fmt;
+use std::str::FromStr;
+
+use climate::{InitSelection, TargetSelection, Years};
+use pipeline::{Forecast, Method, Protocol};
+use serde::Serialize;
+use serde_with::DeserializeFromStr;
+use utoipa::ToSchema;
+
+use crate::Error;
+
+/// Values separated by commas, each kept once.
+#[derive(Debug, Clone, PartialEq, DeserializeFromStr)]
+pub struct List<T>(pub Vec<T>);
+
+impl<T: FromStr + PartialEq> FromStr for List<T> {
+    type Err = T::Err;
+
+    fn from_str(text: &str) -> Result<Self, T::Err> {
+        Ok(text.split(',').map(str::parse).collect::<Result<Vec<T>, _>>()?.into_iter().collect())
+    }
+}
+
+impl<T: PartialEq> FromIterator<T> for List<T> {
+    fn from_iter<I: IntoIterator<Item = T>>(items: I) -> Self {
+        let mut distinct = Vec::new();
+        for item in items {
+            if !distinct.contains(&item) {
+                distinct.push(item);
+            }
+        }
+        Self(distinct)
+    }
+}
+
+/// A number from `LOW` to `HIGH`.
+#[derive(Debug, Clone, Copy, PartialEq, DeserializeFromStr)]
+pub struct Bounded<const LOW: i8, const HIGH: i8>(pub f64);
+
+pub type Probability = Bounded<0, 1>;
+/// In °C. The event is the index at or above it, or at or below it if it is negative.
+pub type Threshold = Bounded<-5, 5>;
+
+impl<const LOW: i8, const HIGH: i8> FromStr for Bounded<LOW, HIGH> {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        let (low, high) = (f64::from(LOW), f64::from(HIGH));
+        let number = text.trim().replace('−', "-").parse().ok();
+        (number.filter(|number| (low..=high).contains(number)).map(Self))
+            .ok_or_else(|| Error::Range { given: text.to_owned(), low, high })
+    }
+}
+
+impl Threshold {
+    pub fn is_reached_by(self, index: f64) -> bool {
+        if self.0 < 0.0 { index <= self.0 } else { index >= self.0 }
+    }
+
+    pub fn probability(self, forecast: &verify::Distribution) -> f64 {
+        if self.0 < 0.0 { forecast.cdf(self.0) } else { forecast.exceedance(self.0) }
+    }
+
+    /// "+0.4 °C or more" or "−0.4 °C or less".
+    pub fn describe(self) -> String {
+        let (sign, side) = if self.0 < 0.0 { ('−', "less") } else { ('+', "more") };
+        format!("{sign}{} °C or {side}", self.0.abs())
+    }
+}
+
+/// A method under a protocol.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, ToSchema)]
+pub struct System {
+    #[schema(value_type = String, example = "blend")]
+    pub method: Method,
+    #[schema(value_type = String, example = "nested")]
+    pub protocol: Protocol,
+}
+
+impl System {
+    /// The systems that made the forecasts, in order of appearance.
+    pub fn all_in<'a>(forecasts: impl IntoIterator<Item = &'a Forecast>) -> Vec<Self> {
+        let of = |f: &Forecast| Self { method: f.method.clone(), protocol: f.protocol };
+        forecasts.into_iter().map(of).collect::<List<_>>().0
+    }
+
+    pub fn made(&self, forecast: &Forecast) -> bool {
+        self.protocol == forecast.protocol && self.method == forecast.method
+    }
+}
+
+impl fmt::Display for System {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} ({})", self.method, self.protocol)
+    }
+}
+
+/// What is left out selects everything.
+#[derive(Debug, Clone, Default)]
+pub struct Filter {
+    pub methods: Option<List<Method>>,
+    pub protocols: Option<List<Protocol>>,
+    pub inits: InitSelection,
+    pub targets: TargetSelection,
+    /// By the year of the init.
+    pub years: Option<Years>,
+}
+
+impl Filter {
+    /// The forecasts that pass: by system in the order asked for, then by init and target.
+    pub fn select<'a>(&self, forecasts: &'a [Forecast]) -> Vec<&'a Forecast> {
+        self.systems(forecasts).iter().flat_map(|system| self.of(system, forecasts)).collect()
+    }
+
+    pub(super) fn systems(&self, forecasts: &[Forecast]) -> Vec<System> {
+        fn rank<T: PartialEq>(asked: &Option<List<T>>, item: &T) -> Option<usize> {
+            asked.as_ref().map_or(Some(0), |list| list.0.iter().position(|own| own == item))
+        }
+        let rank = |system: &System| {
+            rank(&self.methods, &system.method).zip(rank(&self.protocols, &system.protocol))
+        };
+        let mut systems = System::all_in(forecasts.iter().filter(|f| self.covers(f)));
+        systems.retain(|system| rank(system).is_some());
+        systems.sort_by_key(rank);
+        systems
+    }
+
+    pub(super) fn of<'a>(&self, system: &System, forecasts: &'a [Forecast]) -> Vec<&'a Forecast> {
+        let mut own: Vec<_> =
+            forecasts.iter().filter(|f| system.made(f) && self.covers(f)).collect();
+        own.sort_by_key(|forecast| (forecast.init, forecast.target));
+        own
+    }
+
+    fn covers(&self, forecast: &Forecast) -> bool {
+        self.years.is_none_or(|years| years.contains(forecast.init))
+            && self.inits.contains(forecast.init.calendar())
+            && self.targets.contains(forecast.target.calendar())
+    }
+}
+
+/// Which part of a long list a reply holds.
+#[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
+pub struct Page {
+    /// The length of the whole list.
+    pub total: usize,
+    /// How many items come before this page.
+    pub offset: usize,
+    /// The address of the next page, or null on the last.
+    pub next: Option<String>,
+}
+
+impl Page {
+    pub fn whole(total: usize) -> Self {
+        Self { total, offset: 0, next: None }
+    }
+}

@@ -1,0 +1,129 @@
+use climate::{Month, Target};
+use formats::row;
+use formats::write::{Cell, ForecastFile, Provenance, Table, hindcast_table};
+use pipeline::{Forecast, Method, NetworkCount, Protocol};
+use serde::Serialize;
+use utoipa::ToSchema;
+use verify::{Distribution, Phases, Quantiles};
+
+use super::{Page, System};
+use crate::{Format, Reply, words};
+
+/// Forecasts of past years: by system, then by init, with months before seasons.
+#[derive(Debug, Clone, Serialize, ToSchema)]
+pub struct Hindcasts {
+    #[serde(flatten)]
+    pub provenance: Provenance,
+    /// False while a backfill is still adding hindcasts.
+    pub complete: bool,
+    /// Every system that has hindcasts, whatever the filters.
+    pub available: Vec<System>,
+    #[serde(flatten)]
+    pub page: Page,
+    pub hindcasts: Vec<Hindcast>,
+}
+
+#[derive(Debug, Clone, Serialize, ToSchema)]
+pub struct Hindcast {
+    #[serde(flatten)]
+    #[schema(value_type = ForecastSchema, inline)]
+    pub of: Forecast,
+    /// Months from the init to the target's last month.
+    pub lead: i32,
+    /// The forecast mean, in °C.
+    pub forecast: f64,
+    pub quantiles: Quantiles,
+    pub probabilities: Phases,
+}
+
+/// Describes a [`Forecast`].
+#[derive(ToSchema)]
+#[expect(dead_code, reason = "only its description is used")]
+struct ForecastSchema {
+    #[schema(value_type = String, example = "blend")]
+    method: Method,
+    #[schema(value_type = String, example = "nested")]
+    protocol: Protocol,
+    /// Whether predictors were chosen on the years scored, which overstates the skill.
+    in_sample: bool,
+    /// The last observed month.
+    #[schema(value_type = String, example = "2019-07")]
+    init: Month,
+    #[schema(value_type = String, example = "2019-OND")]
+    target: Target,
+    distribution: Distribution,
+    /// Null until the target has been observed.
+    observed: Option<f64>,
+    /// What climatology and trend alone would give.
+    reference: f64,
+    /// The forecast mean minus the reference.
+    departure: f64,
+    /// The index's usual standard deviation around the reference.
+    climate_spread: f64,
+    /// The phases start this far from zero.
+    threshold: f64,
+    networks: NetworkCount,
+}
+
+impl From<&Forecast> for Hindcast {
+    fn from(forecast: &Forecast) -> Self {
+        Self {
+            lead: forecast.lead(),
+            forecast: forecast.distribution.mean,
+            quantiles: forecast.distribution.quantiles(),
+            probabilities: forecast.distribution.phases(forecast.threshold),
+            of: forecast.clone(),
+        }
+    }
+}
+
+impl Hindcasts {
+    pub fn forecasts(&self) -> impl Iterator<Item = &Forecast> {
+        self.hindcasts.iter().map(|hindcast| &hindcast.of)
+    }
+}
+
+/// A season repeats the networks of its months, so it counts only where no month stands beside it.
+pub(super) fn networks_behind(forecasts: &[&Forecast]) -> NetworkCount {
+    let is_season = |forecast: &Forecast| forecast.target.calendar().is_season();
+    let only_seasons = forecasts.iter().all(|forecast| is_season(forecast));
+    let mut total = NetworkCount::default();
+    forecasts.iter().filter(|f| only_seasons || !is_season(f)).for_each(|f| total += f.networks);
+    total
+}
+
+impl Reply for Hindcasts {
+    const FORMATS: &[Format] = Format::ALL;
+
+    fn table(&self) -> Table {
+        hindcast_table(self.forecasts(), &self.provenance)
+    }
+
+    fn text(&self) -> String {
+        let row = |Hindcast { of, forecast, quantiles, probabilities, .. }: &Hindcast| {
+            let (init, target) = (Cell::text(of.init), Cell::text(of.target));
+            let mut row =
+                row![Cell::text(&of.method), of.protocol.name(), of.in_sample, init, target];
+            row.extend(row![*forecast, of.observed, quantiles.q05, quantiles.q95]);
+            row.extend(row![probabilities.negative, probabilities.neutral, probabilities.positive]);
+            row
+        };
+        let columns = "method,protocol,in_sample,init,target,forecast,observed,q05,q95,\
+                       p_negative,p_neutral,p_positive";
+        let in_sample = self.forecasts().any(|forecast| forecast.in_sample);
+        let networks = networks_behind(&self.forecasts().collect::<Vec<_>>());
+        words::heading("Hindcasts of the Dipole Mode Index", &self.provenance, in_sample)
+            + &Table::new(columns, self.hindcasts.iter().map(row)).text()
+            + &words::lines(words::networks(networks))
+    }
+
+    fn forecast_file(&self) -> Option<ForecastFile> {
+        let title = ("title", "Hindcasts of the Indian Ocean Dipole".to_owned());
+        Some(ForecastFile {
+            provenance: self.provenance.clone(),
+            forecasts: self.forecasts().cloned().collect(),
+            attributes: vec![title, ("complete", self.complete.to_string())],
+            variables: Vec::new(),
+        })
+    }
+}

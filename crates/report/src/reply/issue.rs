@@ -1,0 +1,114 @@
+//! An outlook as it was issued, and what the clock says about it.
+
+use std::fmt;
+
+use chrono::{DateTime, Datelike, Days, NaiveDate, Utc};
+use climate::{Month, Target};
+use formats::write::Provenance;
+use pipeline::{Forecast, Outlook};
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use super::Alert;
+
+/// ERSST arrives about the 3rd, so a month that is missing after the 15th is late.
+pub const DEFAULT_GRACE_DAYS: u16 = 15;
+
+#[derive(Debug, Clone)]
+pub struct Issue {
+    pub outlook: Outlook,
+    pub alert: Alert,
+    pub issued_at: DateTime<Utc>,
+    /// From 1, for each method and init. The command line's outlooks have none.
+    pub revision: Option<u32>,
+    pub retrospective: bool,
+    pub sample: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, ToSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Status {
+    /// The newest outlook, and the next is not yet overdue.
+    Current,
+    /// A newer outlook exists or is overdue.
+    Stale,
+    /// Made from the bundled sample: a demonstration, and no forecast.
+    Sample,
+}
+
+impl fmt::Display for Status {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Current => "current",
+            Self::Stale => "stale",
+            Self::Sample => "sample",
+        })
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Clock {
+    /// In UTC.
+    pub today: NaiveDate,
+    /// How many days after its end a month's data may arrive without being late.
+    pub grace_days: u16,
+}
+
+impl Clock {
+    /// The last day on which the outlook after that of `init` is on time.
+    pub fn next_due(&self, init: Month) -> NaiveDate {
+        let after = init + 2;
+        let first = NaiveDate::from_ymd_opt(after.year(), after.calendar().number(), 1);
+        first.expect("every month has a first day") + Days::new(self.grace_days.into())
+            - Days::new(1)
+    }
+
+    pub fn has_elapsed(&self, target: Target) -> bool {
+        Month::new(self.today.year(), self.today.month()).is_some_and(|now| target.last() < now)
+    }
+
+    pub fn status(&self, issue: &Issue, superseded: bool) -> Status {
+        if issue.sample {
+            Status::Sample
+        } else if superseded || self.today > self.next_due(issue.outlook.init) {
+            Status::Stale
+        } else {
+            Status::Current
+        }
+    }
+}
+
+impl Issue {
+    /// Its permanent address in the API. It names the method, since the default may change.
+    pub fn address(&self) -> Option<String> {
+        Some(format!("/v1/outlooks/{}", self.key()?))
+    }
+
+    /// The part of an address that tells it from every other issue.
+    pub fn key(&self) -> Option<String> {
+        Some(format!("{}/{}?method={}", self.outlook.init, self.revision?, self.outlook.method))
+    }
+
+    pub fn provenance(&self) -> Provenance {
+        Provenance { index: self.outlook.index.clone(), sample: self.sample }
+    }
+
+    /// Its targets in the shape of hindcasts, with no observations.
+    pub fn forecasts(&self) -> impl Iterator<Item = Forecast> {
+        let outlook = &self.outlook;
+        outlook.targets.iter().map(|target| Forecast {
+            method: outlook.method.clone(),
+            protocol: outlook.protocol,
+            in_sample: outlook.in_sample,
+            init: outlook.init,
+            target: target.target,
+            distribution: target.distribution,
+            observed: None,
+            reference: target.reference,
+            departure: target.mean - target.reference,
+            climate_spread: target.climate_spread,
+            threshold: outlook.threshold,
+            networks: target.networks,
+        })
+    }
+}

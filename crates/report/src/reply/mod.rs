@@ -1,0 +1,25 @@
+//! What the command line prints and the gateway serves.
+
+mod alert;
+mod archive;
+mod filter;
+mod hindcasts;
+mod index;
+mod issue;
+mod issued;
+pub(crate) mod outlook;
+pub(crate) mod skill;
+pub(crate) mod summary;
+mod trigger;
+mod verification;
+
+pub use alert::{Alert, AlertLevel, AlertRecord};
+pub use archive::{Archive, ArchiveEntry, ArchivePage};
+pub use filter::{Bounded, Filter, List, Page, Probability, System, Threshold};
+pub use hindcasts::{Hindcast, Hindcasts};
+pub use index::IndexReply;
+pub use issue::{Clock, DEFAULT_GRACE_DAYS, Issue, Status};
+pub use issued::{IssuedRecord, IssuedScores};
+pub use outlook::{OutlookReply, TargetReply};
+pub use trigger::{Rule, TriggerTest};
+pub use verification::{CellScores, Overall, PairedTest, SystemScores, Verification};

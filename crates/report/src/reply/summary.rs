@@ -1,0 +1,88 @@
+//! An outlook in plain words.
+
+use pipeline::{InputStatus, Outlook, TargetOutlook, Verdict};
+use verify::Phase;
+
+use super::{AlertLevel, Issue, Status};
+use crate::words;
+
+/// The season that raised the alert, or else the first that is wholly to come.
+pub(crate) fn featured(issue: &Issue) -> Option<&TargetOutlook> {
+    let targets = &issue.outlook.targets;
+    let alerted = targets.iter().find(|target| Some(target.target) == issue.alert.target);
+    let whole = |t: &&TargetOutlook| t.target.calendar().is_season() && t.observed_months == 0;
+    alerted.or_else(|| targets.iter().find(whole)).or(targets.first())
+}
+
+pub(super) fn headline(issue: &Issue) -> String {
+    let event = issue.alert.phase.filter(|_| issue.alert.level == AlertLevel::Event);
+    let under_way = event.map(|phase| format!("A {} dipole is under way.", words::phase(phase)));
+    under_way.into_iter().chain(featured(issue).map(expectation)).collect::<Vec<_>>().join(" ")
+}
+
+fn expectation(target: &TargetOutlook) -> String {
+    let when = words::target(target.target);
+    if target.verdict == Verdict::NoUsefulSkill {
+        return format!("The forecast for {when} has no useful skill.");
+    }
+    let chances = [Phase::Negative, Phase::Positive, Phase::Neutral]
+        .map(|phase| (phase, target.probabilities.of(phase)));
+    let (phase, chance) =
+        chances.into_iter().fold(chances[0], |a, b| if b.1 >= a.1 { b } else { a });
+    let (name, percent) = (words::phase(phase), words::chance(chance));
+    // The words of the IPCC's likelihood scale.
+    let likelihood = match chance {
+        0.9.. => "very likely",
+        0.66.. => "likely",
+        0.5.. => "more likely than not",
+        _ => {
+            return format!("No phase is clearly favoured in {when}; {name} leads with {percent}.");
+        }
+    };
+    let subject = match phase {
+        Phase::Neutral => "Neutral conditions are".to_owned(),
+        _ => format!("A {name} dipole is"),
+    };
+    format!("{subject} {likelihood} in {when} ({percent} chance).")
+}
+
+/// What must be read before anything else.
+pub(crate) fn caution(status: Status, superseded: bool) -> Option<&'static str> {
+    match status {
+        Status::Sample => Some(words::SAMPLE),
+        Status::Stale if superseded => Some("This outlook is stale: a newer one has replaced it."),
+        Status::Stale => Some("This outlook is stale: a newer one is overdue."),
+        Status::Current => None,
+    }
+}
+
+/// The sentences that follow the headline.
+pub(crate) fn details(outlook: &Outlook) -> Vec<String> {
+    let observed = outlook.recent.last().map(|now| {
+        let (value, phase) = (words::signed(now.dmi), Phase::of(now.dmi, outlook.threshold));
+        let month = words::month(now.month);
+        format!("The index was {value} °C in {month}, in the {} range.", words::phase(phase))
+    });
+    let late = outlook.inputs.iter().filter(|input| input.status == InputStatus::Late);
+    let late = words::list(late.map(|input| input.name.clone()));
+    let late = (!late.is_empty())
+        .then(|| format!("Issued without {late}, which came late; the skill is that of the rest."));
+    let in_sample = outlook.in_sample.then(|| words::IN_SAMPLE.to_owned());
+    [observed, Some(reach(outlook)), late, in_sample].into_iter().flatten().collect()
+}
+
+/// Which months cannot be trusted, with neighbours joined into spans.
+fn reach(outlook: &Outlook) -> String {
+    let months = || outlook.targets.iter().filter(|target| !target.target.calendar().is_season());
+    let unskilled = months().filter(|target| target.verdict == Verdict::NoUsefulSkill);
+    let unskilled: Vec<_> = unskilled.map(|target| target.target.first()).collect();
+    if unskilled.is_empty() {
+        return "Past forecasts from this time of year had useful skill for every month."
+            .to_owned();
+    }
+    let spans = unskilled.chunk_by(|a, b| *a + 1 == *b).map(|span| match span {
+        [first, .., last] => format!("{} to {}", words::month(*first), words::month(*last)),
+        _ => words::month(span[0]),
+    });
+    format!("There is no useful skill for {}.", words::list(spans))
+}
