@@ -17,10 +17,10 @@ use crate::trial::Trial;
 use crate::{Error, Method};
 
 const LAYERS: Layers = Layers::one(2);
-const WEIGHT_DECAY: f32 = 0.1;
+const WEIGHT_DECAY: f32 = 0.25;
 /// How much is kept of the forecast from the SST's regions, and from each other field's.
 const SST_KEPT: f64 = 0.4;
-const OTHER_KEPT: f64 = 0.1;
+const OTHER_KEPT: f64 = 0.05;
 
 pub(crate) struct Networks;
 
