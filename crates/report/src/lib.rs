@@ -5,6 +5,7 @@ mod error;
 mod format;
 pub mod regions;
 pub mod reply;
+pub mod reproduce;
 mod words;
 
 pub use error::Error;

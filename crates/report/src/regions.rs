@@ -3,11 +3,14 @@
 mod polygons;
 
 use climate::CalendarMonth;
+use formats::row;
+use formats::write::{Provenance, Table};
 use pipeline::{FieldSurvey, Survey};
 use serde::Serialize;
 use utoipa::ToSchema;
 
 use crate::chart::{Chart, ColourScale, Heading, Outline, WorldMap, world_map};
+use crate::{Reply, words};
 use polygons::polygons;
 
 /// Predictor regions as GeoJSON (RFC 7946).
@@ -15,6 +18,8 @@ use polygons::polygons;
 pub struct RegionCollection {
     #[schema(example = "FeatureCollection")]
     r#type: &'static str,
+    #[serde(flatten)]
+    pub provenance: Provenance,
     pub features: Vec<RegionFeature>,
 }
 
@@ -70,10 +75,33 @@ pub struct RegionGeometry {
 
 impl RegionCollection {
     /// Every region of the surveys, in their order.
-    pub fn of<'a>(surveys: impl IntoIterator<Item = &'a Survey>) -> Self {
+    pub fn of<'a>(surveys: impl IntoIterator<Item = &'a Survey>, provenance: Provenance) -> Self {
         let fields = surveys.into_iter().flat_map(|s| s.fields.iter().map(move |field| (s, field)));
         let features = fields.flat_map(|(survey, field)| features(survey, field)).collect();
-        Self { r#type: "FeatureCollection", features }
+        Self { r#type: "FeatureCollection", provenance, features }
+    }
+
+    fn rows(&self) -> Table {
+        let row = |feature: &RegionFeature| {
+            let p = &feature.properties;
+            let mut row = row![p.init.number(), p.target.number(), p.field.as_str(), p.rank];
+            row.extend(row![p.latitude, p.longitude, p.area, p.correlation, p.years, p.in_sample]);
+            row.extend(row![p.recurrence, p.folds]);
+            row
+        };
+        let columns = "init,target,field,rank,latitude,longitude,area,correlation,years,in_sample,recurrence,folds";
+        Table::new(columns, self.features.iter().map(row))
+    }
+}
+
+impl Reply for RegionCollection {
+    fn table(&self) -> Table {
+        self.provenance.label(self.rows())
+    }
+
+    fn text(&self) -> String {
+        words::heading("Regions that correlate with the index", &self.provenance, true)
+            + &self.rows().text()
     }
 }
 
@@ -120,7 +148,7 @@ pub fn correlation_map(
     );
     let stamps: Vec<&str> = ["in sample"].into_iter().chain(stamp).collect();
     let heading = Heading::new(title(survey, field), description).stamped(Some(&stamps.join(", ")));
-    let values: Vec<f32> = field.correlation.iter().map(|r| r.unwrap_or(f32::NAN)).collect();
+    let values = correlations(field);
     let scale = ColourScale::diverging(format!("Correlation over {} years", field.years), 0.1);
     outlines.extend(field.regions.iter().zip(1..).map(|(found, rank): (_, usize)| {
         let (lat, lon) = found.region.centre(&field.grid);
@@ -158,6 +186,11 @@ pub fn atlas<'a>(surveys: impl IntoIterator<Item = &'a Survey>, stamp: Option<&s
     let pairs = surveys.into_iter().flat_map(|s| s.fields.iter().map(move |field| pair(s, field)));
     let description = "Maps of correlation, each beside how often the folds select each cell.";
     Chart::sheet(&Heading::new("Predictor regions", description), &pairs.collect::<Vec<_>>())
+}
+
+/// NaN where a cell is skipped.
+pub(crate) fn correlations(field: &FieldSurvey) -> Vec<f32> {
+    field.correlation.iter().map(|r| r.unwrap_or(f32::NAN)).collect()
 }
 
 fn title(survey: &Survey, field: &FieldSurvey) -> String {

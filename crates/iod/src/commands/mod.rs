@@ -1,6 +1,8 @@
 mod forecast;
 mod hindcast;
 mod index;
+mod regions;
+mod reproduce;
 mod verify;
 
 #[derive(clap::Subcommand)]
@@ -9,6 +11,8 @@ pub enum Command {
     Forecast(forecast::Forecast),
     Hindcast(hindcast::Hindcast),
     Verify(verify::Verify),
+    Regions(regions::Regions),
+    Reproduce(reproduce::Reproduce),
 }
 
 impl Command {
@@ -18,6 +22,8 @@ impl Command {
             Self::Forecast(command) => command.run(),
             Self::Hindcast(command) => command.run(),
             Self::Verify(command) => command.run(),
+            Self::Regions(command) => command.run(),
+            Self::Reproduce(command) => command.run(),
         }
     }
 }

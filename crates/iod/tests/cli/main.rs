@@ -3,6 +3,8 @@
 mod forecast;
 mod hindcast;
 mod index;
+mod regions;
+mod reproduce;
 mod verify;
 
 use std::collections::HashMap;

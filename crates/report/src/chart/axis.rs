@@ -24,6 +24,11 @@ impl Axis {
         Self { from: first * step, to: last * step, ticks }
     }
 
+    /// The given range, rounded outwards, or else one that covers the values.
+    pub fn over(range: Option<[f64; 2]>, values: impl IntoIterator<Item = f64>) -> Self {
+        range.map_or_else(|| Self::covering(values), Self::covering)
+    }
+
     /// Time in years, with whole years as ticks.
     pub fn years(values: impl IntoIterator<Item = f64>) -> Self {
         let (first, last) = range(values).unwrap_or_default();
@@ -49,9 +54,9 @@ impl Axis {
         Self { from: 0.0, to: 1.0, ticks: ticks.collect() }
     }
 
-    /// How far along the axis a value lies, from 0 to 1.
+    /// How far along the axis a value lies, from 0 to 1. What lies beyond is put at its end.
     pub fn share(&self, value: f64) -> f64 {
-        (value - self.from) / (self.to - self.from)
+        ((value - self.from) / (self.to - self.from)).clamp(0.0, 1.0)
     }
 }
 

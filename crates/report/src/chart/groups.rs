@@ -14,8 +14,8 @@ pub struct Groups<'a> {
     pub series: &'a [Group],
     /// The title of the upright axis.
     pub quantity: &'a str,
-    /// Values that the axis must reach, so that panels can share it.
-    pub reach: &'a [f64],
+    /// An axis that panels can share. A value beyond it is drawn at the edge and labelled.
+    pub range: Option<[f64; 2]>,
     /// A level to mark with a dashed line, such as the score of guessing.
     pub benchmark: Option<f64>,
 }
@@ -69,7 +69,7 @@ impl Groups<'_> {
         legend(&mut canvas, self.series.iter().map(|group| (key(group.pen), group.name.as_str())));
         let estimates = self.series.iter().flat_map(|group| &group.estimates);
         let values = estimates.flat_map(|e| [e.value, e.low, e.high]).chain([self.benchmark]);
-        let y = Axis::covering(values.flatten().chain(self.reach.iter().copied()));
+        let y = Axis::over(self.range, values.flatten());
         let plot = Plot::new(&mut canvas, 190.0, Axis::slots(self.categories), y, self.quantity);
         canvas.draw(html! {
             (plot.grid())
@@ -80,7 +80,11 @@ impl Groups<'_> {
         for (place, group) in self.series.iter().enumerate() {
             let offset = spacing * (place as f64 - (self.series.len() - 1) as f64 / 2.0);
             let slots = (0..self.categories.len()).map(|slot| slot as f64 + offset);
-            canvas.draw(series(&plot, group.pen, &slots.zip(&group.estimates).collect::<Vec<_>>()));
+            let slots: Vec<_> = slots.zip(&group.estimates).collect();
+            canvas.draw(series(&plot, group.pen, &slots));
+            for (x, value) in slots.iter().filter_map(|(x, estimate)| Some((*x, estimate.value?))) {
+                canvas.draw(plot.overflow(x, value));
+            }
         }
         canvas.finish()
     }

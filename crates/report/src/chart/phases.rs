@@ -5,8 +5,9 @@ use super::axis::Axis;
 use super::canvas::{Anchor, Canvas, Chart, FONT, Heading, block, label};
 use super::colour::{Pen, legible_on};
 use super::legend::{Key, legend};
-use super::number;
+
 use super::plot::Plot;
+use crate::words::chance;
 
 const STACK: [(Phase, &str, &str); 3] = [
     (Phase::Negative, "Negative", Pen::BLUE.colour),
@@ -30,7 +31,7 @@ pub fn phase_bars(heading: &Heading, targets: &[(String, Phases)]) -> Chart {
                 (block((plot.x(slot - 0.42), plot.x(slot + 0.42)), (bottom, top), colour))
                 @if bottom - top >= FONT {
                     g fill=(legible_on(colour)) {
-                        (label(plot.x(slot), (bottom + top) / 2.0, Anchor::Middle, &percent(probability)))
+                        (label(plot.x(slot), (bottom + top) / 2.0, Anchor::Middle, chance(probability).trim_end_matches('%')))
                     }
                 }
             });
@@ -39,9 +40,4 @@ pub fn phase_bars(heading: &Heading, targets: &[(String, Phases)]) -> Chart {
     }
     canvas.draw(plot.frame());
     canvas.finish()
-}
-
-/// Rounding must not make a forecast look certain.
-fn percent(probability: f64) -> String {
-    if (0.995..1.0).contains(&probability) { ">99".into() } else { number(100.0 * probability, 0) }
 }

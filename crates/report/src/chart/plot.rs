@@ -5,6 +5,7 @@ use maud::{Markup, html};
 use super::axis::Axis;
 use super::canvas::{Anchor, Canvas, LINE_HEIGHT, MARGIN, WIDTH, label, px, rule, text_width};
 use super::colour::{GRID, GUIDE};
+use super::number;
 
 pub struct Plot {
     x: Axis,
@@ -81,6 +82,19 @@ impl Plot {
     pub fn x_title(&self, canvas: &mut Canvas, title: &str) {
         let y = canvas.take(LINE_HEIGHT) + LINE_HEIGHT / 2.0;
         canvas.draw(label((self.left + RIGHT) / 2.0, y, Anchor::Middle, title));
+    }
+
+    /// The value of a point that lies beyond the frame, and so is drawn at its edge.
+    pub fn overflow(&self, x: f64, value: f64) -> Markup {
+        let inwards = if value > self.y.to { 9.0 } else { -9.0 };
+        let (aside, anchor) =
+            if self.x.share(x) < 0.9 { (6.0, Anchor::Start) } else { (-6.0, Anchor::End) };
+        html! {
+            @if value > self.y.to || value < self.y.from {
+                @let text = format!("{}{}", if inwards > 0.0 { '↑' } else { '↓' }, number(value, 1));
+                (label(self.x(x) + aside, self.y(value) + inwards, anchor, &text))
+            }
+        }
     }
 
     /// An estimate's interval as an upright line, if it has one.

@@ -18,7 +18,7 @@ fn charts(name: &str, count: usize) -> Vec<Chart> {
         categories: &categories,
         series: &series,
         quantity: name,
-        reach: &[],
+        range: None,
         benchmark: None,
     };
     let track = Track { name: name.into(), pen: Pen::RED, points: vec![(2018, 0.0); count] };
@@ -35,7 +35,7 @@ fn charts(name: &str, count: usize) -> Vec<Chart> {
         plume(&heading, &Plume { observed: &observed, forecast: &ahead, threshold: 0.4 }),
         phase_bars(&heading, &vec![(name.to_owned(), forecast.phases(0.4)); count]),
         skill_map(&heading, &(1..=count).map(cell).collect::<Vec<_>>(), &scale),
-        time_series(&heading, name, 0.0, &[track]),
+        time_series(&heading, name, None, &[track]),
         reliability(&heading, &[(name, Pen::BLUE, &vec![bin; count])]),
         grouped_bars(&heading, &groups),
         grouped_lines(&heading, &groups),
@@ -77,9 +77,17 @@ fn no_phase_is_rounded_up_to_certainty() {
 fn a_line_breaks_at_an_absent_year() {
     let points = [2000, 2001, 2003, 2004].map(|year| (year, 0.5)).to_vec();
     let track = Track { name: String::new(), pen: Pen::BLUE, points };
-    let svg = time_series(&Heading::new("", ""), "", 1.0, &[track]).into_string();
+    let svg = time_series(&Heading::new("", ""), "", None, &[track]).into_string();
     let line = svg.rsplit("<path d=\"").next().unwrap().split('"').next().unwrap();
     assert_eq!((line.matches('M').count(), line.matches('L').count()), (2, 2));
+}
+
+#[test]
+fn a_value_beyond_the_range_is_labelled() {
+    let track =
+        Track { name: String::new(), pen: Pen::BLUE, points: vec![(2000, 0.5), (2001, 6.2)] };
+    let svg = time_series(&Heading::new("", ""), "", Some([-1.0, 1.0]), &[track]).into_string();
+    assert!(svg.contains(">↑6.2<") && svg.matches(['↑', '↓']).count() == 1 && !svg.contains(">2<"));
 }
 
 #[test]

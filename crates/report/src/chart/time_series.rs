@@ -14,14 +14,19 @@ pub struct Track {
     pub points: Vec<(i32, f64)>,
 }
 
-/// Yearly series as lines, such as hindcasts against what was observed. The axis reaches at least
-/// `reach` on both sides of zero, so that panels can share it.
-pub fn time_series(heading: &Heading, quantity: &str, reach: f64, tracks: &[Track]) -> Chart {
+/// Yearly series as lines, such as hindcasts against what was observed. With a `range`, panels can
+/// share their axis, and a value beyond it is drawn at the edge and labelled.
+pub fn time_series(
+    heading: &Heading,
+    quantity: &str,
+    range: Option<[f64; 2]>,
+    tracks: &[Track],
+) -> Chart {
     let mut canvas = Canvas::new(heading);
     legend(&mut canvas, tracks.iter().map(|track| (Key::Line(track.pen), track.name.as_str())));
     let points = || tracks.iter().flat_map(|track| &track.points);
     let x = Axis::years(points().map(|(year, _)| f64::from(*year)));
-    let y = Axis::covering(points().map(|(_, value)| *value).chain([-reach, reach]));
+    let y = Axis::over(range, points().map(|(_, value)| *value));
     let plot = Plot::new(&mut canvas, 170.0, x, y, quantity);
     canvas.draw(html! { (plot.grid()) (plot.level(0.0, GUIDE)) });
     for track in tracks {
@@ -31,6 +36,7 @@ pub fn time_series(heading: &Heading, quantity: &str, reach: f64, tracks: &[Trac
         };
         canvas.draw(track.pen.line(runs.flat_map(|run| run.iter().map(place).chain([None]))));
     }
+    points().for_each(|(year, value)| canvas.draw(plot.overflow(f64::from(*year), *value)));
     canvas.draw(plot.frame());
     canvas.finish()
 }

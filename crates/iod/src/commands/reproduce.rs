@@ -1,0 +1,59 @@
+use std::path::PathBuf;
+
+use anyhow::Context;
+use formats::write::hindcast_table;
+use pipeline::{Forecast, Run, Settings};
+use report::reproduce::{Reproduction, experiments, survey_plan};
+
+use super::regions::survey;
+use crate::source::Source;
+use crate::{data, output, progress};
+
+/// Repeat the experiments of Ratnam et al. (2020), in sample and out of it, and write a report
+///
+/// The paper's 500 members take about an hour of processor time on its 70 years. Try --members 8
+/// first.
+#[derive(clap::Args)]
+pub struct Reproduce {
+    #[command(flatten)]
+    source: Source,
+    #[command(flatten)]
+    settings: Settings,
+    /// The folder for report.html and the hindcasts. It is made if need be
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+}
+
+impl Reproduce {
+    pub fn run(self) -> anyhow::Result<()> {
+        let Self { source, settings, out } = self;
+        let inputs = source.load(settings.index.years)?;
+        let start = |plan| data::in_files(&source.files, || Run::new(&inputs, plan));
+        let screening = start(survey_plan(settings))?;
+        let provenance = source.provenance(&screening.index().index);
+
+        let (experiments, page) = (experiments(&inputs, settings), out.join("report.html"));
+        std::fs::create_dir_all(&out).with_context(|| format!("cannot make {}", out.display()))?;
+        output::check_writable(&page)?;
+        experiments.iter().try_for_each(|each| output::check_writable(&out.join(each.file)))?;
+
+        let mut hindcasts = Vec::new();
+        for experiment in experiments {
+            let fitted = progress::execute(&start(experiment.plan.clone())?)?;
+            let forecasts: Vec<Forecast> = fitted.into_iter().flat_map(|f| f.forecasts).collect();
+            let path = out.join(experiment.file);
+            output::deliver(Some(&path), &hindcast_table(&forecasts, &provenance).csv())?;
+            eprintln!("wrote {}", path.display());
+            hindcasts.push((experiment, forecasts));
+        }
+        let reproduction = Reproduction {
+            settings,
+            provenance,
+            inputs: screening.input_uses(),
+            surveys: &survey(&screening)?,
+            hindcasts: &hindcasts,
+        };
+        output::deliver(Some(&page), reproduction.page().into_string().as_bytes())?;
+        output::deliver(None, format!("{}\n", page.display()).as_bytes())
+    }
+}
