@@ -1,6 +1,6 @@
 //! What is left of a series or a field after each calendar month's straight line is removed.
 
-use ndarray::{Array2, ArrayView1, ArrayView2};
+use std::ops::Range;
 
 use crate::{AreaWeights, CalendarMonth, Field, Grid, Line, Month, Series};
 
@@ -34,50 +34,75 @@ impl Departures {
         let months = self.first.into_iter().flat_map(|first| (0..).map(move |step| first + step));
         months.zip(&self.values).filter_map(|(month, value)| Some((month, (*value)?)))
     }
+
+    pub fn of_calendar_month(
+        &self,
+        calendar: CalendarMonth,
+    ) -> impl Iterator<Item = (Month, f64)> + '_ {
+        let span = self.first.map(|first| {
+            (first + calendar.since(first.calendar()), first + self.values.len() as i32)
+        });
+        let months = span.into_iter().flat_map(|(first, end)| first.through(end).step_by(12));
+        months.filter_map(|month| Some((month, self.get(month)?)))
+    }
 }
 
 /// One calendar month of a field, as departures from each cell's climatology and trend.
-///
-/// Cells that are ever missing or never change are left out.
 #[derive(Debug, Clone)]
 pub struct AnomalyMaps {
     grid: Grid,
     months: Vec<Month>,
-    cells: Vec<usize>,
-    /// `months` × `cells`
-    values: Array2<f32>,
+    /// The cells of the latitudes that were asked for.
+    band: Range<usize>,
+    /// For each cell of the band, whether it is never missing and not constant.
+    kept: Vec<bool>,
+    /// `months` × `band`, and zero for a cell that is not kept.
+    values: Vec<f32>,
 }
 
 impl AnomalyMaps {
-    /// Keeps only the cells within `latitude` degrees of the equator.
+    /// Fits [`Line`]'s least squares to every cell within `latitude` degrees of the equator at once.
     pub fn fit(field: &Field, calendar: CalendarMonth, latitude: f64) -> Self {
         let grid = field.grid().clone();
-        let (months, maps): (Vec<Month>, Vec<&[f32]>) =
-            field.iter().filter(|(month, _)| month.calendar() == calendar).unzip();
         let row_start = |row: usize| row * grid.lons().len();
         let band = row_start(grid.lats().partition_point(|lat| *lat < -latitude))
             ..row_start(grid.lats().partition_point(|lat| *lat <= latitude));
+        let of_month = field.iter().filter(|(month, _)| month.calendar() == calendar);
+        let (months, maps): (Vec<Month>, Vec<&[f32]>) =
+            of_month.map(|(month, map)| (month, &map[band.clone()])).unzip();
 
-        // A missing value turns the sum into NaN, which is not above zero either.
-        let mut change = vec![0.0_f32; band.len()];
-        for map in &maps {
-            let pairs = map[band.clone()].iter().zip(&maps[0][band.clone()]);
-            change.iter_mut().zip(pairs).for_each(|(sum, (a, b))| *sum += (a - b).abs());
-        }
-        let cells: Vec<usize> =
-            band.zip(change).filter(|(_, change)| *change > 0.0).map(|(cell, _)| cell).collect();
+        let count = months.len() as f32;
+        let since_first = |month: &Month| (month.year() - months[0].year()) as f32;
+        let middle = months.iter().map(since_first).sum::<f32>() / count;
+        let years: Vec<f32> = months.iter().map(|month| since_first(month) - middle).collect();
+        let spread: f32 = years.iter().map(|year| year * year).sum();
 
         // Counting from the first map keeps single precision exact enough for heights of 12 km.
-        let mut values = Vec::with_capacity(maps.len() * cells.len());
-        for map in &maps {
-            values.extend(cells.iter().map(|cell| map[*cell] - maps[0][*cell]));
+        let [mut means, mut slopes, mut changes] = [(); 3].map(|()| vec![0.0_f32; band.len()]);
+        for (map, year) in maps.iter().zip(&years) {
+            let (to_mean, to_slope) = (1.0 / count, year / spread);
+            let sums = means.iter_mut().zip(&mut slopes).zip(&mut changes);
+            for (((mean, slope), change), (value, first)) in sums.zip(map.iter().zip(maps[0])) {
+                *mean += to_mean * (value - first);
+                *slope += to_slope * (value - first);
+                *change += (value - first).abs();
+            }
         }
-        if !cells.is_empty() {
-            remove_lines(&mut values, &months, cells.len());
+        let mut values = Vec::with_capacity(maps.len() * band.len());
+        for (map, year) in maps.iter().zip(&years) {
+            let cells = map.iter().zip(maps[0]).zip(means.iter().zip(&slopes));
+            let anomalies = cells
+                .map(|((value, first), (mean, slope))| (value - first) - (mean + slope * year));
+            // One missing value has made the cell's whole line NaN.
+            values.extend(anomalies.map(|anomaly| if anomaly.is_nan() { 0.0 } else { anomaly }));
         }
-        let values = Array2::from_shape_vec((months.len(), cells.len()), values)
-            .expect("one value was pushed per month and cell");
-        Self { grid, months, cells, values }
+        Self {
+            kept: changes.iter().map(|change| *change > 0.0).collect(),
+            grid,
+            months,
+            band,
+            values,
+        }
     }
 
     pub fn grid(&self) -> &Grid {
@@ -88,57 +113,39 @@ impl AnomalyMaps {
         &self.months
     }
 
-    /// The grid's cell for each column of [`Self::values`], in ascending order.
-    pub fn cells(&self) -> &[usize] {
-        &self.cells
+    /// The grid's cells that are the columns of [`Self::values`].
+    pub fn band(&self) -> Range<usize> {
+        self.band.clone()
     }
 
-    /// One row per month.
-    pub fn values(&self) -> ArrayView2<'_, f32> {
-        self.values.view()
+    /// A cell's column, unless it is outside the band, constant or ever missing.
+    pub fn column_of(&self, cell: usize) -> Option<usize> {
+        cell.checked_sub(self.band.start).filter(|column| self.kept.get(*column) == Some(&true))
     }
 
     pub fn row_of(&self, month: Month) -> Option<usize> {
         self.months.binary_search(&month).ok()
     }
 
-    pub fn map(&self, month: Month) -> Option<ArrayView1<'_, f32>> {
-        Some(self.values.row(self.row_of(month)?))
+    /// One row of the band per month. A cell that is constant or ever missing holds zeros.
+    pub fn values(&self) -> &[f32] {
+        &self.values
     }
 
-    /// The area mean in each month. It is empty if none of the cells was kept.
-    pub fn mean(&self, weights: &AreaWeights) -> Series {
-        let columns: Vec<(usize, f64)> = weights
-            .iter()
-            .filter_map(|(cell, weight)| Some((self.cells.binary_search(&cell).ok()?, weight)))
-            .collect();
-        let total: f64 = columns.iter().map(|(_, weight)| weight).sum();
-        let mean = |row: ArrayView1<f32>| {
-            columns.iter().map(|(at, weight)| weight * f64::from(row[*at])).sum::<f64>() / total
-        };
-        self.months.iter().copied().zip(self.values.rows().into_iter().map(mean)).collect()
+    pub fn map(&self, month: Month) -> Option<&[f32]> {
+        Some(&self.values[self.row_of(month)? * self.band.len()..][..self.band.len()])
     }
-}
 
-/// Fits [`Line`]'s least squares to every column at once, and subtracts it.
-fn remove_lines(values: &mut [f32], months: &[Month], columns: usize) {
-    let count = months.len() as f32;
-    let since_first = |month: &Month| (month.year() - months[0].year()) as f32;
-    let middle = months.iter().map(since_first).sum::<f32>() / count;
-    let years: Vec<f32> = months.iter().map(|month| since_first(month) - middle).collect();
-    let spread: f32 = years.iter().map(|year| year * year).sum();
-
-    let (mut means, mut slopes) = (vec![0.0; columns], vec![0.0; columns]);
-    for (row, year) in values.chunks_exact(columns).zip(&years) {
-        let (to_mean, to_slope) = (1.0 / count, year / spread);
-        for ((mean, slope), value) in means.iter_mut().zip(&mut slopes).zip(row) {
-            *mean += to_mean * value;
-            *slope += to_slope * value;
+    /// The area mean in each of [`Self::months`], or `None` if no cell has a column.
+    pub fn mean(&self, weights: &AreaWeights) -> Option<Vec<f32>> {
+        let (mut sums, mut total) = (vec![0.0_f32; self.months.len()], 0.0);
+        for (column, weight) in
+            weights.iter().filter_map(|(cell, w)| Some((self.column_of(cell)?, w as f32)))
+        {
+            let values = self.values.chunks_exact(self.band.len()).map(|map| map[column]);
+            sums.iter_mut().zip(values).for_each(|(sum, value)| *sum += weight * value);
+            total += weight;
         }
-    }
-    for (row, year) in values.chunks_exact_mut(columns).zip(&years) {
-        for ((value, mean), slope) in row.iter_mut().zip(&means).zip(&slopes) {
-            *value -= mean + slope * year;
-        }
+        (total > 0.0).then(|| sums.into_iter().map(|sum| sum / total).collect())
     }
 }

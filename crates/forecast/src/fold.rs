@@ -148,8 +148,8 @@ fn rows(
     sees: impl Fn(Month) -> bool,
 ) -> Rows {
     target
-        .iter()
-        .filter(|(month, _)| month.calendar() == init && sees(*month))
+        .of_calendar_month(init)
+        .filter(|(month, _)| sees(*month))
         .map(|(month, _)| (month, month + lead as i32))
         .filter(|(_, later)| sees(*later))
         .filter_map(|(month, later)| Some((month, target.get(later)?)))

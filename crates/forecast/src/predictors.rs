@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use climate::{AnomalyMaps, Departures, Month, SST, SST_CHECK, Series};
+use climate::{AnomalyMaps, AreaWeights, Departures, Month, SST, SST_CHECK};
 use screening::{CorrelationMap, MAX_REGIONS, Region, Rows, Significance, Signs};
 use serde::{Deserialize, Serialize};
 
@@ -26,11 +26,20 @@ pub(crate) struct Predictor {
 }
 
 impl Predictor {
-    /// `None` for an empty series.
-    pub fn new(field: &str, place: Option<String>, strength: f64, means: &Series) -> Option<Self> {
-        let (first, last) = (means.months().next()?, means.months().next_back()?);
-        let values = first.through(last).step_by(12).map(|m| Some(means.get(m)? as f32)).collect();
-        Some(Self { field: field.to_owned(), place, strength, first_year: first.year(), values })
+    /// The area mean of the maps. `None` if it has no cell with data.
+    pub fn new(
+        field: &str,
+        maps: &AnomalyMaps,
+        weights: &AreaWeights,
+        place: Option<String>,
+        strength: f64,
+    ) -> Option<Self> {
+        let (first_year, last_year) = (maps.months().first()?.year(), maps.months().last()?.year());
+        let mut values = vec![None; (last_year - first_year + 1) as usize];
+        for (month, mean) in maps.months().iter().zip(maps.mean(weights)?) {
+            values[(month.year() - first_year) as usize] = Some(mean);
+        }
+        Some(Self { field: field.to_owned(), place, strength, first_year, values })
     }
 
     pub fn at(&self, init: Month) -> Option<f64> {
@@ -81,8 +90,8 @@ pub fn screen(fold: &Fold, leads: &[usize], significance: Significance) -> Predi
         for FieldScreening { field, regions, maps, .. } in fields {
             series.extend(regions.iter().filter_map(|region| {
                 let place = training.is_outer().then(|| describe(region.centre(maps.grid())));
-                let means = maps.mean(&region.weights(&areas[field.as_str()]));
-                Predictor::new(&field, place, region.strength(), &means)
+                let weights = region.weights(&areas[field.as_str()]);
+                Predictor::new(&field, &maps, &weights, place, region.strength())
             }));
             if training.is_outer() {
                 predictors.regions.entry(*lead).or_default().insert(field, regions);

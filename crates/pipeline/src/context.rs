@@ -69,8 +69,8 @@ fn analogues(sst: &Field, index: &ObservedIndex, init: Month) -> Vec<Analogue> {
     let maps = AnomalyMaps::fit(sst, init.calendar(), ANALOGUE_LATITUDE);
     let areas = maps.grid().areas();
     let product = |a: Month, b: Month| -> Option<f64> {
-        let cells = maps.cells().iter().zip(maps.map(a)?).zip(maps.map(b)?);
-        Some(cells.map(|((cell, a), b)| areas[*cell] * f64::from(a * b)).sum())
+        let cells = areas[maps.band()].iter().zip(maps.map(a)?).zip(maps.map(b)?);
+        Some(cells.map(|((area, a), b)| area * f64::from(a * b)).sum())
     };
     let analogue = |&year: &Month| {
         let similarity =

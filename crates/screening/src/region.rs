@@ -64,11 +64,10 @@ pub fn regions(grid: &Grid, areas: &[f64], signs: Signs, map: &CorrelationMap) -
     let (columns, wraps) = (grid.lons().len(), grid.wraps());
     let mut found = Vec::new();
     let mut cells = Vec::new();
-    for start in 0..unvisited.len() {
+    let mut start = 0;
+    while let Some(skipped) = first_nonzero(&unvisited[start..]) {
+        start += skipped;
         let sign = std::mem::take(&mut unvisited[start]);
-        if sign == 0 {
-            continue;
-        }
         cells.clear();
         cells.push(start);
         let mut next = 0;
@@ -96,6 +95,14 @@ pub fn regions(grid: &Grid, areas: &[f64], signs: Signs, map: &CorrelationMap) -
     }
     found.sort_by(|a, b| b.strength().total_cmp(&a.strength()));
     found
+}
+
+/// Most cells are zero, so whole blocks are passed over at once.
+fn first_nonzero(signs: &[i8]) -> Option<usize> {
+    const BLOCK: usize = 16;
+    let empty =
+        signs.as_chunks::<BLOCK>().0.iter().take_while(|block| **block == [0; BLOCK]).count();
+    Some(empty * BLOCK + signs[empty * BLOCK..].iter().position(|sign| *sign != 0)?)
 }
 
 /// Outside the tropics the atmosphere is barotropic, so a region aloft that repeats one below adds

@@ -29,7 +29,7 @@ fn pearson(pairs: &[(f64, f64)]) -> f64 {
 #[test]
 fn each_set_of_rows_gets_the_textbook_correlation() {
     let mut random = ChaCha8Rng::seed_from_u64(1);
-    let (grid, april) = (grid(4), CalendarMonth::new(4).unwrap());
+    let (grid, april) = (grid(5), CalendarMonth::new(4).unwrap());
     let mut field = Field::new("noise", grid.clone());
     for year in 1980..2020 {
         field.insert(
@@ -37,7 +37,7 @@ fn each_set_of_rows_gets_the_textbook_correlation() {
             (0..grid.cells()).map(|_| random.random()).collect::<Vec<f32>>(),
         );
     }
-    let maps = AnomalyMaps::fit(&field, april, 80.0);
+    let maps = AnomalyMaps::fit(&field, april, 75.0);
     let mut some_rows = || -> Rows {
         let rows = (1975..2020).map(|year| (april.of(year), random.random_range(-1.0..1.0)));
         rows.filter(|(_, value): &(_, f64)| (value * 1e3).fract().abs() < 0.7).collect()
@@ -45,13 +45,13 @@ fn each_set_of_rows_gets_the_textbook_correlation() {
     let sets: Vec<Rows> = (0..20).map(|_| some_rows()).collect();
     let found = correlate(&maps, &sets);
     for (rows, map) in sets.iter().zip(&found) {
-        for (column, cell) in maps.cells().iter().enumerate() {
+        for (column, cell) in maps.band().enumerate() {
             let pair = |(month, y): &(_, f64)| Some((f64::from(maps.map(*month)?[column]), *y));
             let pairs: Vec<_> = rows.iter().filter_map(pair).collect();
             assert_eq!(map.rows, pairs.len());
-            assert!((f64::from(map.values[*cell]) - pearson(&pairs)).abs() < 1e-5);
+            assert!((f64::from(map.values[cell]) - pearson(&pairs)).abs() < 1e-5);
         }
-        assert!(map.values[0].is_nan(), "beyond 80°S");
+        assert!(map.values[0].is_nan(), "outside the band");
     }
     let bits = |map: &CorrelationMap| map.values.iter().map(|r| r.to_bits()).collect::<Vec<_>>();
     assert_eq!(bits(&correlate(&maps, &sets[19..])[0]), bits(&found[19]), "alone or among others");

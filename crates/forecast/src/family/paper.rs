@@ -81,8 +81,8 @@ impl Family for Paper {
             job.fold.inputs.predictor_fields().filter(|(name, _)| FIELDS.contains(name)).collect();
         let box_mean = |(name, area): &(&str, LatLonBox)| {
             let maps = job.fold.maps(name, fields.get(name)?, calendar);
-            let means = maps.mean(&maps.grid().weights(area));
-            Predictor::new(name, Some(format!("in {area}")), area.area(), &means)
+            let weights = maps.grid().weights(area);
+            Predictor::new(name, &maps, &weights, Some(format!("in {area}")), area.area())
         };
         let boxes = |lead| network(calendar, lead).into_iter().flat_map(|net| &net.regions);
         let predictors: BTreeMap<usize, Vec<Predictor>> = job

@@ -1,7 +1,7 @@
 //! How alike one field's tropical maps are at two inits: in their level, and in their change.
 
 use climate::{AnomalyMaps, CalendarMonth, Field, Month};
-use ndarray::{Array1, Array2, ArrayView1, Axis, s};
+use ndarray::{Array1, Array2, Axis, s};
 
 pub(super) const CHANGE_MONTHS: i32 = 2;
 /// The change counts this much beside the level.
@@ -49,9 +49,10 @@ impl Similarity {
     ) -> Self {
         let months =
             (-1 - CHANGE_MONTHS..=1).map(|step| AnomalyMaps::fit(field, around + step, LATITUDE));
-        let months: Vec<AnomalyMaps> = months.filter(|maps| !maps.cells().is_empty()).collect();
-        let mut cells = months.first().map_or(Vec::new(), |maps| maps.cells().to_vec());
-        cells.retain(|cell| months.iter().all(|maps| maps.cells().binary_search(cell).is_ok()));
+        let months: Vec<AnomalyMaps> = months.filter(|maps| maps.months().len() > 2).collect();
+        let band = months.first().map_or(0..0, AnomalyMaps::band);
+        let cells: Vec<usize> =
+            band.filter(|cell| months.iter().all(|maps| maps.column_of(*cell).is_some())).collect();
         let (grid, areas) = (field.grid(), field.grid().areas());
         let weights: Array1<f32> = cells
             .iter()
@@ -152,10 +153,10 @@ impl Similarity {
 
 /// The chosen cells, each scaled to a standard deviation of its weight.
 fn standardised(maps: &AnomalyMaps, cells: &[usize], weights: &Array1<f32>) -> Array2<f32> {
-    let columns: Vec<usize> =
-        cells.iter().filter_map(|cell| maps.cells().binary_search(cell).ok()).collect();
-    let pick = |row: ArrayView1<f32>| columns.iter().map(|at| row[*at]).collect::<Vec<f32>>();
-    let values = maps.values().rows().into_iter().flat_map(pick).collect();
+    let mut values = Vec::with_capacity(maps.months().len() * cells.len());
+    for map in maps.months().iter().filter_map(|month| maps.map(*month)) {
+        values.extend(cells.iter().map(|cell| map[cell - maps.band().start]));
+    }
     let mut values = Array2::from_shape_vec((maps.months().len(), cells.len()), values)
         .expect("every month has every cell");
     let squares = values.map(|value| value * value).sum_axis(Axis(0));
