@@ -23,7 +23,7 @@ pub use data_files::{DataFiles, check_years};
 pub use error::{Error, Problem};
 pub use gridded::{Frame, MapSource, Maps, Quantity};
 pub use hindcasts::read_hindcasts;
-pub use location::{External, Location, Named};
+pub use location::{External, Location, Named, is_name};
 pub use nc::on_netcdf_thread;
 pub use sample::{SAMPLE_PRODUCT, sample};
 pub use series::read_series;

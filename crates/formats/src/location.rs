@@ -89,7 +89,8 @@ impl FromStr for External {
     }
 }
 
-fn is_name(text: &str) -> bool {
+/// Whether text is safe as a name in paths, addresses and replies.
+pub fn is_name(text: &str) -> bool {
     text.len() <= LONGEST_NAME
         && text.starts_with(|c: char| c.is_ascii_alphabetic())
         && text.chars().all(|c| c.is_ascii_alphanumeric() || "._-".contains(c))

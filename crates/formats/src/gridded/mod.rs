@@ -68,18 +68,28 @@ impl MapSource {
                 sst.field.insert(month, map);
             }
         }
-        let problem = if part == Part::Maps {
-            sst.field.months().next().is_none().then_some("has no values")
-        } else {
-            sst.poles.is_empty().then_some("has no values in the DMI's boxes")
-        };
-        let when = self.months.as_ref().map(|m| format!(" from {} to {}", m.start(), m.end()));
-        match problem {
-            Some(problem) => {
-                Err(problem!("{problem}{}", when.unwrap_or_default()).at(&self.location.path))
-            }
-            None => Ok(sst),
+        let months = if part == Part::Maps { sst.field.months().count() } else { sst.poles.len() };
+        self.check_not_empty(months).map(|()| sst)
+    }
+
+    /// Whether a frame of [`Self::frames`] is of use. An SST's needs its poles.
+    pub fn counts(&self, frame: &Frame) -> bool {
+        frame.poles.is_some() || self.quantity() != Quantity::Sst
+    }
+
+    /// Refuses a source that gave no month of use.
+    pub fn check_not_empty(&self, months: usize) -> Result<(), Error> {
+        if months > 0 {
+            return Ok(());
         }
+        let place = if self.quantity() == Quantity::Sst { " in the DMI's boxes" } else { "" };
+        let span = self.months.as_ref().map(|months| (months.start(), months.end()));
+        let when = match span {
+            Some((first, last)) if first.year() > 0 => format!(" from {first} to {last}"),
+            Some((_, last)) => format!(" up to {last}"),
+            None => String::new(),
+        };
+        Err(problem!("has no values{place}{when}").at(&self.location.path))
     }
 
     fn quantity(&self) -> Quantity {

@@ -71,6 +71,11 @@ impl Maps {
         &self.product
     }
 
+    /// The well-known product that the files say they are.
+    pub fn known_product(&self) -> Option<&'static str> {
+        self.known_product
+    }
+
     /// The grid of the frames.
     pub fn grid(&self) -> &Grid {
         self.reducer.grid()

@@ -1,0 +1,131 @@
+//! The one way that anything is asked of a provider.
+
+mod hosts;
+mod transfer;
+
+use std::time::Duration;
+
+use chrono::{DateTime, Utc};
+use reqwest::header::{HeaderMap, HeaderName, RETRY_AFTER};
+use reqwest::{Client, RequestBuilder, Response, StatusCode, Url, redirect};
+
+use self::hosts::Hosts;
+pub(crate) use self::hosts::REQUESTS_PER_HOST;
+pub(crate) use self::transfer::{Transfer, Version};
+use crate::failure::Failure;
+
+const USER_AGENT: &str =
+    concat!("iod/", env!("CARGO_PKG_VERSION"), " (Indian Ocean Dipole forecast service)");
+
+/// How long to wait for providers.
+#[derive(Debug, Clone, Copy)]
+pub struct Patience {
+    /// Of one request, in a row and without progress.
+    pub attempts: u32,
+    /// Each later wait is four times as long.
+    pub first_wait: Duration,
+    /// A host that asks for a longer pause is left for a later pass.
+    pub longest_wait: Duration,
+    /// For a connection, or for its next bytes.
+    pub silence: Duration,
+    /// How long new SST waits for the optional feeds before it is published without them.
+    pub for_optional_feeds: Duration,
+}
+
+impl Default for Patience {
+    fn default() -> Self {
+        Self {
+            attempts: 4,
+            first_wait: Duration::from_secs(2),
+            longest_wait: Duration::from_secs(300),
+            silence: Duration::from_secs(60),
+            for_optional_feeds: Duration::from_secs(600),
+        }
+    }
+}
+
+pub(crate) struct Downloader {
+    client: Client,
+    /// Follows no redirect, because a key in a header of its own would go along to another host.
+    pub keyed_client: Client,
+    hosts: Hosts,
+    pub patience: Patience,
+}
+
+impl Downloader {
+    pub fn new(patience: Patience) -> reqwest::Result<Self> {
+        let builder = || {
+            let builder = Client::builder().user_agent(USER_AGENT).referer(false);
+            builder.connect_timeout(patience.silence).read_timeout(patience.silence)
+        };
+        Ok(Self {
+            client: builder().build()?,
+            keyed_client: builder().redirect(redirect::Policy::none()).build()?,
+            hosts: Hosts::default(),
+            patience,
+        })
+    }
+
+    /// Sends a request until it gets an answer that is not a passing fault.
+    pub async fn persist(
+        &self,
+        url: &Url,
+        request: impl Fn() -> RequestBuilder,
+    ) -> Result<Response, Failure> {
+        let mut failures = 0;
+        loop {
+            let _turn = self.hosts.turn(url, self.patience.longest_wait).await?;
+            match self.send(url, request()).await {
+                Err(failure) => self.back_off(failure, &mut failures).await?,
+                response => return response,
+            }
+        }
+    }
+
+    /// Sends a request once. An overloaded or faulty server is a passing failure.
+    async fn send(&self, url: &Url, request: RequestBuilder) -> Result<Response, Failure> {
+        let response = request.send().await?;
+        let status = response.status();
+        metrics::counter!("iod_provider_requests_total", "status" => status.as_str().to_owned())
+            .increment(1);
+        let busy = [StatusCode::TOO_MANY_REQUESTS, StatusCode::REQUEST_TIMEOUT].contains(&status);
+        if !busy && !status.is_server_error() {
+            return Ok(response);
+        }
+        if let Some(pause) = retry_after(response.headers()) {
+            self.hosts.pause(url, pause);
+        }
+        Err(Failure::Passing(answered(status)))
+    }
+
+    /// Waits before another attempt, or gives the failure back if there is to be none.
+    async fn back_off(&self, failure: Failure, failures: &mut u32) -> Result<(), Failure> {
+        *failures += 1;
+        if !matches!(failure, Failure::Passing(_)) || *failures >= self.patience.attempts {
+            return Err(failure);
+        }
+        tokio::time::sleep(self.patience.first_wait * 4u32.pow(*failures - 1)).await;
+        Ok(())
+    }
+}
+
+pub(crate) fn answered(status: StatusCode) -> String {
+    format!("the server answered {status}")
+}
+
+fn header(headers: &HeaderMap, name: HeaderName) -> Option<String> {
+    Some(headers.get(name)?.to_str().ok()?.to_owned())
+}
+
+pub(crate) fn http_date(text: &str) -> Option<DateTime<Utc>> {
+    Some(DateTime::parse_from_rfc2822(text).ok()?.to_utc())
+}
+
+/// In seconds or as a date (RFC 9110, section 10.2.3).
+fn retry_after(headers: &HeaderMap) -> Option<Duration> {
+    let text = header(headers, RETRY_AFTER)?;
+    text.parse()
+        .map(Duration::from_secs)
+        .ok()
+        .or_else(|| (http_date(&text)? - Utc::now()).to_std().ok())
+}

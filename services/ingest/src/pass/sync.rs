@@ -1,0 +1,118 @@
+//! Brings the store up to date with one feed.
+
+use std::sync::atomic::{AtomicU32, Ordering};
+
+use chrono::{DateTime, Utc};
+use futures::{StreamExt, TryStreamExt, stream};
+use store::{Download, Held};
+
+use super::Ingest;
+use super::due::is_due;
+use super::holdings::Holdings;
+use crate::decode::{decode, newest_in};
+use crate::download::{REQUESTS_PER_HOST, Version};
+use crate::failure::Failure;
+use crate::feed::{Age, Feed, Item};
+use crate::retrieve::retrieve;
+
+/// After so many failures in a row the provider is left alone until the next pass.
+const FAILURES_IN_A_ROW: u32 = 8;
+
+struct Sync<'a> {
+    ingest: &'a Ingest,
+    feed: &'a Feed,
+    now: DateTime<Utc>,
+    /// The grid of the first file that was stored, which every other must have.
+    grid: tokio::sync::OnceCell<String>,
+    failures: AtomicU32,
+}
+
+impl Ingest {
+    /// Only the database makes this fail. What goes wrong with a file is recorded with that file.
+    pub(super) async fn sync(
+        &self,
+        feed: &Feed,
+        now: DateTime<Utc>,
+        restarted: bool,
+    ) -> store::Result<()> {
+        let Holdings { files, .. } = Holdings::load(&self.store, feed, now).await?;
+        let grid =
+            files.iter().find_map(|(_, record)| record.as_ref()?.held.as_ref()?.grid.clone());
+        let grid = tokio::sync::OnceCell::new_with(grid);
+        let sync = Sync { ingest: self, feed, now, grid, failures: AtomicU32::new(0) };
+        let (recent, old): (Vec<_>, Vec<_>) =
+            files.into_iter().partition(|(item, _)| item.age == Age::Recent);
+        let news = sync.update_all(recent, restarted).await?;
+        sync.update_all(old, restarted || news).await.map(drop)
+    }
+}
+
+impl Sync<'_> {
+    /// Answers whether any file brought a new month.
+    async fn update_all(
+        &self,
+        mut files: Vec<(Item, Option<Download>)>,
+        hopeful: bool,
+    ) -> store::Result<bool> {
+        files.retain(|(item, record)| is_due(item, record.as_ref(), self.now, hopeful));
+        stream::iter(files)
+            .map(|(item, record)| self.update(item, record.unwrap_or_default()))
+            .buffer_unordered(REQUESTS_PER_HOST)
+            .try_fold(false, |any, news| std::future::ready(Ok(any || news)))
+            .await
+    }
+
+    async fn update(&self, item: Item, mut record: Download) -> store::Result<bool> {
+        if self.failures.load(Ordering::Relaxed) >= FAILURES_IN_A_ROW {
+            return Ok(false);
+        }
+        let newest = |record: &Download| newest_in(&item, record.held.as_ref()?);
+        let (source, before) = (self.feed.name(), newest(&record));
+        (record.attempted_at, record.error) = (self.now, None);
+        match self.refresh(&item, record.held.as_ref()).await {
+            Ok(held) => {
+                (record.held, record.failures) = (held.or(record.held), 0);
+                self.failures.store(0, Ordering::Relaxed);
+            }
+            Err(Failure::Store(error)) => return Err(error),
+            Err(Failure::Absent) => record.failures += 1,
+            Err(failure) => {
+                tracing::warn!(source, file = item.name, %failure, "Left a file out");
+                let weight =
+                    if matches!(failure, Failure::Denied(_)) { FAILURES_IN_A_ROW } else { 1 };
+                self.failures.fetch_add(weight, Ordering::Relaxed);
+                (record.failures, record.error) = (record.failures + 1, Some(failure.to_string()));
+            }
+        }
+        self.ingest.store.set_download(source, &self.feed.key_of(&item), &record).await?;
+        Ok(newest(&record) > before)
+    }
+
+    /// What is now held of a file, or `None` if it has not changed.
+    async fn refresh(&self, item: &Item, before: Option<&Held>) -> Result<Option<Held>, Failure> {
+        let Ingest { store, downloader, reading, .. } = self.ingest;
+        let before = before.cloned().unwrap_or_default();
+        let known = Version { etag: before.etag, last_modified: before.last_modified, bytes: None };
+        let scratch = std::env::temp_dir();
+        let Some(file) = retrieve(downloader, self.feed, item, known, &scratch).await? else {
+            return Ok(None);
+        };
+        let _one_at_a_time = reading.lock().await;
+        let mut batch = store.begin_frames().await?;
+        let mut held = decode(self.feed, item, &file, Some(&mut batch)).await?;
+        if let Some(own) = &held.grid {
+            let usual = self.grid.get_or_init(async || own.clone()).await;
+            if own != usual {
+                return Err(Failure::Lasting(format!(
+                    "its grid has changed from {usual} to {own}"
+                )));
+            }
+        }
+        batch.commit().await?;
+        // A file that comes back shorter takes no month away.
+        for (month, ids) in before.frames {
+            held.frames.entry(month).or_insert(ids);
+        }
+        Ok(Some(held))
+    }
+}
