@@ -26,9 +26,17 @@ pub async fn run(store: Store, settings: Settings, shutdown: Shutdown) -> anyhow
     // The next hour's pass is the retry, and the key keeps passes from piling up.
     let hourly =
         Cron::hourly_at::<PassJob>(MINUTE)?.job_key(PassJob::IDENTIFIER).max_attempts(1).build();
-    service::work(&store, WorkerSettings::default(), &shutdown, |options| {
-        options.add_extension(ingest.clone()).define_job::<PassJob>().with_crons([hourly.clone()])
-    })
+    service::work(
+        &store,
+        Duration::from_secs(WorkerSettings::default().lease),
+        &shutdown,
+        |options| {
+            options
+                .add_extension(ingest.clone())
+                .define_job::<PassJob>()
+                .with_crons([hourly.clone()])
+        },
+    )
     .await
 }
 

@@ -126,7 +126,7 @@ struct Header {
     months_per_chunk: usize,
 }
 
-trait MapFile: Send {
+trait MapFile: Send + Sync {
     /// The maps of some steps on the layout's grid, in the file's units.
     fn read(&self, steps: Range<usize>, layout: &Layout) -> Result<Vec<Vec<f32>>, Problem>;
 }
