@@ -34,7 +34,8 @@ impl Clock {
             }
             name => refuse!("its calendar \"{name}\" is none of: {CALENDARS}"),
         };
-        let reference = parse_time_units(&units.to_uppercase(), calendar);
+        let in_utc = units.trim_end_matches('z').trim_end_matches("utc").trim_end_matches("+00:00");
+        let reference = parse_time_units(&in_utc.to_uppercase(), calendar);
         reference.map(Self::Since).map_err(|_| problem!("its time units \"{units}\" are not known"))
     }
 

@@ -55,6 +55,8 @@ impl Sync<'_> {
         hopeful: bool,
     ) -> store::Result<bool> {
         files.retain(|(item, record)| is_due(item, record.as_ref(), self.now, hopeful));
+        // Files that keep failing go last, so that they never use up the others' turn.
+        files.sort_by_key(|(_, record)| record.as_ref().map(|record| record.failures));
         stream::iter(files)
             .map(|(item, record)| self.update(item, record.unwrap_or_default()))
             .buffer_unordered(REQUESTS_PER_HOST)
@@ -72,7 +74,8 @@ impl Sync<'_> {
         match self.refresh(&item, record.held.as_ref()).await {
             Ok(held) => {
                 (record.held, record.failures) = (held.or(record.held), 0);
-                self.failures.store(0, Ordering::Relaxed);
+                let reset = |failures| (failures < FAILURES_IN_A_ROW).then_some(0);
+                _ = self.failures.fetch_update(Ordering::Relaxed, Ordering::Relaxed, reset);
             }
             Err(Failure::Store(error)) => return Err(error),
             Err(Failure::Absent) => record.failures += 1,

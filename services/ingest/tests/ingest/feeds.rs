@@ -171,11 +171,11 @@ async fn a_provider_that_is_down_is_soon_left_alone_and_half_a_history_is_not_us
     let (bench, sst) = (Bench::new().await, ocean(2019).sst.field);
     for month in sst.months() {
         let path = bench.server.put_ersst(&sst, month);
-        bench.server.fail(&path, vec![Fault::Status(403); usize::from(month.year() == 2010)]);
+        bench.server.fail(&path, vec![Fault::Status(403); usize::from(month.year() <= 2010)]);
     }
     let (ingest, now) = (bench.ingest("--feeds ersst-v6"), day(month("2020-01"), 9));
     assert!(!ingest.pass(now).await.unwrap());
-    assert!(bench.server.requests().iter().all(|request| !request.path.contains(".2008")));
+    assert!(bench.server.requests().iter().all(|request| !request.path.contains(".2003")));
     bench.assert_failing("ersst-v6", "403").await;
     while !ingest.pass(now).await.unwrap() {}
     ingest.pass(now + TimeDelta::days(1)).await.unwrap();
