@@ -80,6 +80,15 @@ pub(crate) struct Sources {
 }
 
 impl Settings {
+    /// `sample`, `live` or `files`: where the SST comes from. Each needs a database of its own.
+    pub fn kind(&self) -> &'static str {
+        match self.sources() {
+            Ok(sources) if sources.sample => "sample",
+            Ok(sources) if sources.files.sst.is_none() => "live",
+            _ => "files",
+        }
+    }
+
     pub(crate) fn sources(&self) -> anyhow::Result<Sources> {
         let (mut files, mut live, mut sample) = (self.files.clone(), self.live, false);
         match self.source.as_ref().map(|source| (source, source.to_str())) {
