@@ -89,7 +89,8 @@ impl RegionCollection {
             row.extend(row![p.recurrence, p.folds]);
             row
         };
-        let columns = "init,target,field,rank,latitude,longitude,area,correlation,years,in_sample,recurrence,folds";
+        let columns = "init,target,field,rank,latitude,longitude,area,correlation,\
+            years,in_sample,recurrence,folds";
         Table::new(columns, self.features.iter().map(row))
     }
 }
@@ -142,7 +143,8 @@ pub fn correlation_map(
     stamp: Option<&str>,
 ) -> Chart {
     let description = format!(
-        "A world map of the correlation of {} with the later Dipole Mode Index. Screening finds {} regions.",
+        "A world map of the correlation of {} with the later Dipole Mode Index. Screening finds \
+         {} regions.",
         field.product,
         field.regions.len()
     );

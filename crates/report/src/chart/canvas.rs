@@ -53,7 +53,8 @@ impl<'a> Canvas<'a> {
             let x = WIDTH - MARGIN - width;
             let y = if x > title_end.0 + 8.0 { title_end.1 } else { canvas.take(20.0) };
             canvas.draw(html! {
-                rect x=(px(x)) y=(y) width=(px(width)) height="19" rx="3" fill="none" stroke=(STAMP) {}
+                rect x=(px(x)) y=(y) width=(px(width)) height="19" rx="3"
+                    fill="none" stroke=(STAMP) {}
                 g fill=(STAMP) { (label(x + width / 2.0, y + 9.5, Anchor::Middle, stamp)) }
             });
         }

@@ -49,7 +49,9 @@ pub fn grouped_lines(heading: &Heading, groups: &Groups) -> Chart {
     let line = |plot: &Plot, pen: Pen, slots: &[(f64, &Estimate)]| {
         let points = slots.iter().map(|(x, estimate)| Some(plot.at(*x, estimate.value?)));
         html! {
-            g opacity="0.55" { @for (x, estimate) in slots { (plot.whisker(*x, estimate, pen.colour)) } }
+            g opacity="0.55" {
+                @for (x, estimate) in slots { (plot.whisker(*x, estimate, pen.colour)) }
+            }
             (pen.line(points.clone()))
             @for point in points.flatten() { (pen.mark(point)) }
         }
@@ -74,7 +76,9 @@ impl Groups<'_> {
         canvas.draw(html! {
             (plot.grid())
             (plot.level(0.0, GUIDE))
-            @if let Some(level) = self.benchmark { g stroke-dasharray="5 3" { (plot.level(level, INK)) } }
+            @if let Some(level) = self.benchmark {
+                g stroke-dasharray="5 3" { (plot.level(level, INK)) }
+            }
             (plot.frame())
         });
         for (place, group) in self.series.iter().enumerate() {

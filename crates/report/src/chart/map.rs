@@ -81,7 +81,8 @@ pub fn world_map(heading: &Heading, map: &WorldMap) -> Chart {
                 @for (colour, data) in patches(map) { path d=(data) fill=(colour) {} }
             }
             g fill="none" stroke-linejoin="round" {
-                path d=(COASTLINE) transform="translate(0 -90)scale(.25)" stroke="#555" stroke-width="1.5" {}
+                path d=(COASTLINE) transform="translate(0 -90)scale(.25)"
+                    stroke="#555" stroke-width="1.5" {}
                 @for outline in map.outlines {
                     path d=(outline.path()) stroke=(INK) stroke-width="0.9"
                         stroke-dasharray=[outline.dashed.then_some("2 1.2")] {}
@@ -89,8 +90,9 @@ pub fn world_map(heading: &Heading, map: &WorldMap) -> Chart {
             }
         }
         (plot.frame())
-        g font-weight="bold" stroke="#fff" stroke-width="2.5" stroke-linejoin="round" paint-order="stroke" {
-            @for (name, [lon, lat]) in map.outlines.iter().filter_map(|outline| outline.label.as_ref()) {
+        g font-weight="bold" stroke="#fff" stroke-width="2.5" stroke-linejoin="round"
+            paint-order="stroke" {
+            @for (name, [lon, lat]) in map.outlines.iter().flat_map(|outline| &outline.label) {
                 (label(plot.x(lon.rem_euclid(360.0)), plot.y(*lat), Anchor::Middle, name))
             }
         }

@@ -27,11 +27,12 @@ pub fn phase_bars(heading: &Heading, targets: &[(String, Phases)]) -> Chart {
         for (phase, _, colour) in STACK {
             let probability = phases.of(phase);
             let (bottom, top) = (plot.y(below), plot.y(below + probability));
+            let percent = chance(probability).replace('%', "");
             canvas.draw(html! {
                 (block((plot.x(slot - 0.42), plot.x(slot + 0.42)), (bottom, top), colour))
                 @if bottom - top >= FONT {
                     g fill=(legible_on(colour)) {
-                        (label(plot.x(slot), (bottom + top) / 2.0, Anchor::Middle, chance(probability).trim_end_matches('%')))
+                        (label(plot.x(slot), bottom.midpoint(top), Anchor::Middle, &percent))
                     }
                 }
             });

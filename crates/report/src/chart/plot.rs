@@ -33,7 +33,8 @@ impl Plot {
                 (rule((x, y), (x, y + 4.0), GUIDE))
                 (label(x, y + 13.0, Anchor::Middle, text))
             }
-            g transform={ "translate(" (MARGIN + 7.0) " " (px(top + height / 2.0)) ")rotate(-90)" } {
+            @let (x, y) = (MARGIN + 7.0, px(top + height / 2.0));
+            g transform={ "translate(" (x) " " (y) ")rotate(-90)" } {
                 (label(0.0, 0.0, Anchor::Middle, y_title))
             }
         });
@@ -86,12 +87,12 @@ impl Plot {
 
     /// The value of a point that lies beyond the frame, and so is drawn at its edge.
     pub fn overflow(&self, x: f64, value: f64) -> Markup {
-        let inwards = if value > self.y.to { 9.0 } else { -9.0 };
+        let (arrow, inwards) = if value > self.y.to { ('↑', 9.0) } else { ('↓', -9.0) };
         let (aside, anchor) =
             if self.x.share(x) < 0.9 { (6.0, Anchor::Start) } else { (-6.0, Anchor::End) };
         html! {
             @if value > self.y.to || value < self.y.from {
-                @let text = format!("{}{}", if inwards > 0.0 { '↑' } else { '↓' }, number(value, 1));
+                @let text = format!("{arrow}{}", number(value, 1));
                 (label(self.x(x) + aside, self.y(value) + inwards, anchor, &text))
             }
         }

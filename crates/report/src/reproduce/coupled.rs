@@ -19,24 +19,27 @@ pub fn section(systems: &Systems) -> Markup {
         return html! {
             p {
                 b { "Figure 4 and the comparison with coupled systems are missing. " }
-                "They need hindcasts from inits in January to April for May to November, on at least sixteen \
-                 years, through " code { "--external" } ". This run had none."
+                "They need hindcasts from inits in January to April for May to November, on at \
+                 least sixteen years, through " code { "--external" } ". This run had none."
             }
         };
     }
-    let caption = "The observed index and the mean of the coupled systems of Table F, by the last month \
-        that they have seen and by the month in which they start. A target that no system reaches has no panels.";
+    let caption = "The observed index and the mean of the coupled systems of Table F, by the last \
+        month that they have seen and by the month in which they start. A target that no system \
+        reaches has no panels.";
     let forecasts = series::figure(Figure::new("4", caption), &alignments);
     html! {
         p {
-            "A coupled model that starts in February has seen data only up to January. The paper sets that start \
-             against its own forecast from February’s data, which gives the networks a month more. That alignment is \
-             marked " b { "as in the paper" } ". In the one marked " b { "same data" } ", both have seen February."
+            "A coupled model that starts in February has seen data only up to January. The paper \
+             sets that start against its own forecast from February’s data, which gives the \
+             networks a month more. That alignment is marked " b { "as in the paper" }
+            ". In the one marked " b { "same data" } ", both have seen February."
         }
         p {
-            "The coupled mean holds whichever systems have a forecast, so the alignments can differ in their \
-             systems as well as in lead. It is freed of drift and scaled by its skill within each fold, whereas \
-             the paper scores plain anomalies. Leads end at nine months, so a February start cannot reach November."
+            "The coupled mean holds whichever systems have a forecast, so the alignments can \
+             differ in their systems as well as in lead. It is freed of drift and scaled by its \
+             skill within each fold, whereas the paper scores plain anomalies. Leads end at nine \
+             months, so a February start cannot reach November."
         }
         (members(systems))
         (forecasts)
@@ -58,8 +61,8 @@ fn members(systems: &Systems) -> Markup {
         let cells = inits().map(|init| html! { (reach(init).as_deref().unwrap_or("–")) });
         (member.label(), cells.collect())
     };
-    let caption = "The systems that stand in Figure 4, with their years and their last target. The paper’s \
-        were CanCM3, CanCM4, CCSM3, CCSM4, CM2.1, FLOR-A06 and FLOR-B01.";
+    let caption = "The systems that stand in Figure 4, with their years and their last target. \
+        The paper’s were CanCM3, CanCM4, CCSM3, CCSM4, CM2.1, FLOR-A06 and FLOR-B01.";
     let columns = inits().map(|init| format!("Has seen {init}"));
     table(
         "F",
@@ -77,8 +80,8 @@ fn contest(systems: &Systems, coupled: &System) -> [System; 4] {
 }
 
 fn scores(systems: &Systems, alignments: &[Column]) -> Figure {
-    let caption = "Correlation and error of the coupled mean and of the other forecasts, on the years and \
-        targets that they share.";
+    let caption = "Correlation and error of the coupled mean and of the other forecasts, on the \
+        years and targets that they share.";
     let mut figure = Figure::new("4B", caption);
     for Column { name: alignment, system, .. } in alignments {
         let contest = contest(systems, system);
@@ -99,7 +102,9 @@ fn tests(name: &str, systems: &Systems, alignment: &Column) -> Markup {
         let test = system.against(&contest[0], &INITS);
         let hit_rate = system.pooled_scores(&INITS).sign_hit_rate;
         let gap = |gap: Difference| {
-            html! { @if place > 0 { (estimate(gap.difference)) br; small { (p_value(gap.p_value)) } } }
+            html! {
+                @if place > 0 { (estimate(gap.difference)) br; small { (p_value(gap.p_value)) } }
+            }
         };
         let own = [test.acc.first, test.rmse.first, hit_rate].map(estimate);
         (system.label(), own.into_iter().chain([test.acc, test.rmse].map(gap)).collect())

@@ -14,10 +14,10 @@ pub fn section(systems: &Systems) -> Markup {
     let years = period(systems.recent);
     let main = systems.main(systems.recent);
     let caption = format!(
-        "The outcomes of {years} that lay at least one standard deviation from normal, with their forecasts. \
-         Nested, the normal is fitted without the year itself, so a few more years can qualify. \
-         The last three panels show the paper’s hit rate: the share of these whose sign was forecast. Guessing \
-         scores 0.5, the dashed line."
+        "The outcomes of {years} that lay at least one standard deviation from normal, with their \
+         forecasts. Nested, the normal is fitted without the year itself, so a few more years can \
+         qualify. The last three panels show the paper’s hit rate: the share of these whose sign \
+         was forecast. Guessing scores 0.5, the dashed line."
     );
     let (mut figure, range) = (Figure::new("3", caption), observed_range(&main));
     for target in TARGETS {
@@ -35,8 +35,8 @@ pub fn section(systems: &Systems) -> Markup {
         (figure)
         (from_february(&main, &years))
         p {
-            "The paper’s hit rate asks only for the right sign, and counts no false alarms. The usual hit rate \
-             asks the forecast to reach the phase that came."
+            "The paper’s hit rate asks only for the right sign, and counts no false alarms. The \
+             usual hit rate asks the forecast to reach the phase that came."
         }
         (usual_scores(&main, &years))
     }
@@ -86,8 +86,8 @@ fn from_february(main: &[System; 4], years: &str) -> Markup {
         )
     }));
     let caption = format!(
-        "The paper’s hit rate from February, over {years} here and 1982–2018 as published. Our standard \
-         deviation is that of all the training years, so the events can differ."
+        "The paper’s hit rate from February, over {years} here and 1982–2018 as published. Our \
+         standard deviation is that of all the training years, so the events can differ."
     );
     table("D", &caption, [""].into_iter().chain(TARGETS.map(CalendarMonth::abbreviation)), rows)
 }
@@ -105,7 +105,8 @@ fn usual_scores(main: &[System; 4], years: &str) -> Markup {
         (system.label(), row.map(estimate).to_vec())
     };
     let caption = format!(
-        "Scores of events, with the 21 pairs of init and target pooled, {years}. A ROC area of 0.5 is chance."
+        "Scores of events, with the 21 pairs of init and target pooled, {years}. A ROC area of \
+         0.5 is chance."
     );
     let columns = [
         "",

@@ -74,13 +74,19 @@ impl Reproduction<'_> {
                     h1 { (TITLE) }
                     @if self.provenance.sample { p { b { (crate::words::SAMPLE) } } }
                     p {
-                        "This report repeats J. V. Ratnam, H. A. Dijkstra and S. K. Behera (2020), “A machine \
-                         learning based prediction system for the Indian Ocean Dipole”, "
-                        i { "Scientific Reports" } " 10, 284. Figures 1–4 and Tables 1–4 are numbered as in \
-                         the paper. Values marked “published” are the paper’s; all others were computed by iod "
+                        "This report repeats J. V. Ratnam, H. A. Dijkstra and S. K. Behera \
+                         (2020), “A machine learning based prediction system for the Indian Ocean \
+                         Dipole”, "
+                        i { "Scientific Reports" } " 10, 284. Figures 1–4 and Tables 1–4 are \
+                            numbered as in the paper. Values marked “published” are the paper’s; \
+                            all others were computed by iod "
                         (env!("CARGO_PKG_VERSION")) "."
                     }
-                    nav { @for (title, _) in &sections { a href={ "#" (anchor(title)) } { (title) } " " } }
+                    nav {
+                        @for (title, _) in &sections {
+                            a href={ "#" (anchor(title)) } { (title) } " "
+                        }
+                    }
                     main {
                         @for (title, body) in &sections {
                             section id=(anchor(title)) { h2 { (title) } (body) }
@@ -97,10 +103,13 @@ impl Reproduction<'_> {
 
     fn files(&self) -> Markup {
         html! {
-            p { "Every forecast is in a file beside this report. " code { "iod verify FILE" } " gives all its scores." }
+            p {
+                "Every forecast is in a file beside this report. " code { "iod verify FILE" }
+                " gives all its scores."
+            }
             ul {
-                @for (Experiment { file, about, .. }, forecasts) in self.hindcasts {
-                    li { a href=(file) { (file) } ": " (about) "; " (forecasts.len()) " forecasts." }
+                @for (Experiment { file, about, .. }, _) in self.hindcasts {
+                    li { a href=(file) { (file) } ": " (about) "." }
                 }
             }
         }

@@ -9,13 +9,14 @@ use super::published::{FIELDS, INITS, TARGETS, network};
 use crate::chart::{Chart, Outline, number};
 use crate::regions::{correlation_map, frequency_map};
 
-const KEY: &str = "Solid outlines are the regions found here, numbered by strength; dashed boxes are the paper’s.";
+const KEY: &str = "Solid outlines are the regions found here, numbered by strength; dashed boxes \
+    are the paper’s.";
 
 pub fn section(surveys: &[Survey], stamp: Option<&str>) -> Markup {
     let layers = |init| TARGETS.map(|target| html! { (network(init, target).layers) }).to_vec();
     let caption = format!(
-        "Correlation with the October index over all years, beside how often each cell is selected when a \
-         forecast’s own year is withheld. {KEY}"
+        "Correlation with the October index over all years, beside how often each cell is \
+         selected when a forecast’s own year is withheld. {KEY}"
     );
     let mut october = Figure::new("6", caption);
     for survey in surveys.iter().filter(|survey| survey.target.number() == 10) {
@@ -28,7 +29,8 @@ pub fn section(surveys: &[Survey], stamp: Option<&str>) -> Markup {
         (october)
         (table(
             "1",
-            "The published hidden layers, which “paper’s tables” uses. 4:2 means two layers, of four and of two units.",
+            "The published hidden layers, which “paper’s tables” uses. 4:2 means two layers, of \
+             four and of two units.",
             [""].into_iter().chain(TARGETS.map(CalendarMonth::abbreviation)),
             INITS.map(|init| (format!("From {init}"), layers(init))),
         ))
@@ -78,8 +80,8 @@ fn boxes_table(surveys: &[Survey], number: u8, field: &str, name: &str) -> Marku
         }
     };
     let ours = if surveys.iter().flat_map(|s| &s.fields).any(|found| found.name == field) {
-        "After each stands the mean correlation of its cells with the target here, over all years and so in \
-         sample. Bold marks those that overlap a region of the same sign found here."
+        "After each stands the mean correlation of its cells with the target here, over all years \
+         and so in sample. Bold marks those that overlap a region of the same sign found here."
     } else {
         "This run had no such field, or too few years of it, so none was used."
     };

@@ -25,8 +25,8 @@ pub fn supplement(systems: &Systems) -> Markup {
 
 fn networks(name: &str, systems: &Systems, years: Years) -> Figure {
     let caption = format!(
-        "The observed index and the ensemble-mean forecasts for May to November, {}: with the paper’s \
-         tables, in sample, and nested, out of sample.",
+        "The observed index and the ensemble-mean forecasts for May to November, {}: with the \
+         paper’s tables, in sample, and nested, out of sample.",
         period(years)
     );
     let [tables, _, nested, _] = systems.main(years);

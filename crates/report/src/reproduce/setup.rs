@@ -6,7 +6,7 @@ use pipeline::{InputKind, InputUse, NetworkCount, paper_networks};
 
 use super::Reproduction;
 use super::layout::{period, table};
-use super::published::FIELDS;
+use super::published::{FIELDS, MEMBERS};
 use super::systems::Systems;
 
 pub fn section(run: &Reproduction, systems: &Systems) -> Markup {
@@ -15,22 +15,29 @@ pub fn section(run: &Reproduction, systems: &Systems) -> Markup {
     let usable = boxes().filter(|(field, _)| screened(field)).count();
     let mut networks = NetworkCount::default();
     run.forecasts().for_each(|forecast| networks += forecast.networks);
+    let caption = "The paper’s inputs and settings, and this run’s.";
     html! {
-        (table("B", "The paper’s inputs and settings, and this run’s.", ["", "The paper", "This run"], rows(run, systems)))
+        (table("B", caption, ["", "The paper", "This run"], rows(run, systems)))
         ul {
             li {
-                "The fields used hold " b { (usable) " of the paper’s " (boxes().count()) " regions" } ". The networks \
-                 keep their published hidden layers whatever inputs they lack."
+                "The fields used hold "
+                b { (usable) " of the paper’s " (boxes().count()) " regions" } ". \
+                    The networks keep their published hidden layers whatever inputs they lack."
             }
             li {
-                "The paper names R’s neuralnet but none of its settings, so the defaults of version 1.44 are assumed. Of "
-                (networks.trained) " networks in the ensembles, " (networks.failed) " did not converge."
+                "The paper names R’s neuralnet but none of its settings, so the defaults of \
+                 version 1.44 are assumed. Of "
+                (networks.trained) " networks in the ensembles, " (networks.failed)
+                " did not converge."
             }
-            li { "The paper names no significance level, smallest region or rule for choosing hidden layers. Those of the screened and nested versions are ours." }
-            li { "Forecast and outcome are scored as departures from the climatology and trend that the forecast was fitted with, so a trend is never skill." }
+            li { "The paper names no significance level, smallest region or rule for choosing \
+                hidden layers. Those of the screened and nested versions are ours." }
+            li { "Forecast and outcome are scored as departures from the climatology and trend \
+                that the forecast was fitted with, so a trend is never skill." }
             li {
-                "Not reproduced: Figures S25–S30, the regressions of surface wind and the maps of simultaneous correlation \
-                 with observed and NMME SST. Figures S9 and S10 appear only as means, in Table A."
+                "Not reproduced: Figures S25–S30, the regressions of surface wind and the maps of \
+                 simultaneous correlation with observed and NMME SST. Figures S9 and S10 appear \
+                 only as means, in Table A."
             }
         }
     }
@@ -52,7 +59,7 @@ fn rows(run: &Reproduction, systems: &Systems) -> Vec<(String, Vec<Markup>)> {
         Some(rate) => format!("a false discovery rate of {rate}"),
         None => "5% per cell, two-sided".to_owned(),
     };
-    let reanalysis = "NCEP/NCAR Reanalysis, 1949–2018";
+    let reanalysis = "NCEP/NCAR, 1949–2018";
     let rows = [
         ("Index", "HadISST, detrended", format!("{}, {trend}", run.provenance.index.product)),
         ("SST", "HadISST, 1949–2018", named(SST)),
@@ -72,7 +79,7 @@ fn rows(run: &Reproduction, systems: &Systems) -> Vec<(String, Vec<Markup>)> {
         ),
         (
             "Ensemble members",
-            "500",
+            &MEMBERS.to_string(),
             format!("{}, from seed {}", run.settings.members, run.settings.seed),
         ),
         ("Significance", "not stated", significance),

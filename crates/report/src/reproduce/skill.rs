@@ -55,9 +55,11 @@ fn february(systems: &Systems) -> Markup {
         (ranges(&systems.tables), ranges(&systems.nested));
     html! {
         p {
-            "For 1982–2018 the paper’s text gives only the range from February: an ACC of 0.44 to 0.76 and an \
-             RMSE of 0.19 to 0.35 °C, in sample. Here, over " (period(systems.recent)) ", its tables give "
-            (tables_acc) " and " (tables_rmse) " °C, in sample. Nested, the ranges are " (nested_acc) " and "
+            "For 1982–2018 the paper’s text gives only the range from February: an ACC of 0.44 to \
+             0.76 and an RMSE of 0.19 to 0.35 °C, in sample. Here, over "
+            (period(systems.recent)) ", its tables give "
+            (tables_acc) " and " (tables_rmse) " °C, in sample. Nested, the ranges are "
+            (nested_acc) " and "
             (nested_rmse) " °C."
         }
     }
@@ -94,8 +96,9 @@ fn correlations(systems: &Systems) -> Markup {
 
 fn probabilities(systems: &Systems) -> Figure {
     let caption = format!(
-        "Reliability of the phase probabilities, with the 21 pairs of init and target pooled, {}. The paper \
-         gives no probabilities. Ours take their spread from errors on blocks of training years.",
+        "Reliability of the phase probabilities, with the 21 pairs of init and target pooled, {}. \
+         The paper gives no probabilities. Ours take their spread from errors on blocks of \
+         training years.",
         period(systems.whole)
     );
     let mut figure = Figure::new("2B", caption);

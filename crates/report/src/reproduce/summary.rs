@@ -14,39 +14,48 @@ pub fn section(systems: &Systems, members: usize) -> Markup {
     let (leak, gain) =
         (screened.against(&nested, &INITS).acc, nested.against(&persistence, &INITS).acc);
     let caption = format!(
-        "Means over the 21 pairs of init and target. The RMSE, in °C, and the skill scores are for \
-         {recent}. MSSS and CRPSS measure the forecast mean and the whole distribution against \
-         climatology: below zero is worse than no forecast. Published values are for 1949–2018."
+        "Means over the 21 pairs of init and target. The RMSE, in °C, and the skill scores are \
+         for {recent}. MSSS and CRPSS measure the forecast mean and the whole distribution \
+         against climatology: below zero is worse than no forecast. Published values are for \
+         1949–2018."
     );
     let columns = ["", &format!("ACC {whole}"), &format!("ACC {recent}"), "RMSE", "MSSS", "CRPSS"];
     html! {
         p {
-            "The paper forecasts the Dipole Mode Index of May to November from February, March and April. \
-             It chooses its predictor regions on all years, and only then leaves one year out to test. \
-             So each outcome has helped to choose the predictors that forecast it. Such a result is "
-            b { "in sample" } ", and overstates what a real forecast can do. The report follows three versions:"
+            "The paper forecasts the Dipole Mode Index of May to November from February, March \
+             and April. It chooses its predictor regions on all years, and only then leaves one \
+             year out to test. So each outcome has helped to choose the predictors that forecast \
+             it. Such a result is "
+            b { "in sample" } ", and overstates what a real forecast can do. The report follows \
+                three versions:"
         }
         ul {
             li { b { "Paper’s tables" } " (in sample): the published regions and networks." }
-            li { b { "Screened" } " (in sample): the paper’s procedure, automated, with regions chosen on all years." }
+            li { b { "Screened" } " (in sample): the paper’s procedure, automated, with regions \
+                chosen on all years." }
             li {
-                b { "Nested" } " (out of sample): the same procedure, with the twelve months after each init withheld \
-                from every choice. Of the three, only this says what to expect of a forecast."
+                b { "Nested" } " (out of sample): the same procedure, with the twelve months \
+                    after each init withheld from every choice. Of the three, only this says what \
+                    to expect of a forecast."
             }
         }
         p {
-            "Over " (recent) ", the mean anomaly correlation (ACC) is " (estimate(tables.mean_skill(&INITS).acc))
+            "Over " (recent) ", the mean anomaly correlation (ACC) is "
+            (estimate(tables.mean_skill(&INITS).acc))
             " with the paper’s tables, " (estimate(leak.first)) " when screened, and "
             b { (estimate(leak.second)) " when nested" } ". Screened minus nested is "
-            (estimate(leak.difference)) ", " (p_value(leak.p_value)) ". Nested minus persistence is "
+            (estimate(leak.difference)) ", " (p_value(leak.p_value))
+            ". Nested minus persistence is "
             (estimate(gain.difference)) ", " (p_value(gain.p_value)) "."
             @if members < MEMBERS {
-                " These ensembles have only " (members) " of the paper’s " (MEMBERS) " members, so they are noisier."
+                " These ensembles have only " (members) " of the paper’s " (MEMBERS)
+                " members, so they are noisier."
             }
         }
         p {
-            "Throughout, an init is the last observed month, and brackets and upright lines are 90% intervals \
-             from resampling years. A value beyond its axis is drawn at the edge and labelled."
+            "Throughout, an init is the last observed month, and brackets and upright lines are \
+             90% intervals from resampling years. A value beyond its axis is drawn at the edge \
+             and labelled, and an interval is cut there."
         }
         (table("A", &caption, columns, rows(systems)))
     }

@@ -9,8 +9,8 @@ use super::systems::Systems;
 pub fn section(systems: &Systems) -> Markup {
     let mut figure = Figure::new(
         "5",
-        "Correlation by target month, from December and January. Years are those of the init. \
- A gap before the last target means that no region was found, so the forecast was constant.",
+        "Correlation by target month, from December and January. Years are those of the init. A \
+         gap before the last target means that no region was found, so the forecast was constant.",
     );
     let mut rows = Vec::new();
     for years in [systems.recent, systems.whole] {
@@ -27,11 +27,12 @@ pub fn section(systems: &Systems) -> Markup {
         ["", "ACC, screened (in sample)", "ACC, nested", "ACC, persistence", "MSSS, nested"];
     html! {
         p {
-            "The paper found no useful predictors in December or January, and has no tables for them, so only the \
-             automated procedure is shown. Forecasts reach leads of 1 to 9 months: from December as far as September, \
-             and from January as far as October."
+            "The paper found no useful predictors in December or January, and has no tables for \
+             them, so only the automated procedure is shown. Forecasts reach leads of 1 to 9 \
+             months: from December as far as September, and from January as far as October."
         }
         (figure)
-        (table("I", "Means over the targets of Figure 5. A constant forecast counts as an ACC of 0.", columns, rows))
+        (table("I", "Means over the targets of Figure 5. A constant forecast counts as an ACC of \
+            0.", columns, rows))
     }
 }
