@@ -13,7 +13,7 @@ use tempfile::NamedTempFile;
 pub struct Output {
     /// table, csv or json; for forecasts and hindcasts also netcdf or cpt [default: table]
     #[arg(long)]
-    format: Option<Format>,
+    format: Option<String>,
     /// Write to this file, in the format of its ending: .txt, .csv, .json, .nc or .tsv (CPT)
     #[arg(long, value_name = "PATH")]
     out: Option<PathBuf>,
@@ -30,7 +30,7 @@ impl Output {
         let by_ending = |path: &Path| {
             let ending = path.extension().unwrap_or_default().to_string_lossy();
             let endings: Vec<String> = allowed.iter().map(|f| format!(".{}", f.ending())).collect();
-            ending.parse::<Format>().ok().with_context(|| {
+            Format::among(&ending, allowed).ok().with_context(|| {
                 format!(
                     "{}: end its name in {}, or give --format",
                     path.display(),
@@ -39,11 +39,10 @@ impl Output {
             })
         };
         let format = match (self.format, &self.out) {
-            (Some(format), _) => format,
+            (Some(name), _) => Format::among(&name, allowed)?,
             (None, Some(path)) => by_ending(path)?,
             (None, None) => Format::Table,
         };
-        format.among(allowed)?;
         match &self.out {
             Some(path) => check_writable(path)?,
             None if format == Format::Netcdf && io::stdout().is_terminal() => {

@@ -1,15 +1,11 @@
 //! The formats that replies are written in, by the command line and the gateway alike.
 
-use std::fmt;
-use std::str::FromStr;
-
 use formats::write::{self, ForecastFile, Table};
 use serde::Serialize;
-use serde_with::DeserializeFromStr;
 
 use crate::Error;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, DeserializeFromStr)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Format {
     /// Aligned text for readers.
     Table,
@@ -47,33 +43,18 @@ impl Format {
         self.spellings()[2]
     }
 
-    /// Refuses a format that is not `allowed`, before any work is done.
-    pub fn among(self, allowed: &[Self]) -> Result<Self, Error> {
-        if allowed.contains(&self) { Ok(self) } else { Err(unknown(self.name(), allowed)) }
+    /// Takes the name or the file ending of one of the `allowed` formats.
+    pub fn among(text: &str, allowed: &[Self]) -> Result<Self, Error> {
+        let named = |format: &Self| {
+            [format.name(), format.ending()].iter().any(|name| name.eq_ignore_ascii_case(text))
+        };
+        allowed.iter().copied().find(named).ok_or_else(|| unknown(text, allowed))
     }
 }
 
 fn unknown(given: &str, allowed: &[Format]) -> Error {
     let allowed: Vec<&str> = allowed.iter().map(|format| format.name()).collect();
     Error::Format { given: given.to_owned(), allowed: allowed.join(", ") }
-}
-
-/// Takes a format's name or its file ending.
-impl FromStr for Format {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self, Error> {
-        let named = |format: &Self| {
-            [format.name(), format.ending()].iter().any(|name| name.eq_ignore_ascii_case(text))
-        };
-        Self::ALL.iter().copied().find(named).ok_or_else(|| unknown(text, Self::ALL))
-    }
-}
-
-impl fmt::Display for Format {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.name())
-    }
 }
 
 /// A result that can be written in several formats.

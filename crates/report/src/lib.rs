@@ -1,5 +1,6 @@
 //! Replies, charts and pages, for the command line and the gateway.
 
+mod catalogue;
 pub mod chart;
 mod error;
 mod format;
@@ -8,5 +9,6 @@ pub mod reply;
 pub mod reproduce;
 mod words;
 
+pub use catalogue::{AnomalyMap, Catalogue};
 pub use error::Error;
 pub use format::{Format, Reply};

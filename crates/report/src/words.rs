@@ -1,5 +1,6 @@
 //! Numbers, dates and names as readers expect them.
 
+use chrono::{DateTime, SecondsFormat, Utc};
 use climate::{Month, Target};
 use formats::write::Provenance;
 use verify::{Estimate, Phase};
@@ -21,6 +22,11 @@ pub fn target(target: Target) -> String {
         _ if first.year() == last.year() => format!("{}–{}", first.calendar(), month(last)),
         _ => format!("{}–{}", month(first), month(last)),
     }
+}
+
+/// "2026-08-03T09:15:00Z".
+pub fn instant(time: DateTime<Utc>) -> String {
+    time.to_rfc3339_opts(SecondsFormat::Secs, true)
 }
 
 /// Rounding never makes an outcome look certain or impossible.

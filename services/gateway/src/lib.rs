@@ -1,1 +1,48 @@
 //! Serves outlooks, hindcasts and their skill over HTTP.
+//!
+//! `loader` keeps everything that has been published in memory, as an `Edition`. The `routes`
+//! render replies from it, and `http` caches, limits and sends them. So no read waits for
+//! Postgres, except those of a single run.
+
+mod app;
+mod http;
+mod loader;
+mod openapi;
+mod routes;
+mod settings;
+
+use std::sync::Arc;
+
+use anyhow::Context;
+use service::Shutdown;
+use store::Store;
+use tokio::net::TcpListener;
+
+use crate::app::App;
+use crate::loader::Loader;
+pub use crate::settings::Settings;
+
+pub async fn run(store: Store, settings: Settings, shutdown: Shutdown) -> anyhow::Result<()> {
+    let listener = TcpListener::bind(settings.listen).await.with_context(|| {
+        format!("cannot listen on {}; choose another --listen", settings.listen)
+    })?;
+    eprintln!("Serving on http://{}", listener.local_addr()?);
+    serve(listener, store, settings, shutdown).await
+}
+
+/// As [`run`], on a socket that is already bound.
+pub async fn serve(
+    listener: TcpListener,
+    store: Store,
+    settings: Settings,
+    shutdown: Shutdown,
+) -> anyhow::Result<()> {
+    let app = Arc::new(App::new(store, settings)?);
+    let mut loader = Loader::new(app.clone());
+    // Early callers wait in the socket's queue, so that a restart shows them no gap.
+    shutdown.run_until_cancelled(loader.refresh()).await;
+    tokio::select! {
+        () = http::serve(listener, app.clone(), routes::router(app), &shutdown) => Ok(()),
+        never = loader.follow() => match never {},
+    }
+}

@@ -55,7 +55,7 @@ fn the_ending_of_the_file_picks_the_format() {
     assert_eq!(folder.iod("index --sst sst.nc --out dmi.JSON"), "");
     assert_eq!(folder.read("dmi.JSON"), folder.iod("index --sst sst.nc --format json"));
     folder.refuses("index --sst sst.nc --out dmi.xlsx", ".txt, .csv, .json");
-    folder.refuses("index --sst sst.nc --out dmi.nc", "table, csv, json");
+    folder.refuses("index --sst sst.nc --format netcdf", "table, csv, json");
     folder.refuses("index --sst sst.nc --out absent/dmi.csv", "cannot write absent/dmi.csv");
 }
 

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use chrono::{DateTime, SecondsFormat, Utc};
+use chrono::{DateTime, Utc};
 use climate::Month;
 use formats::row;
 use formats::write::{Cell, Table};
@@ -11,33 +11,53 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use super::{Clock, Issue, OutlookReply, Page, Status};
-use crate::Reply;
+use crate::{Reply, words};
 
-/// Newest first: by init, then by revision.
 #[derive(Debug, Clone, Default)]
-pub struct Archive(Vec<Arc<Issue>>);
-
-impl FromIterator<Arc<Issue>> for Archive {
-    fn from_iter<I: IntoIterator<Item = Arc<Issue>>>(issues: I) -> Self {
-        let mut issues = Vec::from_iter(issues);
-        issues.sort_by_key(|issue| {
-            std::cmp::Reverse((issue.outlook.init, issue.issued_at, issue.revision))
-        });
-        Self(issues)
-    }
+pub struct Archive {
+    /// Newest first: by init, then by revision.
+    issues: Vec<Arc<Issue>>,
+    /// What the last monthly cycle published.
+    current: Option<Arc<Issue>>,
 }
 
 impl Archive {
+    /// Issues come in the order of publication. `monthly` marks the monthly cycle's own outlook.
+    pub fn add(&mut self, issue: Issue, monthly: bool) {
+        let issue = Arc::new(issue);
+        let place = self.issues.partition_point(|other| other.outlook.init > issue.outlook.init);
+        self.issues.insert(place, issue.clone());
+        if monthly {
+            self.current = Some(issue);
+        }
+    }
+
+    pub fn current(&self) -> Option<&Issue> {
+        self.current.as_deref()
+    }
+
     pub fn all(&self) -> impl DoubleEndedIterator<Item = &Issue> {
-        self.0.iter().map(|issue| &**issue)
+        self.issues.iter().map(|issue| &**issue)
     }
 
     pub fn of<'a>(&'a self, method: &Method) -> impl DoubleEndedIterator<Item = &'a Issue> {
         self.all().filter(move |issue| issue.outlook.method == *method)
     }
 
+    pub fn newest(&self, method: &Method) -> Option<&Issue> {
+        self.current().filter(|issue| issue.outlook.method == *method).or(self.of(method).next())
+    }
+
+    /// One revision, or else the last.
+    pub fn find(&self, method: &Method, init: Month, revision: Option<u32>) -> Option<&Issue> {
+        let of_init = |issue: &&Issue| issue.outlook.init == init;
+        self.of(method)
+            .filter(of_init)
+            .find(|issue| revision.is_none() || issue.revision == revision)
+    }
+
     pub fn reply<'a>(&self, issue: &'a Issue, clock: Clock) -> OutlookReply<'a> {
-        let newest = self.of(&issue.outlook.method).next();
+        let newest = self.newest(&issue.outlook.method);
         OutlookReply::new(issue, clock, newest.is_some_and(|newest| !std::ptr::eq(newest, issue)))
     }
 }
@@ -93,7 +113,7 @@ impl From<OutlookReply<'_>> for ArchiveEntry {
 impl Reply for ArchivePage {
     fn table(&self) -> Table {
         let row = |entry: &ArchiveEntry| {
-            let issued_at = entry.issued_at.to_rfc3339_opts(SecondsFormat::Secs, true);
+            let issued_at = words::instant(entry.issued_at);
             let mut row =
                 row![Cell::text(entry.init), entry.revision, Cell::text(&entry.method), issued_at];
             row.extend(row![

@@ -114,16 +114,18 @@ impl Filter {
         self.systems(forecasts).iter().flat_map(|system| self.of(system, forecasts)).collect()
     }
 
-    pub(super) fn systems(&self, forecasts: &[Forecast]) -> Vec<System> {
+    /// Where a system stands among those asked for, if it does.
+    pub(crate) fn rank(&self, system: &System) -> Option<(usize, usize)> {
         fn rank<T: PartialEq>(asked: &Option<List<T>>, item: &T) -> Option<usize> {
             asked.as_ref().map_or(Some(0), |list| list.0.iter().position(|own| own == item))
         }
-        let rank = |system: &System| {
-            rank(&self.methods, &system.method).zip(rank(&self.protocols, &system.protocol))
-        };
+        rank(&self.methods, &system.method).zip(rank(&self.protocols, &system.protocol))
+    }
+
+    pub(super) fn systems(&self, forecasts: &[Forecast]) -> Vec<System> {
         let mut systems = System::all_in(forecasts.iter().filter(|f| self.covers(f)));
-        systems.retain(|system| rank(system).is_some());
-        systems.sort_by_key(rank);
+        systems.retain(|system| self.rank(system).is_some());
+        systems.sort_by_key(|system| self.rank(system));
         systems
     }
 

@@ -11,8 +11,8 @@ use utoipa::ToSchema;
 use verify::{Bootstrap, Case, Skill};
 
 use super::skill::{SKILL_COLUMNS, skill_cells};
-use super::{Archive, Hindcast, Issue};
-use crate::Reply;
+use super::{Hindcast, Issue};
+use crate::{Catalogue, Reply};
 
 /// Retrospective outlooks and the sample's are never scored here.
 #[derive(Debug, Clone, Serialize, ToSchema)]
@@ -45,12 +45,8 @@ pub struct LeadSkill {
 }
 
 impl IssuedScores {
-    pub fn new(
-        archive: &Archive,
-        method: Method,
-        index: &ObservedIndex,
-        provenance: Provenance,
-    ) -> Self {
+    pub fn new(catalogue: &Catalogue, method: Method) -> Self {
+        let (Catalogue { archive, index, .. }, provenance) = (catalogue, catalogue.provenance());
         let issued = || archive.of(&method).filter(|issue| !issue.retrospective && !issue.sample);
         // Of the issues with one init, a map keeps the one that it is given last.
         let by_init = |issue| (Issue::init(issue), issue);

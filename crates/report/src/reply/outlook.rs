@@ -1,4 +1,4 @@
-use chrono::{DateTime, NaiveDate, SecondsFormat, Utc};
+use chrono::{DateTime, NaiveDate, Utc};
 use formats::row;
 use formats::write::{Cell, ForecastFile, Table, Variable};
 use pipeline::{InputStatus, InputUse, Outlook, TargetOutlook};
@@ -109,10 +109,6 @@ impl<'a> OutlookReply<'a> {
         Some(self.targets.first()?.exceedance?.threshold)
     }
 
-    fn issued_text(&self) -> String {
-        self.issued_at.to_rfc3339_opts(SecondsFormat::Secs, true)
-    }
-
     /// What the text says below its table.
     fn notes(&self) -> Vec<String> {
         let Outlook { method, method_version, protocol, context, inputs, .. } = self.outlook;
@@ -184,7 +180,7 @@ impl Reply for OutlookReply<'_> {
             .with("method", Cell::text(&self.outlook.method))
             .with("in_sample", self.outlook.in_sample)
             .with("alert", self.alert.describe())
-            .with("issued_at", self.issued_text())
+            .with("issued_at", words::instant(self.issued_at))
             .with("revision", self.revision);
         self.issue.provenance().name_index(table).with("status", Cell::text(self.status))
     }
@@ -244,7 +240,7 @@ impl Reply for OutlookReply<'_> {
             ("summary", self.summary.clone()),
             ("status", self.status.to_string()),
             ("alert", self.alert.describe()),
-            ("issued_at", self.issued_text()),
+            ("issued_at", words::instant(self.issued_at)),
             ("method_version", self.outlook.method_version.to_string()),
         ];
         attributes.extend(self.address.clone().map(|address| ("address", address)));

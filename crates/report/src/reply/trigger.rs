@@ -9,7 +9,7 @@ use utoipa::ToSchema;
 use verify::Contingency;
 
 use super::{Archive, Bounded, Clock, Issue, Status, System, Threshold};
-use crate::{Error, Reply, words};
+use crate::{Catalogue, Error, Reply, words};
 
 /// With fewer events or actions, the 90% interval of a rate near one half spans over 0.55.
 const ENOUGH: usize = 10;
@@ -116,6 +116,12 @@ impl Rule {
         )
     }
 
+    fn label(&self, table: Table, in_sample: bool) -> Table {
+        let table =
+            table.with("threshold", self.threshold).with("method", Cell::text(&self.method));
+        table.with("in_sample", in_sample)
+    }
+
     fn latest(&self, archive: &Archive, clock: Clock) -> Option<Latest> {
         let from_init = |issue: &&Issue| issue.outlook.init.calendar() == self.init;
         let reply = archive.reply(archive.of(&self.method).find(from_init)?, clock);
@@ -137,16 +143,13 @@ impl Rule {
 
 impl TriggerTest {
     /// Tries the rule on the nested hindcasts, and on the newest outlook from its init month.
-    pub fn new(
-        rule: Rule,
-        hindcasts: &[Forecast],
-        complete: bool,
-        (archive, clock): (&Archive, Clock),
-        provenance: Provenance,
-    ) -> Result<Self, Error> {
+    pub fn new(rule: Rule, catalogue: &Catalogue) -> Result<Self, Error> {
+        let Catalogue { hindcasts, archive, clock, .. } = catalogue;
+        let provenance = catalogue.provenance();
         let Rule { init, target, .. } = rule;
         target.lead(init).ok_or(Error::OutOfReach { init, target })?;
         let system = System { method: rule.method.clone(), protocol: Protocol::Nested };
+        let complete = !catalogue.awaited.contains(&(system.clone(), init));
         let alike = |f: &&Forecast| {
             f.init.calendar() == init && f.target.calendar() == target && system.made(f)
         };
@@ -170,7 +173,7 @@ impl TriggerTest {
             |above: f64| Contingency::tally(years.iter().map(|y| (y.probability > above, y.event)));
         let record = tally(rule.probability);
         let sweep = (1..SWEEP_STEPS).map(|step| f64::from(step) / f64::from(SWEEP_STEPS));
-        let latest = rule.latest(archive, clock);
+        let latest = rule.latest(archive, *clock);
         let mut test = Self {
             in_sample: hindcasts.iter().filter(alike).any(|forecast| forecast.in_sample),
             summary: String::new(),
@@ -219,27 +222,6 @@ impl TriggerTest {
         ];
         cautions.into_iter().filter(|(applies, _)| *applies).map(|(_, text)| text.to_owned())
     }
-
-    /// The sweep over probabilities, as a table.
-    pub fn sweep_table(&self) -> Table {
-        let row = |SweepStep { probability, record: r }: &SweepStep| {
-            let mut row = row![*probability, r.hits, r.misses, r.false_alarms, r.correct_negatives];
-            row.extend(
-                [r.hit_rate, r.false_alarm_ratio].iter().flat_map(|e| row![e.value, e.low, e.high]),
-            );
-            row
-        };
-        let columns = "probability,hits,misses,false_alarms,correct_negatives,hit_rate,hit_rate_low,\
-            hit_rate_high,false_alarm_ratio,false_alarm_ratio_low,false_alarm_ratio_high";
-        self.labelled(Table::new(columns, self.sweep.iter().map(row)))
-    }
-
-    fn labelled(&self, table: Table) -> Table {
-        let table = table
-            .with("threshold", self.rule.threshold)
-            .with("method", Cell::text(&self.rule.method));
-        self.provenance.label(table.with("in_sample", self.in_sample))
-    }
 }
 
 impl Reply for TriggerTest {
@@ -257,6 +239,39 @@ impl Reply for TriggerTest {
             ]
         };
         let columns = "init,target,probability,observed,fired,event,outcome";
-        self.labelled(Table::new(columns, self.years.iter().map(row)))
+        self.provenance
+            .label(self.rule.label(Table::new(columns, self.years.iter().map(row)), self.in_sample))
+    }
+}
+
+/// A rule's record at other probabilities. The best of these will do worse in future years.
+#[derive(Debug, Clone, Serialize, ToSchema)]
+pub struct Sweep {
+    #[serde(flatten)]
+    pub provenance: Provenance,
+    pub in_sample: bool,
+    pub rule: Rule,
+    pub sweep: Vec<SweepStep>,
+}
+
+impl From<TriggerTest> for Sweep {
+    fn from(TriggerTest { provenance, in_sample, rule, sweep, .. }: TriggerTest) -> Self {
+        Self { provenance, in_sample, rule, sweep }
+    }
+}
+
+impl Reply for Sweep {
+    fn table(&self) -> Table {
+        let row = |SweepStep { probability, record: r }: &SweepStep| {
+            let mut row = row![*probability, r.hits, r.misses, r.false_alarms, r.correct_negatives];
+            row.extend(
+                [r.hit_rate, r.false_alarm_ratio].iter().flat_map(|e| row![e.value, e.low, e.high]),
+            );
+            row
+        };
+        let columns = "probability,hits,misses,false_alarms,correct_negatives,hit_rate,hit_rate_low,\
+            hit_rate_high,false_alarm_ratio,false_alarm_ratio_low,false_alarm_ratio_high";
+        self.provenance
+            .label(self.rule.label(Table::new(columns, self.sweep.iter().map(row)), self.in_sample))
     }
 }

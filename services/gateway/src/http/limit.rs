@@ -1,0 +1,83 @@
+//! The rate limit, per client address.
+
+use std::net::{IpAddr, Ipv6Addr, SocketAddr};
+use std::num::NonZeroU32;
+
+use axum::http::HeaderMap;
+use governor::{DefaultKeyedRateLimiter, Quota};
+use ipnet::IpNet;
+
+use crate::Settings;
+
+const BURST_SECONDS: NonZeroU32 = NonZeroU32::new(2).unwrap();
+
+pub struct RateLimit {
+    clients: DefaultKeyedRateLimiter<IpAddr>,
+    proxies: Vec<IpNet>,
+}
+
+impl RateLimit {
+    pub fn new(settings: &Settings) -> Self {
+        let rate = settings.rate_limit;
+        let quota = Quota::per_second(rate).allow_burst(rate.saturating_mul(BURST_SECONDS));
+        Self {
+            clients: DefaultKeyedRateLimiter::keyed(quota),
+            proxies: settings.trusted_proxy.clone(),
+        }
+    }
+
+    pub fn allows(&self, peer: IpAddr, headers: &HeaderMap) -> bool {
+        self.clients.check_key(&self.client(peer, headers)).is_ok()
+    }
+
+    pub fn forget_idle_clients(&self) {
+        self.clients.retain_recent();
+        self.clients.shrink_to_fit();
+    }
+
+    /// Each proxy appends the address that called it, so the list is read from its end, and only
+    /// for as long as a trusted proxy vouches for it.
+    fn client(&self, peer: IpAddr, headers: &HeaderMap) -> IpAddr {
+        let lists = std::iter::once_with(|| headers.get_all("x-forwarded-for").into_iter().rev());
+        let mut hops =
+            lists.flatten().flat_map(|list| list.as_bytes().rsplit(|byte| *byte == b','));
+        let mut client = peer.to_canonical();
+        while self.proxies.iter().any(|proxy| proxy.contains(&client)) {
+            let Some(caller) = hops.next().and_then(address) else { break };
+            client = caller.to_canonical();
+        }
+        match client {
+            // One subscriber has a whole /64.
+            IpAddr::V6(address) => Ipv6Addr::from_bits(address.to_bits() >> 64 << 64).into(),
+            IpAddr::V4(_) => client,
+        }
+    }
+}
+
+/// Some proxies add the port.
+fn address(hop: &[u8]) -> Option<IpAddr> {
+    let text = str::from_utf8(hop).ok()?.trim();
+    text.parse().or_else(|_| text.parse().map(|socket: SocketAddr| socket.ip())).ok()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_trusted_proxies_name_the_client() {
+        let trusted_proxy = vec!["10.0.0.0/8".parse().unwrap()];
+        let limit = RateLimit::new(&Settings { trusted_proxy, ..Settings::default() });
+        for (peer, forwarded, client) in [
+            ("192.0.2.1", "198.51.100.7", "192.0.2.1"),
+            ("10.0.0.1", "203.0.113.9, 198.51.100.7, 10.0.0.2", "198.51.100.7"),
+            ("::ffff:10.0.0.1", "198.51.100.7:4711", "198.51.100.7"),
+            ("10.0.0.1", "203.0.113.9, unknown", "10.0.0.1"),
+            ("10.0.0.1", "2001:db8:1:2:3:4:5:6", "2001:db8:1:2::"),
+        ] {
+            let mut headers = HeaderMap::new();
+            headers.insert("x-forwarded-for", forwarded.parse().unwrap());
+            assert_eq!(limit.client(peer.parse().unwrap(), &headers).to_string(), client);
+        }
+    }
+}

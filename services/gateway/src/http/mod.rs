@@ -1,0 +1,79 @@
+//! The way of a request: connection, rate limit, cache, and only then the routes.
+
+mod ask;
+mod cache;
+mod front;
+mod limit;
+mod prepared;
+mod problem;
+
+use std::convert::Infallible;
+use std::pin::pin;
+use std::sync::Arc;
+use std::time::Duration;
+
+use axum::Router;
+use axum::serve::Listener;
+use hyper::server::conn::http1;
+use hyper::service::service_fn;
+use hyper_util::rt::{TokioIo, TokioTimer};
+use service::Shutdown;
+use tokio::net::{TcpListener, TcpStream};
+use tokio::task::JoinSet;
+
+pub use self::ask::{Ask, Checked, Effort, Located};
+pub use self::cache::Cache;
+use self::front::Front;
+pub use self::prepared::{Document, Prepared};
+pub use self::problem::Problem;
+use crate::app::App;
+
+/// How long a connection may stay silent. Proxies tend to drop theirs after a minute.
+const IDLE: Duration = Duration::from_secs(75);
+const HEADER_BYTES: usize = 64 << 10;
+const DRAIN: Duration = Duration::from_secs(3);
+const FORGET_CLIENTS_EVERY: Duration = Duration::from_secs(10);
+
+pub async fn serve(mut listener: TcpListener, app: Arc<App>, router: Router, shutdown: &Shutdown) {
+    let front = Arc::new(Front::new(app, router));
+    let mut connections = JoinSet::new();
+    let mut upkeep = tokio::time::interval(FORGET_CLIENTS_EVERY);
+    loop {
+        tokio::select! {
+            (stream, peer) = Listener::accept(&mut listener) => {
+                connections.spawn(converse(stream, peer.ip(), front.clone(), shutdown.child_token()));
+            }
+            Some(_) = connections.join_next() => {}
+            _ = upkeep.tick() => front.limit.forget_idle_clients(),
+            () = shutdown.cancelled() => break,
+        }
+    }
+    drop(listener);
+    let draining = async { while connections.join_next().await.is_some() {} };
+    let _drained_or_cut_off = tokio::time::timeout(DRAIN, draining).await;
+}
+
+async fn converse(
+    stream: TcpStream,
+    peer: std::net::IpAddr,
+    front: Arc<Front>,
+    shutdown: Shutdown,
+) {
+    let front = &*front;
+    let answer = |request| async move { Ok::<_, Infallible>(front.answer(request, peer).await) };
+    let _only_an_optimisation = stream.set_nodelay(true);
+    let mut builder = http1::Builder::new();
+    builder.timer(TokioTimer::new()).header_read_timeout(IDLE).max_buf_size(HEADER_BYTES);
+    let mut connection = pin!(builder.serve_connection(TokioIo::new(stream), service_fn(answer)));
+    let outcome = tokio::select! {
+        biased;
+        outcome = connection.as_mut() => outcome,
+        () = shutdown.cancelled() => {
+            connection.as_mut().graceful_shutdown();
+            connection.await
+        }
+    };
+    if let Err(error) = outcome {
+        tracing::debug!(%error, "A connection broke");
+    }
+}

@@ -1,0 +1,198 @@
+//! Keeps the gateway's memory in step with the database and the calendar.
+
+use std::collections::BTreeMap;
+use std::convert::Infallible;
+use std::sync::Arc;
+use std::time::Duration;
+
+use chrono::Utc;
+use climate::CalendarMonth;
+use pipeline::{Forecast, Method, Survey};
+use report::reply::{Alert, Archive, Clock, Issue, Source, Sources, Status, System};
+use report::{AnomalyMap, Catalogue};
+use store::{HindcastSet, Published, Purpose, RunId, RunRecord, RunState, SourceState};
+
+use crate::app::{App, Edition, Operations};
+use crate::routes::runs::describe;
+
+/// How often the progress of runs and the date are looked at.
+const TICK: Duration = Duration::from_secs(1);
+const RUNS_SHOWN: u32 = 100;
+
+/// Results never change, so it remembers them and reads only what is new.
+pub struct Loader {
+    app: Arc<App>,
+    /// The database's change counter at the last whole load.
+    loaded: Option<i64>,
+    archive: Archive,
+    last_issue: i64,
+    ocean: Option<Arc<AnomalyMap>>,
+    hindcasts: BTreeMap<(Method, RunId), Vec<Forecast>>,
+    surveys: BTreeMap<(CalendarMonth, CalendarMonth, RunId), Arc<Survey>>,
+}
+
+impl Loader {
+    pub fn new(app: Arc<App>) -> Self {
+        let (archive, hindcasts, surveys) = Default::default();
+        Self { app, loaded: None, archive, last_issue: 0, ocean: None, hindcasts, surveys }
+    }
+
+    pub async fn follow(mut self) -> Infallible {
+        let mut changes = self.app.store.watch_changes();
+        loop {
+            let _changed_or_ticked = tokio::time::timeout(TICK, changes.changed()).await;
+            self.refresh().await;
+        }
+    }
+
+    /// Whatever fails, what was loaded before is still served.
+    pub async fn refresh(&mut self) {
+        if let Err(error) = self.read_database().await {
+            let mut operations = Operations::clone(&self.app.operations.load());
+            if std::mem::take(&mut operations.sources.database_reachable) || self.loaded.is_none() {
+                tracing::warn!(%error, "Serving from memory until the database can be read again");
+            }
+            self.app.operations.store(Arc::new(operations));
+        }
+        let (edition, clock) = (self.app.edition.load_full(), self.clock());
+        let Some(catalogue) = &edition.catalogue else { return };
+        if catalogue.clock != clock {
+            self.publish(Some(Catalogue { clock, ..catalogue.clone() }));
+        }
+        let status = catalogue.archive.current().map(|issue| clock.status(issue, false));
+        metrics::gauge!("iod_outlook_stale").set(u8::from(status == Some(Status::Stale)));
+    }
+
+    fn clock(&self) -> Clock {
+        Clock { today: Utc::now().date_naive(), grace_days: self.app.settings.grace_days }
+    }
+
+    fn publish(&self, catalogue: Option<Catalogue>) {
+        self.app.edition.store(Arc::new(Edition::new(catalogue)));
+    }
+
+    /// Runs are read before results, so that a run shown as done has its results served.
+    async fn read_database(&mut self) -> store::Result<()> {
+        let store = self.app.store.clone();
+        let outlook_run = store.outlook_run().await?;
+        let runs = store.recent_runs(RUNS_SHOWN).await?;
+        let counter = Some(store.change_counter().await?);
+        if self.loaded != counter {
+            let catalogue = self.catalogue().await?;
+            self.publish(catalogue);
+            self.loaded = counter;
+        }
+        let sources = store.sources().await?.into_iter().map(source).collect();
+        self.app.operations.store(Arc::new(Operations {
+            sources: Sources { database_reachable: true, sources },
+            runs: runs.iter().map(describe).collect(),
+            outlook_run: outlook_run.as_ref().map(describe),
+        }));
+        Ok(())
+    }
+
+    async fn catalogue(&mut self) -> store::Result<Option<Catalogue>> {
+        let store = self.app.store.clone();
+        let mut runs = store.unfinished_runs().await?;
+        runs.extend(store.recent_runs(RUNS_SHOWN).await?);
+        for published in store.outlooks_after(self.last_issue).await? {
+            self.add_issue(published).await?;
+        }
+        let (Some(cycle), Some(snapshot)) = (store.cycle().await?, store.newest_snapshot().await?)
+        else {
+            return Ok(None);
+        };
+        let current = self.archive.current().map(|issue| &issue.outlook);
+        // Data that give no index must not take the last outlook off the air.
+        let last_index = current.map(|outlook| pipeline::ObservedIndex {
+            index: outlook.index.clone(),
+            months: outlook.recent.clone(),
+        });
+        let Some(index) = cycle.observed_index.or(last_index) else { return Ok(None) };
+        let method = current.map_or(cycle.method, |outlook| outlook.method.clone());
+        let sets = store.hindcast_sets().await?;
+        Ok(Some(Catalogue {
+            sample: snapshot.sample,
+            index: Arc::new(index),
+            archive: self.archive.clone(),
+            hindcasts: self.hindcasts(&sets, &method).await?,
+            awaited: awaited(&runs, &sets),
+            surveys: self.surveys().await?,
+            ocean: self.ocean.clone(),
+            clock: self.clock(),
+            method,
+        }))
+    }
+
+    async fn add_issue(&mut self, Published { issue, outlook }: Published) -> store::Result<()> {
+        let store = &self.app.store;
+        let alert = Alert::new(&outlook, &store.hindcasts(issue.run, &issue.method).await?);
+        if issue.main {
+            let sst = store.load_sst_of(issue.snapshot, issue.init.calendar()).await?;
+            self.ocean = AnomalyMap::new(&sst, issue.init).map(Arc::new);
+        }
+        let store::Issue { issued_at, revision, retrospective, sample, .. } = issue;
+        let revision = Some(revision);
+        self.archive
+            .add(Issue { outlook, alert, issued_at, revision, retrospective, sample }, issue.main);
+        self.last_issue = issue.id;
+        Ok(())
+    }
+
+    async fn hindcasts(
+        &mut self,
+        sets: &[HindcastSet],
+        main: &Method,
+    ) -> store::Result<Arc<[Forecast]>> {
+        self.hindcasts
+            .retain(|(method, run), _| sets.iter().any(|s| (&s.method, &s.run) == (method, run)));
+        let mut sets: Vec<&HindcastSet> = sets.iter().collect();
+        sets.sort_by_key(|set| set.method != *main);
+        let mut served = Vec::new();
+        for HindcastSet { method, init_month, run, .. } in sets {
+            let key = (method.clone(), *run);
+            if !self.hindcasts.contains_key(&key) {
+                self.hindcasts.insert(key.clone(), self.app.store.hindcasts(*run, method).await?);
+            }
+            served.extend(
+                self.hindcasts[&key].iter().filter(|f| f.init.calendar() == *init_month).cloned(),
+            );
+        }
+        Ok(served.into())
+    }
+
+    async fn surveys(&mut self) -> store::Result<Vec<Arc<Survey>>> {
+        let listed = self.app.store.survey_list().await?;
+        self.surveys.retain(|key, _| listed.contains(key));
+        for key @ (init, target, run) in listed {
+            if !self.surveys.contains_key(&key) {
+                let survey = self.app.store.survey(run, init, target).await?;
+                self.surveys.extend(survey.map(|survey| (key, Arc::new(survey))));
+            }
+        }
+        Ok(self.surveys.values().cloned().collect())
+    }
+}
+
+fn source(state: SourceState) -> Source {
+    let SourceState { name, product, required, newest, last_attempt, error, note } = state;
+    Source { name, product, required, newest, last_attempt, last_error: error, note }
+}
+
+/// What the services' own runs are still computing, or stopped short of with nothing in its place.
+fn awaited(runs: &[RunRecord], sets: &[HindcastSet]) -> Vec<(System, CalendarMonth)> {
+    let mut awaited = Vec::new();
+    for RunRecord { plan, state, .. } in runs.iter().filter(|run| run.purpose != Purpose::Request) {
+        let stopped = matches!(state, RunState::Parked | RunState::Failed | RunState::Cancelled);
+        for init in plan.inits.iter() {
+            let fills = |set: &HindcastSet| {
+                (&set.method, set.protocol, set.init_month) == (&plan.method, plan.protocol, init)
+            };
+            if state.is_unfinished() || (stopped && !sets.iter().any(fills)) {
+                let of = |method| (System { method, protocol: plan.protocol }, init);
+                awaited.extend(plan.methods().into_iter().map(of));
+            }
+        }
+    }
+    awaited
+}

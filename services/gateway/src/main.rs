@@ -1,0 +1,3 @@
+fn main() -> anyhow::Result<()> {
+    service::main("iod-gateway", env!("CARGO_PKG_DESCRIPTION"), iod_gateway::run)
+}

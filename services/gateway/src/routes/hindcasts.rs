@@ -1,0 +1,223 @@
+use std::sync::Arc;
+
+use axum::http::header;
+use axum::response::Response;
+use climate::{InitSelection, TargetSelection, Years};
+use formats::write::Provenance;
+use pipeline::{Forecast, Method, Protocol};
+use report::reply::{Filter, Hindcasts, IssuedScores, List, Predictors, System, Verification};
+use report::{Catalogue, Format};
+use serde::Deserialize;
+use store::RunId;
+use tokio::runtime::Handle;
+use utoipa::IntoParams;
+
+use super::parameters::{self, Paging};
+use super::runs;
+use crate::http::{Ask, Checked, Effort, Problem};
+
+/// Scoring one system over all its cells takes the better part of a second.
+const MOST_SYSTEMS: usize = 12;
+
+/// Declares a query that chooses hindcasts. Serde cannot both flatten and refuse unknown names.
+macro_rules! choosing_hindcasts {
+    ($name:ident { $($rest:tt)* }) => {
+        #[derive(Deserialize, IntoParams)]
+        #[serde(deny_unknown_fields)]
+        #[into_params(parameter_in = Query)]
+        pub struct $name {
+            #[param(schema_with = parameters::methods)]
+            method: Option<List<Method>>,
+            #[param(schema_with = parameters::protocols)]
+            protocol: Option<List<Protocol>>,
+            #[param(schema_with = parameters::inits)]
+            init: Option<InitSelection>,
+            #[param(schema_with = parameters::targets)]
+            targets: Option<TargetSelection>,
+            #[param(schema_with = parameters::years)]
+            years: Option<Years>,
+            /// Take the hindcasts of this run, by default with its own method and protocol.
+            run: Option<i64>,
+            $($rest)*
+        }
+
+        impl $name {
+            fn filter(&self) -> Filter {
+                Filter {
+                    methods: self.method.clone(),
+                    protocols: self.protocol.clone(),
+                    inits: self.init.clone().unwrap_or_default(),
+                    targets: self.targets.clone().unwrap_or_default(),
+                    years: self.years,
+                }
+            }
+        }
+    };
+}
+
+choosing_hindcasts!(HindcastQuery {
+    #[param(schema_with = parameters::limit)]
+    limit: Option<usize>,
+    #[param(schema_with = parameters::offset)]
+    offset: Option<usize>,
+    #[param(schema_with = parameters::forecast_formats)]
+    format: Option<String>,
+});
+
+choosing_hindcasts!(VerificationQuery {
+    #[param(schema_with = parameters::table_formats)]
+    format: Option<String>,
+});
+
+/// The hindcasts that a request draws on: those that are served, or those of one run.
+struct Chosen {
+    forecasts: Arc<[Forecast]>,
+    filter: Filter,
+    provenance: Provenance,
+    complete: bool,
+}
+
+impl Chosen {
+    /// It may wait for the database, so it belongs off the async threads.
+    fn new(
+        ask: &Ask,
+        catalogue: &Catalogue,
+        mut filter: Filter,
+        run: Option<RunId>,
+    ) -> Result<Self, Problem> {
+        let forecasts = match run {
+            None => catalogue.hindcasts.clone(),
+            Some(id) => Handle::current().block_on(async {
+                let plan = runs::finished(ask, id).await?.plan;
+                let mut forecasts = Vec::new();
+                for method in plan.methods() {
+                    forecasts.extend(ask.app.store.hindcasts(id, &method).await?);
+                }
+                filter.methods.get_or_insert(List(vec![plan.method]));
+                filter.protocols.get_or_insert(List(vec![plan.protocol]));
+                Ok::<_, Problem>(forecasts.into())
+            })?,
+        };
+        let filter = catalogue.with_defaults(filter);
+        let complete = run.is_some() || catalogue.is_complete(&filter);
+        Ok(Self { forecasts, filter, provenance: catalogue.provenance(), complete })
+    }
+}
+
+/// Forecasts of past years
+///
+/// Each was made without the months that it is scored on, unless it says `in_sample`. The CSV is
+/// what `iod verify` reads.
+#[utoipa::path(get, path = "/v1/hindcasts", tag = "Skill", params(HindcastQuery),
+    responses((status = 200, description = "A page of hindcasts", body = Hindcasts)))]
+pub async fn list_hindcasts(
+    ask: Ask,
+    Checked(query): Checked<HindcastQuery>,
+) -> Result<Response, Problem> {
+    let format = parameters::format::<Hindcasts>(query.format.as_deref())?;
+    ask.answer(Effort::Heavy, move |ask, catalogue| {
+        let Chosen { forecasts, filter, provenance, complete } =
+            Chosen::new(ask, catalogue, query.filter(), query.run)?;
+        let mut chosen = filter.select(&forecasts);
+        let page = Paging { limit: query.limit, offset: query.offset, format }
+            .cut(&ask.uri, &mut chosen)?;
+        let (available, hindcasts) =
+            (System::all_in(&*forecasts), chosen.into_iter().map(Into::into).collect());
+        let reply = Hindcasts { provenance, complete, available, page, hindcasts };
+        Ok(parameters::link_next(ask.encode(&reply, format)?, &reply.page))
+    })
+    .await
+}
+
+/// The skill of the hindcasts
+///
+/// Every score with its 90% interval: per init month and target, as a mean over those cells, and
+/// pooled. Persistence and climatology stand beside the methods asked for, all on the forecasts
+/// that they share, and the first is tested against each of the others.
+/// `method=screened&protocol=nested,paper` sets honest skill beside in-sample skill.
+#[utoipa::path(get, path = "/v1/verification", tag = "Skill", params(VerificationQuery),
+    responses((status = 200, description = "The scores", body = Verification)))]
+pub async fn verify_hindcasts(
+    ask: Ask,
+    Checked(query): Checked<VerificationQuery>,
+) -> Result<Response, Problem> {
+    let format = parameters::format::<Verification>(query.format.as_deref())?;
+    let methods = query.method.as_ref().map_or(1, |list| list.0.len());
+    if methods * query.protocol.as_ref().map_or(1, |list| list.0.len()) > MOST_SYSTEMS {
+        return Err(Problem::bad_request(format!(
+            "Methods times protocols may be at most {MOST_SYSTEMS}."
+        )));
+    }
+    ask.answer(Effort::Heavy, move |ask, catalogue| {
+        let Chosen { forecasts, filter, provenance, complete } =
+            Chosen::new(ask, catalogue, query.filter(), query.run)?;
+        let scored = ask
+            .app
+            .scorers
+            .install(|| Verification::new(&forecasts, &filter, provenance, complete));
+        ask.encode(&scored, format)
+    })
+    .await
+}
+
+#[derive(Deserialize, IntoParams)]
+#[serde(deny_unknown_fields)]
+#[into_params(parameter_in = Query)]
+pub struct IssuedQuery {
+    #[param(schema_with = parameters::method)]
+    method: Option<Method>,
+    #[param(schema_with = parameters::table_formats)]
+    format: Option<String>,
+}
+
+/// The skill of the outlooks as issued
+///
+/// What this service really published, scored by lead as observations arrive. First issues and
+/// last revisions are kept apart, and no hindcast enters.
+#[utoipa::path(get, path = "/v1/verification/issued", tag = "Skill", params(IssuedQuery),
+    responses((status = 200, description = "The scores", body = IssuedScores)))]
+pub async fn verify_issued(
+    ask: Ask,
+    Checked(query): Checked<IssuedQuery>,
+) -> Result<Response, Problem> {
+    let format = parameters::format::<IssuedScores>(query.format.as_deref())?;
+    ask.answer(Effort::Light, move |ask, catalogue| {
+        let method = query.method.unwrap_or_else(|| catalogue.method.clone());
+        ask.encode(&IssuedScores::new(catalogue, method), format)
+    })
+    .await
+}
+
+#[derive(Deserialize, IntoParams)]
+#[serde(deny_unknown_fields)]
+#[into_params(parameter_in = Query)]
+pub struct PredictorQuery {
+    #[param(schema_with = parameters::inits)]
+    init: Option<InitSelection>,
+    #[param(schema_with = parameters::targets)]
+    targets: Option<TargetSelection>,
+    #[param(schema_with = parameters::table_formats)]
+    format: Option<String>,
+}
+
+/// The predictor regions
+///
+/// The regions that screening finds on all years, as GeoJSON, each with the share of the folds that
+/// find it again.
+#[utoipa::path(get, path = "/v1/predictors", tag = "Skill", params(PredictorQuery),
+    responses((status = 200, description = "The regions", body = Predictors, content_type = "application/geo+json")))]
+pub async fn list_predictors(
+    ask: Ask,
+    Checked(query): Checked<PredictorQuery>,
+) -> Result<Response, Problem> {
+    let format = parameters::format::<Predictors>(query.format.as_deref())?;
+    ask.answer(Effort::Heavy, move |ask, catalogue| {
+        let (inits, targets) = (query.init.unwrap_or_default(), query.targets.unwrap_or_default());
+        let document = ask.encode(&Predictors::new(catalogue, inits, &targets), format)?;
+        Ok(match format {
+            Format::Json => document.with(header::CONTENT_TYPE, "application/geo+json"),
+            _ => document,
+        })
+    })
+    .await
+}

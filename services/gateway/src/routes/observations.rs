@@ -1,0 +1,56 @@
+use axum::response::Response;
+use climate::Years;
+use report::reply::{IndexReply, Sources};
+use serde::Deserialize;
+use utoipa::IntoParams;
+
+use super::parameters::{self, FormatQuery, Paging};
+use crate::http::{Ask, Checked, Effort, Problem};
+
+#[derive(Deserialize, IntoParams)]
+#[serde(deny_unknown_fields)]
+#[into_params(parameter_in = Query)]
+pub struct IndexQuery {
+    #[param(schema_with = parameters::years)]
+    years: Option<Years>,
+    #[param(schema_with = parameters::limit)]
+    limit: Option<usize>,
+    #[param(schema_with = parameters::offset)]
+    offset: Option<usize>,
+    #[param(schema_with = parameters::table_formats)]
+    format: Option<String>,
+}
+
+/// The observed index
+///
+/// The monthly Dipole Mode Index and its two poles, in °C.
+#[utoipa::path(get, path = "/v1/index", tag = "Data", params(IndexQuery),
+    responses((status = 200, description = "The index", body = IndexReply)))]
+pub async fn observed_index(
+    ask: Ask,
+    Checked(query): Checked<IndexQuery>,
+) -> Result<Response, Problem> {
+    let IndexQuery { years, limit, offset, format } = query;
+    let format = parameters::format::<IndexReply>(format.as_deref())?;
+    ask.answer(Effort::Light, move |ask, catalogue| {
+        let mut months = catalogue.index.months.clone();
+        months.retain(|value| years.is_none_or(|years| years.contains(value.month)));
+        let page = Paging { limit, offset, format }.cut(&ask.uri, &mut months)?;
+        let reply = IndexReply { provenance: catalogue.provenance(), page, months };
+        Ok(parameters::link_next(ask.encode(&reply, format)?, &reply.page))
+    })
+    .await
+}
+
+/// The state of the sources
+///
+/// Each source's newest month, last attempt and last error.
+#[utoipa::path(get, path = "/v1/sources", tag = "Data", params(FormatQuery),
+    responses((status = 200, description = "The sources", body = Sources)))]
+pub async fn list_sources(
+    ask: Ask,
+    Checked(query): Checked<FormatQuery>,
+) -> Result<Response, Problem> {
+    let format = parameters::format::<Sources>(query.format.as_deref())?;
+    Ok(ask.answer_afresh(ask.encode(&ask.app.operations.load().sources, format)?))
+}

@@ -1,0 +1,160 @@
+use axum::response::Response;
+use climate::Month;
+use pipeline::Method;
+use report::Catalogue;
+use report::reply::{ArchivePage, Issue, OutlookReply, Threshold};
+use serde::Deserialize;
+use utoipa::IntoParams;
+
+use super::parameters::{self, Paging};
+use crate::http::{Ask, Checked, Effort, Located, Problem};
+
+#[derive(Deserialize, IntoParams)]
+#[serde(deny_unknown_fields)]
+#[into_params(parameter_in = Query)]
+pub struct OutlookQuery {
+    #[param(schema_with = parameters::method)]
+    method: Option<Method>,
+    #[param(schema_with = parameters::threshold)]
+    threshold: Option<Threshold>,
+    #[param(schema_with = parameters::forecast_formats)]
+    format: Option<String>,
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Path)]
+pub struct InitPath {
+    #[param(schema_with = parameters::month)]
+    init: Month,
+}
+
+#[derive(Clone, Copy, Deserialize, IntoParams)]
+#[into_params(parameter_in = Path)]
+pub struct RevisionPath {
+    #[param(schema_with = parameters::month)]
+    init: Month,
+    /// From 1.
+    #[param(example = 1)]
+    revision: u32,
+}
+
+/// Which outlook of a method is meant.
+#[derive(Clone, Copy)]
+pub enum Which {
+    Newest,
+    LastOf(Month),
+    Revision(RevisionPath),
+}
+
+impl Which {
+    pub fn find<'a>(
+        self,
+        ask: &Ask,
+        catalogue: &'a Catalogue,
+        method: Option<&Method>,
+    ) -> Result<OutlookReply<'a>, Problem> {
+        let (archive, method) = (&catalogue.archive, method.unwrap_or(&catalogue.method));
+        let found = match self {
+            Self::Newest if archive.current().is_none() => return Err(ask.not_ready()),
+            Self::Newest => archive.newest(method),
+            Self::LastOf(init) => archive.find(method, init, None),
+            Self::Revision(path) => archive.find(method, path.init, Some(path.revision)),
+        };
+        let absent = || {
+            format!(
+                "There is no such outlook by method {method}; /v1/outlooks lists all that there are."
+            )
+        };
+        Ok(archive.reply(found.ok_or_else(|| Problem::not_found(absent()))?, catalogue.clock))
+    }
+
+    async fn answer(self, ask: Ask, query: OutlookQuery) -> Result<Response, Problem> {
+        let format = parameters::format::<OutlookReply>(query.format.as_deref())?;
+        ask.answer(Effort::Light, move |ask, catalogue| {
+            let reply = self.find(ask, catalogue, query.method.as_ref())?;
+            ask.encode(&reply.with_threshold(query.threshold), format)
+        })
+        .await
+    }
+}
+
+/// The newest outlook
+///
+/// Nine months and nine seasons, each with its distribution and its skill. Check `status` before
+/// you act on it. Before the first outlook exists the answer is 503, with the progress so far.
+/// `method=paper` gives the forecast of Ratnam et al. (2020), which starts from February to April.
+#[utoipa::path(get, path = "/v1/outlook", tag = "Outlooks", params(OutlookQuery),
+    responses((status = 200, description = "The outlook", body = OutlookReply)))]
+pub async fn newest_outlook(
+    ask: Ask,
+    Checked(query): Checked<OutlookQuery>,
+) -> Result<Response, Problem> {
+    Which::Newest.answer(ask, query).await
+}
+
+/// The last revision from one init
+///
+/// Earlier revisions have the lower numbers.
+#[utoipa::path(get, path = "/v1/outlooks/{init}", tag = "Outlooks", params(InitPath, OutlookQuery),
+    responses((status = 200, description = "The outlook", body = OutlookReply)))]
+pub async fn last_revision(
+    ask: Ask,
+    Located(path): Located<InitPath>,
+    Checked(query): Checked<OutlookQuery>,
+) -> Result<Response, Problem> {
+    Which::LastOf(path.init).answer(ask, query).await
+}
+
+/// One revision, for good
+///
+/// Its numbers never change. Only `status`, `superseded`, `elapsed` and the caution that opens the
+/// summary follow the clock.
+#[utoipa::path(get, path = "/v1/outlooks/{init}/{revision}", tag = "Outlooks",
+    params(RevisionPath, OutlookQuery),
+    responses((status = 200, description = "The outlook", body = OutlookReply)))]
+pub async fn one_revision(
+    ask: Ask,
+    Located(path): Located<RevisionPath>,
+    Checked(query): Checked<OutlookQuery>,
+) -> Result<Response, Problem> {
+    Which::Revision(path).answer(ask, query).await
+}
+
+#[derive(Deserialize, IntoParams)]
+#[serde(deny_unknown_fields)]
+#[into_params(parameter_in = Query)]
+pub struct ArchiveQuery {
+    #[param(schema_with = parameters::method)]
+    method: Option<Method>,
+    #[param(schema_with = parameters::years)]
+    years: Option<climate::Years>,
+    #[param(schema_with = parameters::limit)]
+    limit: Option<usize>,
+    #[param(schema_with = parameters::offset)]
+    offset: Option<usize>,
+    #[param(schema_with = parameters::table_formats)]
+    format: Option<String>,
+}
+
+/// The archive
+///
+/// Every revision of every outlook by one method, newest first. `/feed.atom` announces new ones.
+#[utoipa::path(get, path = "/v1/outlooks", tag = "Outlooks", params(ArchiveQuery),
+    responses((status = 200, description = "A page of the archive", body = ArchivePage)))]
+pub async fn list_outlooks(
+    ask: Ask,
+    Checked(query): Checked<ArchiveQuery>,
+) -> Result<Response, Problem> {
+    let ArchiveQuery { method, years, limit, offset, format } = query;
+    let format = parameters::format::<ArchivePage>(format.as_deref())?;
+    ask.answer(Effort::Light, move |ask, Catalogue { archive, clock, method: default, .. }| {
+        let mut issues: Vec<&Issue> = archive.of(method.as_ref().unwrap_or(default)).collect();
+        issues.retain(|issue| years.is_none_or(|years| years.contains(issue.outlook.init)));
+        let page = Paging { limit, offset, format }.cut(&ask.uri, &mut issues)?;
+        let outlooks =
+            issues.into_iter().map(|issue| archive.reply(issue, *clock).into()).collect();
+        let reply = ArchivePage { page, outlooks };
+        Ok(parameters::link_next(ask.encode(&reply, format)?, &reply.page))
+    })
+    .await
+}

@@ -1,0 +1,220 @@
+//! What several requests have in common: formats, paging, and how values are spelled.
+
+use axum::http::{Uri, header};
+use climate::CalendarTarget;
+use pipeline::{Method, Protocol};
+use report::reply::{Bounded, Page, Probability, Threshold};
+use report::{Format, Reply};
+use serde::Deserialize;
+use utoipa::IntoParams;
+use utoipa::openapi::schema::{KnownFormat, ObjectBuilder, SchemaFormat, Type};
+
+use crate::http::{Document, Problem};
+
+const JSON_PAGE: usize = 5_000;
+const LARGEST_PAGE: usize = 20_000;
+/// As CSV, this many hindcasts stay within what `iod verify` reads.
+const LARGEST_FILE: usize = 80_000;
+
+pub fn format<R: Reply>(asked: Option<&str>) -> Result<Format, Problem> {
+    Ok(asked.map_or(Ok(Format::Json), |name| Format::among(name, R::FORMATS))?)
+}
+
+#[derive(Deserialize, IntoParams)]
+#[serde(deny_unknown_fields)]
+#[into_params(parameter_in = Query)]
+pub struct FormatQuery {
+    #[param(schema_with = table_formats)]
+    pub format: Option<String>,
+}
+
+/// For requests that take no parameter.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct NoQuery {}
+
+pub struct Paging {
+    pub limit: Option<usize>,
+    pub offset: Option<usize>,
+    pub format: Format,
+}
+
+impl Paging {
+    /// Cuts a list down to the page asked for. A file cannot say that it is only a part, so it is
+    /// never cut unasked.
+    pub fn cut<T>(&self, uri: &Uri, items: &mut Vec<T>) -> Result<Page, Problem> {
+        let (total, offset) = (items.len(), self.offset.unwrap_or(0));
+        let limit = match self.limit {
+            Some(limit @ 1..=LARGEST_PAGE) => limit,
+            Some(limit) => {
+                return Err(Problem::bad_request(format!(
+                    "limit: {limit} is not from 1 to {LARGEST_PAGE}"
+                )));
+            }
+            None if self.format == Format::Json => JSON_PAGE,
+            None if total <= LARGEST_FILE => total,
+            None => {
+                return Err(Problem::bad_request(format!(
+                    "{total} rows pass the filters, and a file holds {LARGEST_FILE}; narrow them, or give a limit."
+                )));
+            }
+        };
+        items.drain(..offset.min(total));
+        items.truncate(limit);
+        let end = offset + items.len();
+        let next = (end < total).then(|| {
+            let pairs = uri.query().unwrap_or_default().split('&');
+            let kept = pairs.filter(|pair| !pair.is_empty() && !pair.starts_with("offset="));
+            format!(
+                "{}?{}offset={end}",
+                uri.path(),
+                kept.flat_map(|pair| [pair, "&"]).collect::<String>()
+            )
+        });
+        Ok(Page { total, offset, next })
+    }
+}
+
+pub fn link_next(document: Document, page: &Page) -> Document {
+    document
+        .with_text(header::LINK, page.next.as_ref().map(|next| format!("<{next}>; rel=\"next\"")))
+}
+
+fn text(about: &str, pattern: &str, example: &str) -> ObjectBuilder {
+    let schema = ObjectBuilder::new().schema_type(Type::String).description(Some(about));
+    schema.pattern(Some(format!("^{pattern}$"))).examples([example])
+}
+
+fn any_of<T: ToString>(choices: impl IntoIterator<Item = T>) -> String {
+    format!(
+        "({})",
+        choices.into_iter().map(|choice| choice.to_string()).collect::<Vec<_>>().join("|")
+    )
+}
+
+fn several(one: &str) -> String {
+    format!("{one}(,{one})*")
+}
+
+const MONTH: &str = "(0?[1-9]|1[0-2])";
+
+fn season() -> String {
+    any_of(CalendarTarget::all().filter(|target| target.is_season()))
+}
+
+fn method_name() -> String {
+    any_of(Method::all().map(|method| method.to_string()).chain(["coupled:[^,]+".to_owned()]))
+}
+
+fn method_names() -> String {
+    Method::all().map(|method| format!("`{method}`, ")).collect::<String>() + "or `coupled:SYSTEM`"
+}
+
+pub fn method() -> ObjectBuilder {
+    text(
+        &format!("One of {}. By default that of the outlook.", method_names()),
+        &method_name(),
+        "blend",
+    )
+}
+
+pub fn methods() -> ObjectBuilder {
+    let about = format!("A list of {}. By default that of the outlook.", method_names());
+    text(&about, &several(&method_name()), "blend,ridge")
+}
+
+const PROTOCOLS: &str = "`nested` (the default) and `retroactive` are out of sample; `paper`, \
+                         `paper-70` and `paper-80` are in sample.";
+
+pub fn protocol() -> ObjectBuilder {
+    text(PROTOCOLS, &any_of(Protocol::ALL), "nested")
+}
+
+pub fn protocols() -> ObjectBuilder {
+    text(&format!("A list. {PROTOCOLS}"), &several(&any_of(Protocol::ALL)), "nested,paper")
+}
+
+fn selection(about: &str, example: &str) -> ObjectBuilder {
+    let season = season();
+    text(about, &several(&format!("({MONTH}(-{MONTH})?|{season}(-{season})?)")), example)
+}
+
+pub fn inits() -> ObjectBuilder {
+    selection(
+        "The last observed months, as a list of numbers and of ranges that may wrap. By default all.",
+        "2-4",
+    )
+}
+
+pub fn targets() -> ObjectBuilder {
+    selection(
+        "Months and seasons, as a list with ranges that may wrap. By default all.",
+        "5-11,OND",
+    )
+}
+
+pub fn calendar_month() -> ObjectBuilder {
+    text("The last observed month, by its number. By default 7.", MONTH, "7")
+}
+
+pub fn calendar_target() -> ObjectBuilder {
+    let about = "A month or a season that ends 1 to 9 months after the init. By default OND.";
+    text(about, &format!("({MONTH}|{})", season()), "OND")
+}
+
+pub fn month() -> ObjectBuilder {
+    text("The last observed month.", &format!("[0-9]{{4}}-{MONTH}"), "2022-04")
+}
+
+pub fn years() -> ObjectBuilder {
+    let about = "A year or a span, earliest first. Forecasts are chosen by the year of their init.";
+    text(about, "[0-9]{4}(-[0-9]{4})?", "1982-2018")
+}
+
+fn number<const LOW: i8, const HIGH: i8>(
+    about: &str,
+    example: Bounded<LOW, HIGH>,
+) -> ObjectBuilder {
+    let schema = ObjectBuilder::new().schema_type(Type::Number).description(Some(about));
+    schema.minimum(Some(LOW)).maximum(Some(HIGH)).examples([example.0])
+}
+
+pub fn threshold() -> ObjectBuilder {
+    let about =
+        "The event is the index at or above this many °C, or at or below it if it is negative.";
+    let example: Threshold = Bounded(0.4);
+    number(about, example)
+}
+
+pub fn probability() -> ObjectBuilder {
+    let about = "The rule fires when the event's probability exceeds this. By default 0.6.";
+    let example: Probability = Bounded(0.6);
+    number(about, example)
+}
+
+fn count(about: &str, least: usize) -> ObjectBuilder {
+    ObjectBuilder::new().schema_type(Type::Integer).description(Some(about)).minimum(Some(least))
+}
+
+pub fn limit() -> ObjectBuilder {
+    let about = format!("Items on a page. By default {JSON_PAGE} in JSON, and all in a file.");
+    count(&about, 1).maximum(Some(LARGEST_PAGE))
+}
+
+pub fn offset() -> ObjectBuilder {
+    count("Items to skip.", 0).format(Some(SchemaFormat::KnownFormat(KnownFormat::Int64)))
+}
+
+fn formats(allowed: &[Format]) -> ObjectBuilder {
+    let schema =
+        ObjectBuilder::new().schema_type(Type::String).description(Some("By default `json`."));
+    schema.enum_values(Some(allowed.iter().map(|format| format.name())))
+}
+
+pub fn table_formats() -> ObjectBuilder {
+    formats(Format::TABULAR)
+}
+
+pub fn forecast_formats() -> ObjectBuilder {
+    formats(Format::ALL)
+}

@@ -1,0 +1,79 @@
+use axum::response::Response;
+use climate::{CalendarMonth, CalendarTarget};
+use pipeline::Method;
+use report::Catalogue;
+use report::reply::{Probability, Rule, Sweep, Threshold, TriggerTest};
+use serde::Deserialize;
+use serde_with::{As, DisplayFromStr};
+use utoipa::IntoParams;
+
+use super::parameters;
+use crate::http::{Ask, Checked, Effort, Problem};
+
+const JULY: CalendarMonth = CalendarMonth::new(7).unwrap();
+
+#[derive(Deserialize, IntoParams)]
+#[serde(deny_unknown_fields)]
+#[into_params(parameter_in = Query)]
+pub struct TriggerQuery {
+    #[serde(default, deserialize_with = "As::<Option<DisplayFromStr>>::deserialize")]
+    #[param(schema_with = parameters::calendar_month)]
+    init: Option<CalendarMonth>,
+    #[param(schema_with = parameters::calendar_target)]
+    target: Option<CalendarTarget>,
+    #[param(schema_with = parameters::threshold)]
+    threshold: Option<Threshold>,
+    #[param(schema_with = parameters::probability)]
+    probability: Option<Probability>,
+    #[param(schema_with = parameters::method)]
+    method: Option<Method>,
+    #[param(schema_with = parameters::table_formats)]
+    format: Option<String>,
+}
+
+impl TriggerQuery {
+    /// By default the rule for East Africa's short rains.
+    pub fn rule(&self, catalogue: &Catalogue) -> Rule {
+        Rule {
+            method: self.method.clone().unwrap_or_else(|| catalogue.method.clone()),
+            init: self.init.unwrap_or(JULY),
+            target: self.target.unwrap_or(CalendarTarget::Season(JULY + 3)),
+            threshold: self.threshold.map_or(0.4, |threshold| threshold.0),
+            probability: self.probability.map_or(0.6, |probability| probability.0),
+        }
+    }
+}
+
+/// Back-test a trigger
+///
+/// How a rule such as "act when the outlook from July gives OND more than a 60% chance of +0.4 °C
+/// or more" would have done in the nested hindcasts, and whether it fires now. The threshold is 0.4
+/// by default. The intervals are exact. The CSV has a row per year.
+#[utoipa::path(get, path = "/v1/triggers", tag = "Triggers", params(TriggerQuery),
+    responses((status = 200, description = "The rule's record", body = TriggerTest)))]
+pub async fn test_trigger(
+    ask: Ask,
+    Checked(query): Checked<TriggerQuery>,
+) -> Result<Response, Problem> {
+    let format = parameters::format::<TriggerTest>(query.format.as_deref())?;
+    ask.answer(Effort::Light, move |ask, catalogue| {
+        ask.encode(&TriggerTest::new(query.rule(catalogue), catalogue)?, format)
+    })
+    .await
+}
+
+/// Sweep a trigger's probability
+///
+/// The `sweep` of `/v1/triggers` alone, so that it too can be had as CSV.
+#[utoipa::path(get, path = "/v1/triggers/sweep", tag = "Triggers", params(TriggerQuery),
+    responses((status = 200, description = "The record at each probability", body = Sweep)))]
+pub async fn sweep_trigger(
+    ask: Ask,
+    Checked(query): Checked<TriggerQuery>,
+) -> Result<Response, Problem> {
+    let format = parameters::format::<Sweep>(query.format.as_deref())?;
+    ask.answer(Effort::Light, move |ask, catalogue| {
+        ask.encode(&Sweep::from(TriggerTest::new(query.rule(catalogue), catalogue)?), format)
+    })
+    .await
+}

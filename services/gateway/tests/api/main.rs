@@ -1,0 +1,7 @@
+//! The gateway over real HTTP, on a real Postgres.
+
+mod http;
+mod outlooks;
+mod runs;
+mod skill;
+mod world;
