@@ -117,3 +117,23 @@ impl MapFile for GribMaps {
         heights(&file, self.hpa).skip(steps.start).take(steps.len()).map(decode).collect()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn values_on_a_gaussian_grid_equal_eccodes() {
+        let Some(path) = simulation::shared_data("formats/core-like-pgb.202201.grb") else {
+            return;
+        };
+        for (name, height) in [("z850", 1506.414), ("z200", 12_439.681)] {
+            let source = MapSource::new(name, &path);
+            let (header, maps) = open(Container::open(&path).unwrap(), &source).unwrap();
+            // Row 128 from the north is row 127 from the south.
+            let value = maps.read(0..1, &header.layout).unwrap()[0][127 * 512 + 100];
+            assert!((value - height).abs() < 0.002, "{name}: {value}");
+            assert!((header.layout.grid.lats()[255] - 89.462_82).abs() < 1e-4);
+        }
+    }
+}

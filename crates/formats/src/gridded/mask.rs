@@ -33,7 +33,8 @@ impl Mask {
         let half = if map.contains(&100.0) { 50.0 } else { 0.5 };
         let sea = grid.cell_at(OPEN_SEA.0, OPEN_SEA.1).is_none_or(|cell| map[cell] >= half);
         let land: Vec<bool> = map.iter().map(|value| (*value >= half) != sea).collect();
-        if !land.contains(&true) || !land.contains(&false) {
+        let at_ends = map.iter().filter(|value| [0.0, 2.0 * half].contains(value)).count();
+        if !land.contains(&true) || !land.contains(&false) || 2 * at_ends < map.len() {
             refuse!("is not a land mask: it must be 0 on land and 1 at sea, or the reverse");
         }
         Ok(Self { grid, land })

@@ -1,12 +1,12 @@
 //! Finds a monthly series in a table: a row per year (PSL, JMA) or a row per month (CPC, CSV).
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use climate::{CalendarMonth, Month, Series};
 
 use super::dates::{is_date, is_year, year_of};
 use super::numbers::{is_number, is_value};
-use super::{Cell, Row, Spelling, Table, read_months, read_numbers};
+use super::{Cell, Row, Spelling, TRIAL_ROWS, Table, read_months, read_numbers};
 use crate::Problem;
 use crate::container::Container;
 use crate::error::{problem, refuse};
@@ -30,9 +30,24 @@ impl Shape {
             [(at, at + 1), (at + 1, at)].map(|(year, month)| Self::YearAndMonth { year, month })
         };
         (0..DATE_COLUMNS)
-            .flat_map(pairs)
+            .map(Self::YearOfMonths)
+            .chain((0..DATE_COLUMNS).flat_map(pairs))
             .chain((0..DATE_COLUMNS).map(Self::Date))
-            .chain((0..DATE_COLUMNS).map(Self::YearOfMonths))
+    }
+
+    /// The shape that gives the most rows a date of their own.
+    fn of(rows: &[Row]) -> Option<Self> {
+        let months_named = rows.iter().any(|row| month_columns(row).is_some());
+        let dates = |shape: &Self| {
+            let fits = |row: &&Row| match months_named {
+                true => matches!(shape, Self::YearOfMonths(_)) && shape.dates(row),
+                false => shape.fits(row),
+            };
+            let dates =
+                rows.iter().filter(fits).map(|row| shape.columns().map(|at| row.cell(at).text));
+            dates.collect::<BTreeSet<_>>().len()
+        };
+        Self::all().rev().max_by_key(dates).filter(|shape| dates(shape) > 0)
     }
 
     fn dates(self, row: &Row) -> bool {
@@ -60,6 +75,13 @@ impl Shape {
     }
 }
 
+/// The column of each month, if this is a header that names all twelve.
+fn month_columns(row: &Row) -> Option<Vec<(usize, CalendarMonth)>> {
+    let named = row.cells.iter().enumerate().filter(|(_, text)| !is_number(text));
+    let columns: Vec<_> = named.filter_map(|(at, text)| Some((at, text.parse().ok()?))).collect();
+    (columns.len() == 12).then_some(columns)
+}
+
 fn year_and_month(row: &Row, year: usize, month: usize) -> Option<Month> {
     let month = row.cell(month).text;
     let month: CalendarMonth = month.strip_suffix(".0").unwrap_or(month).parse().ok()?;
@@ -73,25 +95,26 @@ pub(crate) fn series_in(
     name: &str,
     spelling: Spelling,
 ) -> Result<Series, Problem> {
-    let table = Table::read(container, |row| Shape::all().any(|shape| shape.fits(row)))?;
-    let fitting = |shape: &Shape| table.rows.iter().take(500).filter(|row| shape.fits(row)).count();
-    let Some(shape) = Shape::all().rev().max_by_key(fitting).filter(|shape| fitting(shape) > 0)
-    else {
+    let meaningful =
+        |row: &Row| month_columns(row).is_some() || Shape::all().any(|shape| shape.fits(row));
+    let table = Table::read(container, meaningful)?;
+    let Some(shape) = Shape::of(&table.rows[..table.rows.len().min(TRIAL_ROWS)]) else {
         refuse!(
             "holds no monthly series: expected rows of a date and a value, of a year, a month and \
              a value, or of a year and twelve values"
         );
     };
     let (header, rows) = body(&table, shape)?;
+    let values = || by_month(header, &rows, shape, table.spaced, asked, name);
     let (months, cells) = match shape {
         Shape::YearOfMonths(year) => by_year(header, &rows, year, table.spaced)?,
         Shape::YearAndMonth { year, month } => {
             let months = rows.iter().filter_map(|row| year_and_month(row, year, month)).collect();
-            (months, values(header, &rows, shape, asked, name)?)
+            (months, values()?)
         }
         Shape::Date(column) => {
             let dates: Vec<Cell> = rows.iter().map(|row| row.cell(column)).collect();
-            (read_months(&dates, spelling)?, values(header, &rows, shape, asked, name)?)
+            (read_months(&dates, spelling)?, values()?)
         }
     };
     let mut series: BTreeMap<Month, (u64, f64)> = BTreeMap::new();
@@ -123,7 +146,11 @@ fn body(table: &Table, shape: Shape) -> Result<(Option<&Row>, Vec<&Row>), Proble
     let above: Vec<&Row> = rows[..first].iter().rev().filter(worded).take(2).collect();
     let names_dates =
         |row: &&Row| DATE_HEADINGS.iter().any(|heading| row.column(heading).is_some());
-    let header = above.iter().copied().find(names_dates).or(above.first().copied());
+    let header = above
+        .iter()
+        .copied()
+        .find(|row| names_dates(row) || month_columns(row).is_some())
+        .or(above.first().copied());
     for (at, row) in rows.iter().enumerate().filter(|(_, row)| !is_data(row)) {
         let date = row.cell(shape.columns()[0]).text;
         let numbers = row.cells.iter().filter(|cell| is_number(cell)).count();
@@ -152,16 +179,10 @@ fn by_year<'a>(
     year: usize,
     spaced: bool,
 ) -> Result<(Vec<Month>, Vec<Cell<'a>>), Problem> {
-    let headings = header.map_or(&[][..], |header| &header.cells);
-    if headings.iter().any(|heading| heading.eq_ignore_ascii_case("djf")) {
+    if header.is_some_and(|header| header.column("djf").is_some()) {
         refuse!("is not monthly means: its columns are seasons");
     }
-    let named: Vec<(usize, CalendarMonth)> = headings
-        .iter()
-        .enumerate()
-        .filter_map(|(at, text)| Some((at, text.parse().ok()?)))
-        .collect();
-    let columns: Vec<(usize, CalendarMonth)> = if named.len() == 12 {
+    let columns: Vec<(usize, CalendarMonth)> = if let Some(named) = header.and_then(month_columns) {
         // Blanks hide an empty heading above the years.
         let shift = usize::from(spaced && named[0].0 == year);
         named.into_iter().map(|(at, month)| (at + shift, month)).collect()
@@ -191,14 +212,27 @@ fn by_year<'a>(
     Ok(cells.unzip())
 }
 
-fn values<'a>(
+fn by_month<'a>(
     header: Option<&Row>,
     rows: &[&'a Row],
     shape: Shape,
+    spaced: bool,
     asked: Option<&str>,
     name: &str,
 ) -> Result<Vec<Cell<'a>>, Problem> {
     let width = rows.iter().map(|row| row.cells.len()).max().unwrap_or(0);
+    // Headings that do not line up with the cells would point at the wrong column.
+    let header = header
+        .filter(|header| header.cells.len() == width || !spaced && header.cells.len() > width);
+    let has_gap = |row: &&&Row| {
+        spaced && (shape.columns()[0].max(shape.columns()[1]) + 2..width).contains(&row.cells.len())
+    };
+    if let Some(row) = rows.iter().find(has_gap) {
+        refuse!(
+            "line {}: it has fewer values than others; mark the missing ones with -999",
+            row.line
+        );
+    }
     let cells = |column: usize| rows.iter().map(|row| row.cell(column)).collect::<Vec<_>>();
     let heading = |column: usize| header.map_or("", |header| header.cell(column).text);
     let counts_rows =

@@ -1,8 +1,13 @@
+mod bad_files;
+mod coupled;
+mod layouts;
 mod real_files;
+mod tables;
 
 use std::fmt::Debug;
 
-use climate::Month;
+use climate::{Field, Month, Years};
+use simulation::Ocean;
 
 fn month(text: &str) -> Month {
     text.parse().unwrap()
@@ -13,4 +18,13 @@ fn month(text: &str) -> Month {
 fn refused<T: Debug>(result: Result<T, iod_formats::Error>, words: &[&str]) {
     let message = result.map(drop).expect_err("it should be refused").to_string();
     assert!(words.iter().all(|word| message.contains(word)), "{message}\nlacks one of {words:?}");
+}
+
+/// Two years of SST on cells of this size.
+fn sst(spacing: f64) -> Field {
+    Ocean { years: Years::new(2007, 2008), spacing, ..Ocean::default() }.sst_only().sst.field
+}
+
+fn scratch() -> tempfile::NamedTempFile {
+    tempfile::NamedTempFile::new().unwrap()
 }

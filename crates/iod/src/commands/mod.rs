@@ -1,8 +1,10 @@
+mod fetch;
 mod forecast;
 mod hindcast;
 mod index;
 mod regions;
 mod reproduce;
+mod sources;
 mod verify;
 
 #[derive(clap::Subcommand)]
@@ -13,6 +15,8 @@ pub enum Command {
     Verify(verify::Verify),
     Regions(regions::Regions),
     Reproduce(reproduce::Reproduce),
+    Fetch(fetch::Fetch),
+    Sources(sources::Sources),
 }
 
 impl Command {
@@ -24,6 +28,8 @@ impl Command {
             Self::Verify(command) => command.run(),
             Self::Regions(command) => command.run(),
             Self::Reproduce(command) => command.run(),
+            Self::Fetch(command) => command.run(),
+            Self::Sources(command) => command.run(),
         }
     }
 }

@@ -1,10 +1,12 @@
 //! The `iod` command, run as users run it.
 
+mod files;
 mod forecast;
 mod hindcast;
 mod index;
 mod regions;
 mod reproduce;
+mod sources;
 mod verify;
 
 use std::collections::HashMap;
