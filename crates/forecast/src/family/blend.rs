@@ -20,8 +20,12 @@ const STATISTICAL: [(Method, f64); 4] = [
     (Method::NETWORKS, 0.15),
     (Method::DAMPED_PERSISTENCE, 0.05),
 ];
-const COUPLED_PRIOR: f64 = 0.75;
-const STATISTICAL_PRIOR: f64 = 0.3;
+/// The prior weights of the coupled systems and of the statistical blend. They add up to more than
+/// 1 because both are shrunk already.
+const MULTI_MODEL_PRIORS: [f64; 2] = [0.75, 0.3];
+/// One system alone is noisier, and beyond [`PROVEN_LEADS`] the systems' worth is untested.
+const CAUTIOUS_PRIORS: [f64; 2] = [0.5, 0.55];
+const PROVEN_LEADS: usize = 6;
 /// The ridge penalty towards the prior weights, in forecasts as large as the index's spread. The
 /// families are so alike that a few decades cannot rank them.
 const PRIOR_STRENGTH: f64 = 100.0;
@@ -48,12 +52,18 @@ impl Family for Blend {
 
     fn forecast(&self, job: &Job) -> Result<Trial, Error> {
         let member = |method: &Method| with_own_share(method, &job.members[method]);
-        let families: Vec<(Trial, f64)> =
-            STATISTICAL.iter().map(|(m, prior)| (member(m), *prior)).collect();
-        let mut blend = combine(job.fold, &families);
+        let families = STATISTICAL.map(|(method, _)| member(&method));
+        let mut blend = combine(job.fold, &families, |_| STATISTICAL.map(|(_, prior)| prior));
 
-        let pair = [(member(&Method::COUPLED), COUPLED_PRIOR), (blend.clone(), STATISTICAL_PRIOR)];
-        let mut both = combine(job.fold, &pair);
+        let pair = [member(&Method::COUPLED), blend.clone()];
+        let several_systems = |at: usize| pair[0].drivers[at].len() > 1;
+        let mut both = combine(job.fold, &pair, |at| {
+            if at < PROVEN_LEADS && several_systems(at) {
+                MULTI_MODEL_PRIORS
+            } else {
+                CAUTIOUS_PRIORS
+            }
+        });
         // The statistical errors go back much further, so they keep setting the width.
         let gains: Vec<f64> =
             (0..LEADS).map(|at| error_ratio(job.fold, &both, &blend, at)).collect();
@@ -75,11 +85,15 @@ fn with_own_share(method: &Method, trial: &Trial) -> Trial {
 }
 
 /// The weighted sum of the trials, wherever all of them have a forecast.
-fn combine(fold: &Fold, trials: &[(Trial, f64)]) -> Trial {
+fn combine<const N: usize>(
+    fold: &Fold,
+    trials: &[Trial; N],
+    priors: impl Fn(usize) -> [f64; N],
+) -> Trial {
     let inner = |origin: &Month, at: usize| -> Option<Array1<f64>> {
-        trials.iter().map(|(trial, _)| trial.inner.get(origin)?[at]).collect()
+        trials.iter().map(|trial| trial.inner.get(origin)?[at]).collect()
     };
-    let origins = || trials[0].0.inner.keys();
+    let origins = || trials[0].inner.keys();
     let evidence: Vec<Evidence> = (0..LEADS)
         .map(|at| {
             Evidence::new(
@@ -90,18 +104,17 @@ fn combine(fold: &Fold, trials: &[(Trial, f64)]) -> Trial {
             )
         })
         .collect();
-    let priors: Array1<f64> = trials.iter().map(|(_, prior)| *prior).collect();
 
     let mut sum = Trial::default();
     for at in 0..LEADS {
-        let weights = weights(&evidence, at, &priors);
+        let weights = weights(&evidence, at, &Array1::from_iter(priors(at)));
         for origin in origins() {
             sum.inner.entry(*origin).or_default()[at] =
                 inner(origin, at).map(|all| all.dot(&weights));
         }
         sum.outer[at] =
-            trials.iter().zip(&weights).map(|((trial, _), w)| Some(w * trial.outer[at]?)).sum();
-        for ((trial, _), weight) in trials.iter().zip(&weights) {
+            trials.iter().zip(&weights).map(|(trial, w)| Some(w * trial.outer[at]?)).sum();
+        for (trial, weight) in trials.iter().zip(&weights) {
             let driver = |own: &Driver| Driver { push: weight * own.push, ..own.clone() };
             let share = |own: &Share| Share { weight: weight * own.weight, ..own.clone() };
             sum.drivers[at].extend(trial.drivers[at].iter().map(driver));
