@@ -2,6 +2,7 @@
 
 mod commands;
 mod data;
+mod database;
 mod output;
 mod progress;
 mod source;

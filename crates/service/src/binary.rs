@@ -40,8 +40,9 @@ pub fn main<S: Args, F: Future<Output = anyhow::Result<()>>>(
         .num_threads(options.threads.map_or(0, usize::from))
         .build_global()?;
     crate::run(&options.logging, async |shutdown| {
-        let connecting = shutdown.run_until_cancelled(crate::connect(&options.database_url));
-        let Some(store) = connecting.await.transpose()? else { return Ok(()) };
+        let Some(store) = crate::connect(&options.database_url, &shutdown).await? else {
+            return Ok(());
+        };
         if let Some(address) = options.operations_listen {
             let listener = TcpListener::bind(address)
                 .await

@@ -6,10 +6,9 @@ use store::Store;
 use tokio::signal::unix::{SignalKind, signal};
 
 use crate::operations::METRICS;
-use crate::{Logging, Shutdown};
+use crate::{Logging, Shutdown, persist};
 
 const METRICS_UPKEEP: Duration = Duration::from_secs(5);
-const RECONNECT_DELAY: Duration = Duration::from_secs(1);
 /// Under the ten seconds after which Docker kills a container.
 const STOP_WITHIN: Duration = Duration::from_secs(8);
 
@@ -52,15 +51,9 @@ where
     outcome
 }
 
-/// Waits until the database answers, and brings its schema up to date.
-pub async fn connect(url: &str) -> anyhow::Result<Store> {
+/// Waits until the database answers, and brings its schema up to date. `None` if asked to stop.
+pub async fn connect(url: &str, shutdown: &Shutdown) -> anyhow::Result<Option<Store>> {
     let store = Store::connect(url)?;
-    while let Err(error) = store.migrate().await {
-        if !error.is_outage() {
-            return Err(error.into());
-        }
-        tracing::warn!(%error, "Waiting for the database");
-        tokio::time::sleep(RECONNECT_DELAY).await;
-    }
-    Ok(store)
+    let migrated = shutdown.run_until_cancelled(persist(|| store.migrate())).await;
+    Ok(migrated.transpose()?.map(|()| store))
 }

@@ -9,6 +9,7 @@ mod connection;
 mod error;
 mod inputs;
 mod results;
+mod roles;
 mod runs;
 mod sources;
 #[cfg(feature = "testing")]
@@ -19,5 +20,6 @@ pub use connection::Store;
 pub use error::{Error, Result};
 pub use inputs::*;
 pub use results::*;
+pub use roles::SERVICES;
 pub use runs::*;
 pub use sources::{Download, Held, IngestTurn, SourceState};

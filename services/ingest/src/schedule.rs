@@ -28,7 +28,7 @@ pub async fn run(store: Store, settings: Settings, shutdown: Shutdown) -> anyhow
         Cron::hourly_at::<PassJob>(MINUTE)?.job_key(PassJob::IDENTIFIER).max_attempts(1).build();
     service::work(
         &store,
-        Duration::from_secs(WorkerSettings::default().lease),
+        Duration::from_secs(WorkerSettings::LONGEST_LEASE),
         &shutdown,
         |options| {
             options

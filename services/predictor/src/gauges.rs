@@ -7,8 +7,7 @@ use metrics::gauge;
 use store::{RunState, Store};
 
 const INTERVAL: Duration = Duration::from_secs(15);
-/// More than a cycle and its backfill plan.
-const RECENT_RUNS: u32 = 100;
+const MOST_COUNTED: u32 = 100;
 
 pub(crate) async fn report(store: &Store) -> Infallible {
     loop {
@@ -22,7 +21,7 @@ async fn read(store: &Store) -> store::Result<()> {
         gauge!("iod_queue_jobs", "worker" => queue.worker)
             .set((queue.waiting + queue.running) as f64);
     }
-    let runs = store.recent_runs(RECENT_RUNS).await?;
+    let runs = store.ended_runs(MOST_COUNTED).await?;
     let parked = runs.iter().filter(|run| run.state == RunState::Parked);
     gauge!("iod_runs_parked").set(parked.count() as f64);
     let failed = store.outlook_run().await?.is_some_and(|run| run.state == RunState::Failed);

@@ -1,14 +1,21 @@
+mod completions;
+mod control;
 mod fetch;
 mod forecast;
 mod hindcast;
 mod index;
+mod migrate;
+mod recompute;
 mod regions;
 mod reproduce;
+mod serve;
 mod sources;
+mod status;
 mod verify;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
+    Serve(Box<serve::Serve>),
     Index(index::Index),
     Forecast(forecast::Forecast),
     Hindcast(hindcast::Hindcast),
@@ -17,11 +24,20 @@ pub enum Command {
     Reproduce(reproduce::Reproduce),
     Fetch(fetch::Fetch),
     Sources(sources::Sources),
+    Status(status::Status),
+    /// Stop a run of the services
+    Cancel(control::Control),
+    /// Resume a parked, failed or cancelled run from the folds that it has finished
+    Retry(control::Control),
+    Recompute(recompute::Recompute),
+    Migrate(migrate::Migrate),
+    Completions(completions::Completions),
 }
 
 impl Command {
     pub fn run(self) -> anyhow::Result<()> {
         match self {
+            Self::Serve(command) => command.run(),
             Self::Index(command) => command.run(),
             Self::Forecast(command) => command.run(),
             Self::Hindcast(command) => command.run(),
@@ -30,6 +46,12 @@ impl Command {
             Self::Reproduce(command) => command.run(),
             Self::Fetch(command) => command.run(),
             Self::Sources(command) => command.run(),
+            Self::Status(command) => command.run(),
+            Self::Cancel(command) => command.cancel(),
+            Self::Retry(command) => command.retry(),
+            Self::Recompute(command) => command.run(),
+            Self::Migrate(command) => command.run(),
+            Self::Completions(command) => command.run(),
         }
     }
 }

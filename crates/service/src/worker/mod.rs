@@ -16,9 +16,14 @@ pub struct WorkerSettings {
         env = "IOD_LEASE",
         value_name = "SECONDS",
         default_value_t = Self::default().lease,
-        value_parser = clap::value_parser!(u64).range(2..=3600)
+        value_parser = clap::value_parser!(u64).range(6..=Self::LONGEST_LEASE)
     )]
     pub lease: u64,
+}
+
+impl WorkerSettings {
+    /// For a worker without the setting, which must not cut short the lease of those with it.
+    pub const LONGEST_LEASE: u64 = 3600;
 }
 
 impl Default for WorkerSettings {

@@ -8,6 +8,8 @@ use tokio::time::{sleep, timeout};
 
 use crate::Shutdown;
 
+/// The same for all, because any worker may judge any other by its own lease.
+const HEARTBEAT: Duration = Duration::from_secs(2);
 const RETRY_DELAY: Duration = Duration::from_secs(1);
 /// A lasting outage is logged once in this many tries.
 const TRIES_PER_LOG: u32 = 30;
@@ -31,7 +33,7 @@ pub async fn work(
             let options = WorkerOptions::default()
                 .pg_pool(store.pool().clone())
                 .job_flag_allowlist([store::method_flag()])
-                .heartbeat_interval(lease / 6)
+                .heartbeat_interval(HEARTBEAT)
                 .sweep_interval(lease / 3)
                 .sweep_threshold(lease)
                 .recovery_delay(Duration::ZERO)

@@ -55,6 +55,10 @@ impl Cluster {
         Self::launch(folder, false)
     }
 
+    pub fn exists_in(folder: &Path) -> bool {
+        folder.join("postgres").is_dir()
+    }
+
     /// The address of the cluster in `folder`, if one is running.
     pub fn running_in(folder: &Path) -> Option<String> {
         let socket = socket_folder(&folder.canonicalize().ok()?);

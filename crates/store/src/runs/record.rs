@@ -112,6 +112,17 @@ impl Store {
         Ok(runs!(&self.pool, "order by id desc limit $1", i64::from(limit)).collect())
     }
 
+    /// The parked ones, then the others that have ended, the last to end first.
+    pub async fn ended_runs(&self, limit: u32) -> Result<Vec<RunRecord>> {
+        let limit = i64::from(limit);
+        Ok(runs!(
+            &self.pool,
+            "where finished_at is not null order by state <> 'parked', finished_at desc limit $1",
+            limit
+        )
+        .collect())
+    }
+
     /// The run of the last monthly outlook, whatever has become of it.
     pub async fn outlook_run(&self) -> Result<Option<RunRecord>> {
         Ok(runs!(&self.pool, "where purpose = 'outlook' order by id desc limit 1").next())
