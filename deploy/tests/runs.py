@@ -1,0 +1,102 @@
+"""Runs that stop half-way until a test lets them go on, so that no test depends on timing."""
+
+import json
+import threading
+
+from stack import Stack, until
+
+# While the gate names a step, a run cannot store that step's result for an eleventh fold.
+GATE = """
+create schema gate;
+create table gate.closed (step text);
+create function gate.wait() returns trigger language plpgsql security definer as $$
+begin
+    while exists (select from gate.closed where (to_jsonb(new) ->> step)::int > 10) loop
+        perform pg_sleep(0.1);
+    end loop;
+    return new;
+end $$;
+create trigger gate before update on runs for each row execute function gate.wait();
+"""
+BUSY_TRAINERS = """
+select count(distinct locked_by) from graphile_worker.jobs where task_identifier = 'trainer'
+"""
+
+
+class Runs:
+    """Each run has the other of two seeds, and so publishes a revision that is known in advance."""
+
+    def __init__(self, stack: Stack) -> None:
+        self.stack = stack
+        self.run = int(stack.sql("select max(id) from runs"))
+        self.seed = int(stack.settings.get("IOD_SEED", "1"))
+        self.undisturbed = {self.seed: self.result()}
+        stack.sql(GATE)
+        self.start()
+        self.undisturbed[self.seed] = self.result()
+
+    def start(self) -> None:
+        self.run, self.seed = self.run + 1, 3 - self.seed
+        self.stack.settings["IOD_SEED"] = str(self.seed)
+        self.stack.compose("rm --stop --force predictor")
+        self.stack.compose("up --detach --no-deps predictor")
+
+    def start_and_hold(self, step: str) -> None:
+        self.stack.sql(f"insert into gate.closed values ('{step}')")
+        self.start()
+        until(
+            lambda: self.stack.sql(
+                "select 1 from pg_stat_activity where wait_event = 'PgSleep'"
+            )
+        )
+
+    def busy_trainers(self) -> int:
+        return int(self.stack.sql(BUSY_TRAINERS))
+
+    def release(self) -> None:
+        until(lambda: self.stack.sql("delete from gate.closed; select 1"))
+
+    def result(self) -> str:
+        """Digests of the last run's outlook and of all its hindcasts, once it has ended."""
+        ended = (
+            f"select state from runs where id = {self.run} and finished_at is not null"
+        )
+        assert until(lambda: self.stack.sql(ended)) == "done"
+        result = self.stack.sql(f"""
+            select count(*), md5(string_agg(forecast::text, '' order by method, init, target)),
+                (select md5(outlook) from outlooks where run = {self.run})
+            from hindcasts where run = {self.run}
+        """)
+        assert all(result.split("|"))
+        return result
+
+    def assert_ends_as_if_undisturbed(self) -> None:
+        assert self.result() == self.undisturbed[self.seed]
+        counts = (
+            "select count(*), (select count(*) from outlooks), max(snapshot) from runs"
+        )
+        assert self.stack.sql(counts) == f"{self.run}|{self.run}|1"
+
+
+class Poller(threading.Thread):
+    """A client that asks for the outlook five times a second."""
+
+    def __init__(self, stack: Stack) -> None:
+        super().__init__(daemon=True)
+        self.stack = stack
+        self.stopped = threading.Event()
+        self.errors: list[str] = []
+        self.forecasts: set[str] = set()
+
+    def run(self) -> None:
+        for _ in range(20_000):
+            try:
+                status, body = self.stack.get("/v1/outlook")
+                if status == 200:
+                    self.forecasts.add(json.dumps(json.loads(body)["targets"]))
+                else:
+                    self.errors.append(f"{status}: {body!r}")
+            except (OSError, ValueError, KeyError) as error:
+                self.errors.append(repr(error))
+            if self.stopped.wait(0.2):
+                return
