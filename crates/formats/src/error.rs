@@ -1,3 +1,4 @@
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 
 #[derive(Debug, thiserror::Error)]
@@ -59,3 +60,8 @@ macro_rules! refuse {
 }
 
 pub(crate) use {problem, refuse};
+
+/// The NetCDF and GRIB libraries panic on some damaged files.
+pub(crate) fn guarded<T>(read: impl FnOnce() -> Result<T, Problem>) -> Result<T, Problem> {
+    catch_unwind(AssertUnwindSafe(read)).unwrap_or_else(|_| Err(problem!("is too damaged to read")))
+}

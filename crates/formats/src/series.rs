@@ -3,7 +3,7 @@
 use climate::{NamedSeries, Series};
 
 use crate::container::{Container, Format};
-use crate::error::refuse;
+use crate::error::{guarded, refuse};
 use crate::nc::{Cube, Dataset, Role, on_netcdf_thread};
 use crate::table::{blank_markers, series_in};
 use crate::{Error, Location, Problem, Spelling, product};
@@ -25,7 +25,7 @@ pub fn read_series(
         }
         Ok(NamedSeries { product: product::named_after(&location.path), values })
     };
-    read().map_err(|problem| problem.at(&location.path))
+    guarded(read).map_err(|problem| problem.at(&location.path))
 }
 
 fn in_netcdf(container: Container, asked: Option<&str>, name: &str) -> Result<Series, Problem> {

@@ -14,12 +14,12 @@ use crate::retrieve::Retrieved;
 /// Frames that are held in memory at once.
 const FRAMES_AT_ONCE: usize = 64;
 
-/// Runs blocking work. A decoder that panics on a damaged file has only failed to read it.
+/// Reading blocks, so it is kept off the threads that carry the heartbeats.
 pub(crate) async fn blocking<T: Send + 'static>(
     work: impl FnOnce() -> Result<T, formats::Error> + Send + 'static,
 ) -> Result<T, formats::Error> {
-    let damaged = |_| Err(formats::Error::Options("a file is too damaged to read".to_owned()));
-    tokio::task::spawn_blocking(work).await.unwrap_or_else(damaged)
+    let stopped = |error| Err(formats::Error::Options(format!("reading stopped: {error}")));
+    tokio::task::spawn_blocking(work).await.unwrap_or_else(stopped)
 }
 
 /// The frames of one gridded input.

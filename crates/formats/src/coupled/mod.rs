@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use climate::{CoupledForecasts, Month};
 
 use crate::container::{Container, Format, files_at};
-use crate::error::refuse;
+use crate::error::{guarded, refuse};
 use crate::{Error, External, Problem, Spelling};
 
 /// Forecasts by the name of their system.
@@ -46,7 +46,7 @@ pub fn read_coupled(externals: &[External], spelling: Spelling) -> Result<System
     for external in externals {
         let path = &external.location.path;
         for file in files_at(path).map_err(|problem| problem.at(path))? {
-            let mut add = || {
+            let add = || {
                 let container = Container::open(&file)?;
                 let found = match container.format {
                     Format::Text => table::read(&container, external.system.as_deref(), spelling)?,
@@ -63,7 +63,7 @@ pub fn read_coupled(externals: &[External], spelling: Spelling) -> Result<System
                 }
                 Ok(())
             };
-            add().map_err(|problem| problem.at(&file))?;
+            guarded(add).map_err(|problem| problem.at(&file))?;
         }
     }
     let by_init = |Forecasts { system, means, .. }| {

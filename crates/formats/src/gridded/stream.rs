@@ -11,7 +11,7 @@ use super::quantity::Standardiser;
 use super::reducer::Reducer;
 use super::{Frame, Header, Layout, MapFile, MapSource, Mask, Part, grib_maps, netcdf_maps};
 use crate::container::{Container, Format, files_at};
-use crate::error::refuse;
+use crate::error::{guarded, refuse};
 use crate::{Error, Problem, product};
 
 /// Values read at once: few enough to stay in the processor's cache.
@@ -45,7 +45,10 @@ struct OpenFile {
 impl Maps {
     pub(super) fn open(source: &MapSource, part: Part) -> Result<Self, Error> {
         let path = &source.location.path;
-        let mask = source.mask.as_ref().map(|mask| Mask::read(mask).map_err(|p| p.at(&mask.path)));
+        let mask = source
+            .mask
+            .as_ref()
+            .map(|mask| guarded(|| Mask::read(mask)).map_err(|p| p.at(&mask.path)));
         let (mask, files) = (mask.transpose()?, files_at(path).map_err(|p| p.at(path))?);
         let first = files[0].clone();
         let start = || {
@@ -139,7 +142,7 @@ impl Maps {
             return next.map(Some).map_err(|problem| problem.at(&path));
         };
         let at = |problem: Problem| problem.at(&self.files[file.number]);
-        let maps = file.maps.read(steps.clone(), &file.layout).map_err(at)?;
+        let maps = guarded(|| file.maps.read(steps.clone(), &file.layout)).map_err(at)?;
         let (reducer, standardiser) = (&self.reducer, &file.standardiser);
         let reduce = |(map, month): (_, &Month)| reducer.frame(*month, map, standardiser);
         let frames: Vec<_> = maps.into_par_iter().zip(&file.months[steps]).map(reduce).collect();
@@ -166,11 +169,11 @@ impl Iterator for Maps {
 
 fn open_file(path: &Path, source: &MapSource) -> Result<(Header, Box<dyn MapFile>), Problem> {
     let container = Container::open(path)?;
-    match container.format {
+    guarded(|| match container.format {
         Format::ClassicNetCdf | Format::NetCdf4 => netcdf_maps::open(container, source),
         Format::Grib2 => grib_maps::open(container, source),
         Format::Text => refuse!("is neither NetCDF nor GRIB2"),
-    }
+    })
 }
 
 /// The month of a name that holds exactly one, as `ersst.v5.201812.nc` does.

@@ -12,7 +12,7 @@ pub use self::numbers::DecimalMark;
 pub(crate) use self::numbers::{blank_markers, read_numbers};
 pub(crate) use self::series::series_in;
 use crate::container::Container;
-use crate::error::refuse;
+use crate::error::{problem, refuse};
 use crate::{Problem, limits};
 
 /// Enough rows to get past any title, in which to look for the separator.
@@ -92,7 +92,7 @@ impl Table {
     }
 }
 
-fn split(text: &str, separator: u8) -> impl Iterator<Item = Result<Row, csv::Error>> {
+fn split(text: &str, separator: u8) -> impl Iterator<Item = Result<Row, Problem>> {
     // One line is one row, so that a stray quote in a title cannot swallow the table.
     let mut builder = csv::ReaderBuilder::new();
     builder.delimiter(separator).has_headers(false).buffer_capacity(256);
@@ -104,8 +104,11 @@ fn split(text: &str, separator: u8) -> impl Iterator<Item = Result<Row, csv::Err
             text.split_whitespace().flat_map(run_together).map(tidy).collect()
         } else if text.contains('"') {
             match builder.from_reader(text.as_bytes()).into_records().next()? {
+                Ok(record) if record.len() > 2 && text.matches('"').count() % 2 == 1 => {
+                    return Some(Err(problem!("line {line}: a cell runs over more than one line")));
+                }
                 Ok(record) => record.iter().map(tidy).collect(),
-                Err(error) => return Some(Err(error)),
+                Err(error) => return Some(Err(error.into())),
             }
         } else {
             text.split(char::from(separator)).map(tidy).collect()

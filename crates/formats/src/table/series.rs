@@ -12,7 +12,7 @@ use crate::container::Container;
 use crate::error::{problem, refuse};
 
 /// A row's date is looked for in this many columns.
-const DATE_COLUMNS: usize = 4;
+const DATE_COLUMNS: usize = 16;
 const DATE_HEADINGS: [&str; 5] = ["date", "time", "year", "month", "day"];
 
 /// How a row is dated, and in which column that begins.
@@ -53,7 +53,8 @@ impl Shape {
     fn dates(self, row: &Row) -> bool {
         match self {
             Self::YearOfMonths(year) => {
-                is_year(row.cell(year).text) && is_value(row.cell(year + 1).text)
+                let mut others = row.cells.iter().enumerate().filter(|(at, _)| *at != year);
+                is_year(row.cell(year).text) && others.any(|(_, cell)| is_value(cell))
             }
             Self::YearAndMonth { year, month } => year_and_month(row, year, month).is_some(),
             Self::Date(column) => is_date(row.cell(column).text),

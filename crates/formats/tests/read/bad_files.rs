@@ -153,6 +153,9 @@ fn heights_of_another_level_or_in_other_units_are_refused() {
     let (grib, _) = grib_heights(&[(850, &heights["z850"])], month("2000-01"));
     fs::write(&path, &grib).unwrap();
     refused(MapSource::new("z200", path.path()).field(), &["no geopotential height at 200 hPa"]);
+    // The first section claims to be shorter than its own header.
+    fs::write(&path, [&grib[..19], &[1], &grib[20..]].concat()).unwrap();
+    refused(MapSource::new("z850", path.path()).field(), &["damaged"]);
     fs::write(&path, &grib[..grib.len() - 50]).unwrap();
     refused(MapSource::new("z850", path.path()).field(), &["truncated or damaged GRIB2"]);
 }

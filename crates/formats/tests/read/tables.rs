@@ -35,6 +35,7 @@ fn every_spelling_gives_the_clean_series() {
         "time other dmi\n202001 1 0.25\n202002 2 -1.5\n202003 3 1e20\n202004 4 0.125\n",
         "date,dmi\n43831,0.25\n43862,-1.5\n43922,0.125\n",
         "Month,Year,DMI (°C)\nJan,2020,0.25\nFeb,2020,-1.5\nApr,2020,0.125\n",
+        "a,b,c,dmi,when\n1,1,1,0.25,2020-01\n1,1,1,-1.5,2020-02\n1,1,1,0.125,2020-04",
         // CPC, with and without headings that fit.
         "ERSST\nYear Month WTIO SETIO DMI\n2020 1 0.5 0.25 0.25\n2020 2 0 1.5 -1.5\n2020 4 0.22 0.10 0.125\n",
         "2020 1 0.5 0.25 0.25\n2020 2 0 1.5 -1.5\n2020 4 0.22 0.10 0.125\n",
