@@ -19,6 +19,7 @@ create table frames (
     -- The box means of an SST, taken on the product's own grid.
     west double precision,
     east double precision,
+    coverage double precision,
     stored_at timestamptz not null default now(),
     unique (input, product, month, revision)
 );

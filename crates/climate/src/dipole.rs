@@ -13,12 +13,17 @@ pub const NINO_34: LatLonBox = LatLonBox::new(-5.0, 5.0, 190.0, 240.0);
 
 /// A box with values on less than this share has no mean. Sumatra and Java take about a fifth.
 const OBSERVED: f64 = 0.5;
+/// The SST varies by degrees across a box, so a month that lacks more than this of a box's usual
+/// cells would have a shifted index, and has none.
+const COVERAGE_MARGIN: f64 = 0.02;
 
 /// The mean SST of each box, in °C.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Poles {
     pub west: f64,
     pub east: f64,
+    /// The share of each box that had values, added up. Land keeps it under 2.
+    pub coverage: f64,
 }
 
 /// Both boxes laid on one grid.
@@ -44,9 +49,10 @@ impl DipoleBoxes {
     pub fn poles(&self, map: &[f32]) -> Option<Poles> {
         let mean = |weights: &AreaWeights| {
             let (mean, weight) = weights.mean_and_weight(map)?;
-            (weight >= OBSERVED * weights.total()).then_some(mean)
+            Some((mean, weight / weights.total())).filter(|(_, share)| *share >= OBSERVED)
         };
-        Some(Poles { west: mean(&self.west)?, east: mean(&self.east)? })
+        let ((west, west_share), (east, east_share)) = (mean(&self.west)?, mean(&self.east)?);
+        Some(Poles { west, east, coverage: west_share + east_share })
     }
 }
 
@@ -80,7 +86,16 @@ impl Sst {
     }
 
     fn series(&self, value: impl Fn(&Poles) -> f64) -> Series {
-        self.poles.iter().map(|(month, poles)| (*month, value(poles))).collect()
+        let mut coverages: Vec<f64> = self.poles.values().map(|poles| poles.coverage).collect();
+        coverages.sort_unstable_by(f64::total_cmp);
+        let usual = |poles: &Poles| {
+            (poles.coverage - coverages[coverages.len() / 2]).abs() <= COVERAGE_MARGIN
+        };
+        self.poles
+            .iter()
+            .filter(|(_, poles)| usual(poles))
+            .map(|(month, poles)| (*month, value(poles)))
+            .collect()
     }
 
     pub fn retain(&mut self, keep: impl Fn(Month) -> bool) {

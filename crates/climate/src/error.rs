@@ -8,7 +8,9 @@ pub enum Error {
     Axis { axis: &'static str, problem: &'static str },
     #[error("the grid covers {grid} and so misses the DMI's {pole} box, {needed}")]
     BoxNotCovered { pole: &'static str, needed: LatLonBox, grid: LatLonBox },
-    #[error("the data have no {month} in the base period {base}; choose a base within {data}")]
+    #[error(
+        "the data have too few years of {month} in the base period {base}; choose a base within {data}"
+    )]
     BaseNotCovered { month: CalendarMonth, base: Years, data: Years },
     #[error("the data hold no month")]
     Empty,

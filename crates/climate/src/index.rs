@@ -2,6 +2,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::{CalendarMonth, Error, Line, Month, Series, Years};
 
+/// Against a base that the data cover for a year or two, the index would be mostly the base's noise.
+const MIN_BASE_YEARS: usize = 3;
+
 /// How raw values become the published index.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct IndexSettings {
@@ -35,7 +38,12 @@ impl Baseline {
         for month in CalendarMonth::all() {
             lines[month.index()] = Line::flat(&in_base, month);
         }
-        if let Some(month) = raw.months().find(|month| lines[month.calendar().index()].is_none()) {
+        let needed = MIN_BASE_YEARS.min((settings.base.last - settings.base.first + 1) as usize);
+        let needed = needed.min(raw.len() / 12).max(1);
+        let lacking = |month: &Month| {
+            lines[month.calendar().index()].is_none_or(|line| line.years() < needed)
+        };
+        if let Some(month) = raw.months().find(lacking) {
             let (month, base) = (month.calendar(), settings.base);
             return Err(Error::BaseNotCovered { month, base, data });
         }

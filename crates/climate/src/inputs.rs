@@ -59,7 +59,10 @@ impl Inputs {
 
     /// The months that a forecast can start from: those with both the SST and the index.
     pub fn inits(&self) -> Vec<Month> {
-        self.raw_target().months().filter(|month| self.sst.poles.contains_key(month)).collect()
+        let published = |month: &Month| {
+            self.observed.as_ref().is_none_or(|dmi| dmi.values.get(*month).is_some())
+        };
+        self.sst.gradient().months().filter(published).collect()
     }
 
     /// The SST and every other gridded predictor, by name.

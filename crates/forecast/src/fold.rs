@@ -29,6 +29,10 @@ impl Fold {
     /// `None` if `init` has no data or leaves too few training years.
     pub fn new(inputs: &Inputs, protocol: Protocol, init: Month) -> Option<Self> {
         let mut inputs = inputs.only(|month| !protocol.withholds(init, month));
+        // A line through a much longer published record would not be the SST's line, and the
+        // difference would pass for an anomaly.
+        let sst_starts = *inputs.sst.poles.keys().next()?;
+        inputs.observed.iter_mut().for_each(|dmi| dmi.values.retain(|month| month >= sst_starts));
         let target = Departures::fit(&inputs.raw_target());
         let mut inits = inputs.inits();
         inits.retain(|month| month.calendar() == init.calendar());

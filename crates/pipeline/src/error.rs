@@ -1,3 +1,5 @@
+use std::fmt;
+
 use climate::Month;
 use forecast::{MIN_TRAINING_YEARS, Method};
 
@@ -7,15 +9,20 @@ pub enum Error {
     Index { product: String, cause: climate::Error },
     #[error("the SST and the index share no month within the years asked for")]
     NoData,
-    #[error("there are no data for init {init}; the SST and the index cover {first} to {last}")]
-    NoInit { init: Month, first: Month, last: Month },
+    #[error("there are no data for init {init}; the SST and the index cover {span}")]
+    NoInit { init: Month, span: Span },
     #[error(
-        "too few years: the SST and the index cover {first} to {last}, which leaves no forecast \
-         that was asked for with {MIN_TRAINING_YEARS} whole training years beside those it withholds"
+        "too few years: the SST and the index cover {0}, which leaves no forecast that was asked \
+         for with {MIN_TRAINING_YEARS} whole training years beside those it withholds"
     )]
-    TooFewYears { first: Month, last: Month },
-    #[error("no init was found in the years to verify; the data cover {first} to {last}")]
-    NothingToVerify { first: Month, last: Month },
+    TooFewYears(Span),
+    #[error("no init was found in the years to verify; the data cover {0}")]
+    NothingToVerify(Span),
+    #[error(
+        "{product}: the index of {month} is {departure:+.2} °C from normal, far beyond any dipole; \
+         correct that value or remove it"
+    )]
+    Implausible { product: String, month: Month, departure: f64 },
     #[error(
         "method {method} has no forecast for these inits and targets: leads run from 1 to 9, and \
          method paper goes only from February–April to May–November"
@@ -36,4 +43,36 @@ pub enum Error {
     Setting { name: &'static str, given: String, allowed: &'static str },
     #[error(transparent)]
     Forecast(#[from] forecast::Error),
+}
+
+/// The months that a forecast could start from, for messages.
+#[derive(Debug, Clone, Copy)]
+pub struct Span {
+    first: Month,
+    last: Month,
+    pub(crate) gaps: i32,
+    newest_gap: Option<Month>,
+}
+
+impl Span {
+    /// `months` are in ascending order.
+    pub(crate) fn of(months: &[Month]) -> Option<Self> {
+        let (&first, &last) = months.first().zip(months.last())?;
+        let newest_gap = first.through(last).rfind(|month| months.binary_search(month).is_err());
+        Some(Self { first, last, gaps: last - first + 1 - months.len() as i32, newest_gap })
+    }
+}
+
+impl fmt::Display for Span {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} to {}", self.first, self.last)?;
+        let cause = "absent, or missing part of a DMI box";
+        match (self.newest_gap, self.gaps) {
+            (None, _) => Ok(()),
+            (Some(month), 1) => write!(f, " but for {month} ({cause})"),
+            (Some(month), gaps) => {
+                write!(f, " but for {gaps} months, the latest {month} ({cause})")
+            }
+        }
+    }
 }

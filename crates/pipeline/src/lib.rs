@@ -4,6 +4,7 @@
 //! finds the regions and [`Run::fit`] makes the forecasts; [`Run::publish`] then scores them and
 //! writes the outlook. The command line loops over the steps, and the services run them as jobs.
 
+mod caveats;
 mod context;
 mod error;
 mod hindcast;
@@ -15,9 +16,10 @@ mod run;
 mod settings;
 mod survey;
 mod usage;
+mod vetting;
 
 pub use context::{Analogue, Context, Enso, EnsoState};
-pub use error::Error;
+pub use error::{Error, Span};
 pub use forecast::{
     Driver, MIN_TRAINING_YEARS, Method, NetworkCount, PaperNetwork, Protocol, Share, paper_networks,
 };

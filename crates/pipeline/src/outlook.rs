@@ -55,7 +55,7 @@ pub struct TargetOutlook {
     pub reference: f64,
     /// The index's usual standard deviation around the reference.
     pub climate_spread: f64,
-    /// Of the same method, inputs, init month and target, in the earlier years.
+    /// Of the same method, inputs, init month and target, in the earlier years that had those inputs.
     pub skill: Skill,
     pub verdict: Verdict,
     pub networks: NetworkCount,
@@ -88,7 +88,7 @@ impl Terciles {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, ToSchema)]
 pub enum Verdict {
     /// The hindcasts' correlation cannot be told from zero, or they remove under 5% of
-    /// climatology's squared error.
+    /// climatology's squared error, or there are fewer than 15 of them.
     #[serde(rename = "no useful skill")]
     NoUsefulSkill,
     /// They remove 5% to 30% of it.
@@ -99,10 +99,13 @@ pub enum Verdict {
     GoodSkill,
 }
 
+/// Fewer hindcasts than this can show no skill, however well they did.
+const MIN_HINDCASTS: usize = 15;
+
 impl Verdict {
     pub fn of(skill: &Skill) -> Self {
         let correlated = skill.intervals.acc.is_some_and(|interval| interval.low > 0.0);
-        match skill.msss.filter(|_| correlated) {
+        match skill.msss.filter(|_| correlated && skill.n >= MIN_HINDCASTS) {
             Some(0.3..) => Self::GoodSkill,
             Some(0.05..) => Self::SomeSkill,
             _ => Self::NoUsefulSkill,

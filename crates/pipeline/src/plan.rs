@@ -2,7 +2,7 @@ use climate::{CalendarMonth, InitSelection, Inputs, Month, Target, TargetSelecti
 use forecast::{Method, Protocol};
 use serde::{Deserialize, Serialize};
 
-use crate::{Error, Settings};
+use crate::{Error, Settings, Span};
 
 /// What a run computes. With the inputs and [`crate::METHOD_VERSION`] it decides every number.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -44,10 +44,10 @@ impl Plan {
     ) -> Result<Self, Error> {
         let mut inits = inputs.inits();
         inits.retain(|month| settings.index.years.is_none_or(|years| years.contains(*month)));
-        let (&first, &last) = inits.first().zip(inits.last()).ok_or(Error::NoData)?;
-        let init = init.unwrap_or(last);
+        let span = Span::of(&inits).ok_or(Error::NoData)?;
+        let init = init.unwrap_or(inits[inits.len() - 1]);
         if !inits.contains(&init) {
-            return Err(Error::NoInit { init, first, last });
+            return Err(Error::NoInit { init, span });
         }
         let inits = [init.calendar()].into_iter().collect();
         Ok(Self { inits, issue: Some(init), ..Self::hindcast(settings, method) })

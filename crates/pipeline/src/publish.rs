@@ -2,7 +2,7 @@ use verify::{Bootstrap, Case, Distribution};
 
 use crate::{
     Context, Error, Explanation, Fitted, Forecast, METHOD_VERSION, Outlook, Run, TargetOutlook,
-    Terciles, Verdict,
+    Terciles, Verdict, usage,
 };
 
 const RECENT_MONTHS: i32 = 24;
@@ -17,6 +17,8 @@ impl Run {
         let mut forecasts: Vec<&Forecast> =
             fitted.iter().flat_map(|fold| &fold.forecasts).collect();
         forecasts.retain(|forecast| forecast.method == plan.method);
+        // A year in which an input was absent says little about an outlook that has it.
+        forecasts.retain(|forecast| usage::had_all(&self.inputs, self.input_uses(), forecast.init));
         forecasts.sort_by_key(|forecast| (forecast.init, forecast.target));
         let (issued, hindcasts): (Vec<&Forecast>, Vec<&Forecast>) =
             forecasts.iter().partition(|forecast| forecast.init == init);

@@ -3,7 +3,10 @@ use forecast::{FitSettings, Fold, Method, Prediction, Predictors};
 use rayon::prelude::*;
 use verify::Distribution;
 
-use crate::{Error, Explanation, Fitted, Forecast, InputUse, ObservedIndex, Plan, Screened, usage};
+use crate::{
+    Error, Explanation, Fitted, Forecast, InputUse, ObservedIndex, Plan, Screened, Span, usage,
+    vetting,
+};
 
 /// A plan joined to its inputs.
 #[derive(Debug, Clone)]
@@ -25,8 +28,7 @@ impl Run {
                 && plan.issue.is_none_or(|issue| month <= issue)
         });
         let mut folds = inputs.inits();
-        let (&first, &last) = folds.first().zip(folds.last()).ok_or(Error::NoData)?;
-        let too_few_years = Error::TooFewYears { first, last };
+        let span = Span::of(&folds).ok_or(Error::NoData)?;
         check_systems(&inputs, &plan.method)?;
 
         let covered = |init: CalendarMonth| {
@@ -41,20 +43,19 @@ impl Run {
         folds.retain(|init| verified(*init) || plan.issue == Some(*init));
         folds.retain(|init| inits.contains(&init.calendar()));
         if folds.is_empty() && plan.verify.is_some() {
-            return Err(Error::NothingToVerify { first, last });
+            return Err(Error::NothingToVerify(span));
         }
 
         let mut uses = usage::list(&inputs, &plan.method);
         if let Some(issue) = plan.issue {
-            let Some(fold) = Fold::new(&inputs, plan.protocol, issue) else {
-                return Err(too_few_years);
-            };
-            usage::drop_unusable(&mut inputs, &mut uses, &fold, issue);
+            Fold::new(&inputs, plan.protocol, issue).ok_or(Error::TooFewYears(span))?;
+            vetting::check_index(&inputs)?;
+            vetting::drop_unusable(&mut inputs, &mut uses, issue);
         }
         let trainable = |init: &Month| Fold::new(&inputs, plan.protocol, *init).is_some();
         let folds: Vec<Month> = folds.into_par_iter().filter(trainable).collect();
         if folds.is_empty() {
-            return Err(too_few_years);
+            return Err(Error::TooFewYears(span));
         }
         let (index, baseline) = ObservedIndex::with_baseline(&inputs, plan.settings.index)?;
         Ok(Self { plan, inputs, uses, index, baseline, folds })

@@ -1,7 +1,7 @@
 //! Which inputs a run really uses.
 
 use climate::{Inputs, Month, SST, SST_CHECK};
-use forecast::{Fold, Input, Method};
+use forecast::{Input, Method};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
@@ -24,8 +24,10 @@ pub enum InputStatus {
     Used,
     /// It lacks the init month. The outlook and its skill are made without it.
     Late,
-    /// It has under 15 training years.
+    /// It leaves a hindcast under 15 training years.
     TooShort,
+    /// It holds a value far outside its own record, as after a change of units. It is left out.
+    Implausible,
     /// The method has no use for it.
     NotNeeded,
     /// The method would use it, but it was not given.
@@ -84,31 +86,28 @@ pub(crate) fn list(inputs: &Inputs, method: &Method) -> Vec<InputUse> {
     uses
 }
 
-/// Removes the optional inputs that the outlook's fold cannot use, so that the hindcasts that give
-/// its skill are made without them too.
-pub(crate) fn drop_unusable(inputs: &mut Inputs, uses: &mut [InputUse], fold: &Fold, init: Month) {
-    let kept = fold.inputs();
-    for input in uses.iter_mut().filter(|input| input.status == InputStatus::Used) {
-        let name = &input.name;
-        let long_enough = match input.kind {
-            InputKind::Sst | InputKind::Observed => continue,
-            InputKind::SstCheck => kept.sst_check.is_some(),
-            InputKind::Field => kept.fields.contains_key(name),
-            InputKind::Series => kept.series.contains_key(name),
-            InputKind::Coupled => kept.coupled.contains_key(name),
-        };
-        // The second SST product only checks past years, so it cannot be late.
-        let on_time = input.kind == InputKind::SstCheck || input.newest == Some(init);
-        input.status = match (long_enough, on_time) {
-            (true, true) => continue,
-            (true, false) => InputStatus::Late,
-            (false, _) => InputStatus::TooShort,
-        };
-        match input.kind {
-            InputKind::Field => drop(inputs.fields.remove(name)),
-            InputKind::Series => drop(inputs.series.remove(name)),
-            InputKind::Coupled => drop(inputs.coupled.remove(name)),
-            _ => inputs.sst_check = None,
+impl InputUse {
+    pub(crate) fn is_in(&self, inputs: &Inputs) -> bool {
+        match self.kind {
+            InputKind::Sst | InputKind::Observed => true,
+            InputKind::SstCheck => inputs.sst_check.is_some(),
+            InputKind::Field => inputs.fields.contains_key(&self.name),
+            InputKind::Series => inputs.series.contains_key(&self.name),
+            InputKind::Coupled => inputs.coupled.contains_key(&self.name),
         }
     }
+}
+
+/// Whether a forecast from `init` had all the predictors in use, and a coupled system if any is.
+pub(crate) fn had_all(inputs: &Inputs, uses: &[InputUse], init: Month) -> bool {
+    let used = |kind| {
+        uses.iter()
+            .filter(move |u| u.kind == kind && u.status == InputStatus::Used)
+            .map(|u| &u.name)
+    };
+    let mut systems = used(InputKind::Coupled).peekable();
+    used(InputKind::Field).all(|name| inputs.fields[name].get(init).is_some())
+        && used(InputKind::Series).all(|name| inputs.series[name].values.get(init).is_some())
+        && (systems.peek().is_none()
+            || systems.any(|name| inputs.coupled[name].contains_key(&init)))
 }

@@ -58,3 +58,12 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_base_covered_for_only_two_years_is_refused_unless_it_was_asked_for() {
+    let raw = warming(Years::new(1950, 1992));
+    assert!(Baseline::fit(&raw, IndexSettings::default()).is_err());
+    assert!(
+        Baseline::fit(&raw, IndexSettings { base: Years::new(1991, 1992), detrend: false }).is_ok()
+    );
+}

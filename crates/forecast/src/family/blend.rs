@@ -34,6 +34,8 @@ const POOLED_MONTHS: f64 = 1.5;
 const DESCENT_SWEEPS: usize = 50;
 /// The coupled systems' gain in accuracy is shrunk as if this many more years had shown none.
 const YEARS_WITHOUT_GAIN: f64 = 5.0;
+/// Systems that make the inner errors this much larger are not used at that lead, whatever the prior.
+const CLEARLY_WORSE: f64 = 1.05;
 
 pub(crate) struct Blend;
 
@@ -67,7 +69,7 @@ impl Family for Blend {
         // The statistical errors go back much further, so they keep setting the width.
         let gains: Vec<f64> =
             (0..LEADS).map(|at| error_ratio(job.fold, &both, &blend, at)).collect();
-        for at in (0..LEADS).filter(|at| both.outer[*at].is_some()) {
+        for at in (0..LEADS).filter(|at| both.outer[*at].is_some() && gains[*at] < CLEARLY_WORSE) {
             blend.outer[at] = both.outer[at];
             blend.drivers[at] = std::mem::take(&mut both.drivers[at]);
             blend.shares[at] = std::mem::take(&mut both.shares[at]);

@@ -1,6 +1,6 @@
 use chrono::{SubsecRound, Utc};
 use climate::Month;
-use pipeline::{Method, Plan, Protocol, Run, Settings};
+use pipeline::{Method, Plan, Protocol, Settings};
 use report::Reply;
 use report::reply::{Alert, Clock, DEFAULT_GRACE_DAYS, Issue, OutlookReply, Threshold};
 
@@ -36,10 +36,11 @@ impl Forecast {
         let destination = self.output.check(OutlookReply::FORMATS)?;
         let years = self.settings.index.years;
         let inputs = self.source.load(years)?;
-        let run = data::in_files(&self.source.files, || {
-            let plan = Plan::outlook(&inputs, self.settings, self.method, self.init)?;
-            Run::new(&inputs, Plan { protocol: self.protocol, ..plan })
+        let files = &self.source.files;
+        let plan = data::in_files(files, || {
+            Plan::outlook(&inputs, self.settings, self.method, self.init)
         })?;
+        let run = data::start(files, &inputs, Plan { protocol: self.protocol, ..plan })?;
         let fitted = progress::execute(&run)?;
         let outlook = run.publish(&fitted)?;
         let now = Utc::now().trunc_subsecs(0);

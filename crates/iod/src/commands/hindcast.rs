@@ -1,5 +1,5 @@
 use climate::{InitSelection, TargetSelection, Years};
-use pipeline::{Forecast, Method, Plan, Protocol, Run, Settings};
+use pipeline::{Forecast, Method, Plan, Protocol, Settings};
 use report::Reply;
 use report::reply::{Filter, Hindcasts, List, Page, System};
 
@@ -49,7 +49,7 @@ impl Hindcast {
             ..Plan::hindcast(self.settings, self.method)
         };
         let methods = plan.methods();
-        let run = data::in_files(&self.source.files, || Run::new(&inputs, plan))?;
+        let run = data::start(&self.source.files, &inputs, plan)?;
         let fitted = progress::execute(&run)?;
         let forecasts: Vec<Forecast> = fitted.into_iter().flat_map(|fold| fold.forecasts).collect();
 

@@ -56,7 +56,7 @@ impl Regions {
             targets: self.targets.unwrap_or_default(),
             ..Plan::hindcast(self.settings, Method::SCREENED)
         };
-        let run = data::in_files(&self.source.files, || Run::new(&inputs, plan))?;
+        let run = data::start(&self.source.files, &inputs, plan)?;
         let surveys = survey(&run)?;
 
         let provenance = self.source.provenance(&run.index().index);

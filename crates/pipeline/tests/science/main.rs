@@ -6,6 +6,7 @@ mod outlook;
 mod regions;
 mod repeatable;
 mod skill;
+mod vetting;
 
 use climate::{Inputs, Month};
 use iod_pipeline::{Forecast, Method, Plan, Run, Settings};

@@ -4,12 +4,12 @@ use simulation::Ocean;
 
 use crate::{month, plan, settings};
 
-fn try_outlook(inputs: &Inputs, method: Method, init: &str) -> Result<Outlook, Error> {
+pub fn try_outlook(inputs: &Inputs, method: Method, init: &str) -> Result<Outlook, Error> {
     let run = Run::new(inputs, Plan::outlook(inputs, settings(), method, Some(month(init)))?)?;
     run.publish(&run.execute(|| ())?)
 }
 
-fn outlook(inputs: &Inputs, init: &str) -> Outlook {
+pub fn outlook(inputs: &Inputs, init: &str) -> Outlook {
     try_outlook(inputs, Method::default(), init).unwrap()
 }
 

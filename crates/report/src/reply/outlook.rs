@@ -138,6 +138,7 @@ pub(crate) fn input_status(status: InputStatus) -> &'static str {
         InputStatus::Used => "used",
         InputStatus::Late => "late, so left out",
         InputStatus::TooShort => "too short, so left out",
+        InputStatus::Implausible => "implausible, so left out",
         InputStatus::NotNeeded => "not needed",
         InputStatus::Absent => "absent",
     }

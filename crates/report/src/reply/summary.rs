@@ -63,12 +63,16 @@ pub(crate) fn details(outlook: &Outlook) -> Vec<String> {
         let month = words::month(now.month);
         format!("The index was {value} °C in {month}, in the {} range.", words::phase(phase))
     });
-    let late = outlook.inputs.iter().filter(|input| input.status == InputStatus::Late);
-    let late = words::list(late.map(|input| input.name.clone()));
-    let late = (!late.is_empty())
-        .then(|| format!("Issued without {late}, which came late; the skill is that of the rest."));
+    let without = |status, why: &str| {
+        let inputs = outlook.inputs.iter().filter(|input| input.status == status);
+        let names = words::list(inputs.map(|input| input.name.clone()));
+        (!names.is_empty())
+            .then(|| format!("Issued without {names}, which {why}; the skill is that of the rest."))
+    };
+    let late = without(InputStatus::Late, "came late");
+    let implausible = without(InputStatus::Implausible, "held an implausible value");
     let in_sample = outlook.in_sample.then(|| words::IN_SAMPLE.to_owned());
-    [observed, Some(reach(outlook)), late, in_sample].into_iter().flatten().collect()
+    [observed, Some(reach(outlook)), late, implausible, in_sample].into_iter().flatten().collect()
 }
 
 /// Which months cannot be trusted, with neighbours joined into spans.

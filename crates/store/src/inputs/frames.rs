@@ -74,8 +74,8 @@ impl FrameBatch {
         };
         let id = sqlx::query_scalar(
             "with grid as (insert into grids values ($6, $7::json) on conflict do nothing)
-             insert into frames (input, product, month, revision, hash, grid, cells, west, east)
-             values ($1, $2, $3, $4, $5, $6, $8, $9, $10) returning id",
+             insert into frames (input, product, month, revision, hash, grid, cells, west, east, coverage)
+             values ($1, $2, $3, $4, $5, $6, $8, $9, $10, $11) returning id",
         )
         .bind(&input)
         .bind(product)
@@ -87,6 +87,7 @@ impl FrameBatch {
         .bind(cells::compress(&planes)?)
         .bind(frame.poles.map(|poles| poles.west))
         .bind(frame.poles.map(|poles| poles.east))
+        .bind(frame.poles.map(|poles| poles.coverage))
         .fetch_one(&mut *self.0)
         .await?;
         Ok(Stored { id, added: true })

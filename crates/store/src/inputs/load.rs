@@ -20,6 +20,7 @@ struct FrameRow {
     cells: Vec<u8>,
     west: Option<f64>,
     east: Option<f64>,
+    coverage: Option<f64>,
 }
 
 impl Store {
@@ -70,7 +71,7 @@ impl Store {
             sqlx::query_as("select hash, grid from grids").fetch_all(&self.pool).await?;
         let grids: BTreeMap<_, _> = grids.into_iter().collect();
         let mut rows = sqlx::query_as::<_, FrameRow>(
-            "select input, product, month, grid, cells, west, east from frames
+            "select input, product, month, grid, cells, west, east, coverage from frames
              where id in (select unnest(frames) from snapshots where id = $1)
                and ($2 is null or (input = 'sst' and right(month, 2)::int = $2))",
         )
@@ -92,8 +93,8 @@ impl Store {
                 return Err(Error::Encoding(format!("{} has two products or grids", row.input)));
             }
             gridded.field.insert(month, cells::decompress(&row.cells, grid.cells())?);
-            if let Some((west, east)) = row.west.zip(row.east) {
-                gridded.poles.insert(month, Poles { west, east });
+            if let (Some(west), Some(east), Some(coverage)) = (row.west, row.east, row.coverage) {
+                gridded.poles.insert(month, Poles { west, east, coverage });
             }
         }
         Ok(fields)
