@@ -11,10 +11,10 @@ use tempfile::NamedTempFile;
 
 #[derive(clap::Args)]
 pub struct Output {
-    /// table, csv or json; for forecasts and hindcasts also netcdf or cpt [default: table]
+    /// table, csv or json; netcdf or cpt for forecasts and hindcasts; svg for a forecast or scores [default: table]
     #[arg(long)]
     format: Option<String>,
-    /// Write to this file, in the format of its ending: .txt, .csv, .json, .nc or .tsv (CPT)
+    /// Write to this file, in the format of its ending: .txt, .csv, .json, .nc, .tsv (CPT) or .svg
     #[arg(long, value_name = "PATH")]
     out: Option<PathBuf>,
 }

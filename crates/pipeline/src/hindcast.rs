@@ -3,6 +3,7 @@
 use climate::{Month, Target};
 use forecast::{Driver, Method, NetworkCount, Predictors, Protocol, Share};
 use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
 use verify::{Case, Distribution};
 
 /// The result of the screening step: regions and predictor series.
@@ -23,12 +24,18 @@ pub struct Fitted {
 }
 
 /// One forecast, in °C of the published index.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Forecast {
+    #[schema(value_type = String, example = "blend")]
     pub method: Method,
+    #[schema(value_type = String, example = "nested")]
     pub protocol: Protocol,
+    /// Whether predictors were chosen on the years scored, which overstates the skill.
     pub in_sample: bool,
+    /// The last observed month.
+    #[schema(value_type = String, example = "2019-07")]
     pub init: Month,
+    #[schema(value_type = String, example = "2019-OND")]
     pub target: Target,
     /// Its mean is `reference` plus `departure`.
     pub distribution: Distribution,

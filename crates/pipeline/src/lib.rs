@@ -4,6 +4,7 @@
 //! finds the regions and [`Run::fit`] makes the forecasts; [`Run::publish`] then scores them and
 //! writes the outlook. The command line loops over the steps, and the services run them as jobs.
 
+mod alert;
 mod caveats;
 mod context;
 mod error;
@@ -18,6 +19,7 @@ mod survey;
 mod usage;
 mod vetting;
 
+pub use alert::{Alert, AlertLevel, AlertRecord};
 pub use context::{Analogue, Context, Enso, EnsoState};
 pub use error::{Error, Span};
 pub use forecast::{

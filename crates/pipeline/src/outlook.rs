@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 use verify::{Distribution, Phases, Quantiles, Skill};
 
-use crate::{Context, IndexDefinition, IndexValue, InputUse};
+use crate::{Alert, Context, IndexDefinition, IndexValue, InputUse};
 
 /// The forecast from one init. It holds nothing that depends on the clock, so it never changes.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -33,6 +33,7 @@ pub struct Outlook {
     /// The observed index over the two years up to the init.
     pub recent: Vec<IndexValue>,
     pub context: Context,
+    pub alert: Alert,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]

@@ -1,8 +1,8 @@
 use verify::{Bootstrap, Case, Distribution};
 
 use crate::{
-    Context, Error, Explanation, Fitted, Forecast, METHOD_VERSION, Outlook, Run, TargetOutlook,
-    Terciles, Verdict, usage,
+    Alert, Context, Error, Explanation, Fitted, Forecast, METHOD_VERSION, Outlook, Run,
+    TargetOutlook, Terciles, Verdict, alert, usage,
 };
 
 const RECENT_MONTHS: i32 = 24;
@@ -35,7 +35,10 @@ impl Run {
             target_outlook(forecast, &cases, why.copied())
         };
         let recent = self.index().months.iter().filter(|value| init - value.month < RECENT_MONTHS);
+        let targets: Vec<TargetOutlook> = issued.iter().map(target).collect();
+        let under_way = alert::under_way(self.index(), init, plan.settings.threshold);
         Ok(Outlook {
+            alert: Alert::new(under_way, &targets, &hindcasts),
             init,
             method: plan.method.clone(),
             method_version: METHOD_VERSION,
@@ -46,14 +49,18 @@ impl Run {
             index: self.index().index.clone(),
             threshold: plan.settings.threshold,
             inputs: self.input_uses().to_vec(),
-            targets: issued.iter().map(target).collect(),
+            targets,
             recent: recent.copied().collect(),
             context: Context::new(&self.inputs.sst.field, self.index(), init),
         })
     }
 }
 
-fn target_outlook(forecast: &Forecast, cases: &[Case], why: Option<&Explanation>) -> TargetOutlook {
+pub(crate) fn target_outlook(
+    forecast: &Forecast,
+    cases: &[Case],
+    why: Option<&Explanation>,
+) -> TargetOutlook {
     let Forecast { init, target, distribution, reference, climate_spread, networks, .. } =
         *forecast;
     let skill = verify::skill(cases, &Bootstrap::default());

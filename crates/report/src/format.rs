@@ -1,9 +1,10 @@
 //! The formats that replies are written in, by the command line and the gateway alike.
 
-use formats::write::{self, ForecastFile, Table};
+use formats::write::{ForecastFile, Table};
 use serde::Serialize;
 
 use crate::Error;
+use crate::chart::Chart;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Format {
@@ -13,12 +14,15 @@ pub enum Format {
     Json,
     Netcdf,
     Cpt,
+    Svg,
 }
 
 impl Format {
-    pub const ALL: &[Self] = &[Self::Table, Self::Csv, Self::Json, Self::Netcdf, Self::Cpt];
-    /// What a reply that holds no forecasts can be written in.
     pub const TABULAR: &[Self] = &[Self::Table, Self::Csv, Self::Json];
+    pub const PICTURED: &[Self] = &[Self::Table, Self::Csv, Self::Json, Self::Svg];
+    pub const FORECASTS: &[Self] = &[Self::Table, Self::Csv, Self::Json, Self::Netcdf, Self::Cpt];
+    pub const ALL: &[Self] =
+        &[Self::Table, Self::Csv, Self::Json, Self::Netcdf, Self::Cpt, Self::Svg];
 
     /// The name, the usual file ending and the media type.
     const fn spellings(self) -> [&'static str; 3] {
@@ -28,6 +32,7 @@ impl Format {
             Self::Json => ["json", "json", "application/json"],
             Self::Netcdf => ["netcdf", "nc", "application/x-netcdf"],
             Self::Cpt => ["cpt", "tsv", "text/tab-separated-values; charset=utf-8"],
+            Self::Svg => ["svg", "svg", "image/svg+xml"],
         }
     }
 
@@ -74,15 +79,19 @@ pub trait Reply: Serialize {
         None
     }
 
+    fn picture(&self) -> Option<Chart> {
+        None
+    }
+
     fn encode(&self, format: Format) -> Result<Vec<u8>, Error> {
-        let file = || self.forecast_file().ok_or_else(|| unknown(format.name(), Self::FORMATS));
-        let written: Result<_, write::Error> = match format {
-            Format::Table => Ok(self.text().into_bytes()),
-            Format::Csv => Ok(self.table().csv()),
-            Format::Json => Ok((serde_json::to_string(self)? + "\n").into_bytes()),
-            Format::Netcdf => file()?.netcdf(),
-            Format::Cpt => file()?.cpt(),
-        };
-        Ok(written?)
+        let lacking = || unknown(format.name(), Self::FORMATS);
+        Ok(match format {
+            Format::Table => self.text().into_bytes(),
+            Format::Csv => self.table().csv(),
+            Format::Json => (serde_json::to_string(self)? + "\n").into_bytes(),
+            Format::Netcdf => self.forecast_file().ok_or_else(lacking)?.netcdf()?,
+            Format::Cpt => self.forecast_file().ok_or_else(lacking)?.cpt()?,
+            Format::Svg => self.picture().ok_or_else(lacking)?.into_string().into_bytes(),
+        })
     }
 }

@@ -3,7 +3,9 @@
 mod catalogue;
 pub mod chart;
 mod error;
+mod figure;
 mod format;
+pub mod page;
 pub mod regions;
 pub mod reply;
 pub mod reproduce;

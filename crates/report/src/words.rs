@@ -1,8 +1,9 @@
 //! Numbers, dates and names as readers expect them.
 
-use chrono::{DateTime, SecondsFormat, Utc};
-use climate::{Month, Target};
+use chrono::{DateTime, NaiveDate, SecondsFormat, Utc};
+use climate::{CalendarTarget, InitSelection, Month, Target};
 use formats::write::Provenance;
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use verify::{Estimate, Phase};
 
 pub const SAMPLE: &str = "This is a demonstration on the bundled sample, not a current forecast.";
@@ -15,18 +16,53 @@ pub fn month(month: Month) -> String {
 }
 
 /// "October 2026", "October–December 2026" or "December 2026–February 2027".
-pub fn target(target: Target) -> String {
-    let (first, last) = (target.first(), target.last());
-    match target {
-        Target::Month(_) => month(first),
+pub fn span(first: Month, last: Month) -> String {
+    match first {
+        _ if first == last => month(first),
         _ if first.year() == last.year() => format!("{}–{}", first.calendar(), month(last)),
         _ => format!("{}–{}", month(first), month(last)),
     }
 }
 
+pub fn target(target: Target) -> String {
+    span(target.first(), target.last())
+}
+
+/// "October" or "October–December".
+pub fn calendar_target(target: CalendarTarget) -> String {
+    let first = target.first();
+    if target.is_season() { format!("{first}–{}", first + 2) } else { first.to_string() }
+}
+
+/// "July", "February and March" or "every month".
+pub fn months(months: &InitSelection) -> String {
+    if *months == InitSelection::default() {
+        return "every month".to_owned();
+    }
+    list(months.iter().map(|month| month.to_string()))
+}
+
+/// An error's message, made to stand alone.
+pub fn sentence(message: impl ToString) -> String {
+    let message = message.to_string();
+    let (first, rest) = message.split_at(message.ceil_char_boundary(1));
+    format!("{}{rest}.", first.to_uppercase())
+}
+
+/// A name as it can stand in an address, whatever it holds.
+pub fn in_address(name: &impl ToString) -> String {
+    const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-');
+    utf8_percent_encode(&name.to_string(), ESCAPED).to_string()
+}
+
 /// "2026-08-03T09:15:00Z".
 pub fn instant(time: DateTime<Utc>) -> String {
     time.to_rfc3339_opts(SecondsFormat::Secs, true)
+}
+
+/// "3 August 2026".
+pub fn day(day: NaiveDate) -> String {
+    day.format("%-d %B %Y").to_string()
 }
 
 /// Rounding never makes an outcome look certain or impossible.
@@ -67,6 +103,11 @@ pub fn phase(phase: Phase) -> &'static str {
         Phase::Neutral => "neutral",
         Phase::Positive => "positive",
     }
+}
+
+/// "neutral" or "positive watch".
+pub fn alert(alert: &pipeline::Alert) -> String {
+    alert.phase.map(phase).into_iter().chain([alert.level.name()]).collect::<Vec<_>>().join(" ")
 }
 
 /// "1 year" or "3 years".

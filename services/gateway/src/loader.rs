@@ -8,7 +8,7 @@ use std::time::Duration;
 use chrono::Utc;
 use climate::CalendarMonth;
 use pipeline::{Forecast, Method, Survey};
-use report::reply::{Alert, Archive, Clock, Issue, Source, Sources, Status, System};
+use report::reply::{Archive, Clock, Issue, Source, Sources, Status, System};
 use report::{AnomalyMap, Catalogue};
 use store::{HindcastSet, Published, Purpose, RunId, RunRecord, RunState, SourceState};
 
@@ -95,9 +95,7 @@ impl Loader {
         let store = self.app.store.clone();
         let mut runs = store.unfinished_runs().await?;
         runs.extend(store.recent_runs(RUNS_SHOWN).await?);
-        for published in store.outlooks_after(self.last_issue).await? {
-            self.add_issue(published).await?;
-        }
+        self.add_issues(store.outlooks_after(self.last_issue).await?).await?;
         let (Some(cycle), Some(snapshot)) = (store.cycle().await?, store.newest_snapshot().await?)
         else {
             return Ok(None);
@@ -124,18 +122,17 @@ impl Loader {
         }))
     }
 
-    async fn add_issue(&mut self, Published { issue, outlook }: Published) -> store::Result<()> {
-        let store = &self.app.store;
-        let alert = Alert::new(&outlook, &store.hindcasts(issue.run, &issue.method).await?);
-        if issue.main {
-            let sst = store.load_sst_of(issue.snapshot, issue.init.calendar()).await?;
+    async fn add_issues(&mut self, published: Vec<Published>) -> store::Result<()> {
+        if let Some(Published { issue, .. }) = published.iter().rfind(|new| new.issue.main) {
+            let sst = self.app.store.load_sst_of(issue.snapshot, issue.init.calendar()).await?;
             self.ocean = AnomalyMap::new(&sst, issue.init).map(Arc::new);
         }
-        let store::Issue { issued_at, revision, retrospective, sample, .. } = issue;
-        let revision = Some(revision);
-        self.archive
-            .add(Issue { outlook, alert, issued_at, revision, retrospective, sample }, issue.main);
-        self.last_issue = issue.id;
+        for Published { issue, outlook } in published {
+            let store::Issue { id, issued_at, revision, retrospective, sample, main, .. } = issue;
+            let revision = Some(revision);
+            self.archive.add(Issue { outlook, issued_at, revision, retrospective, sample }, main);
+            self.last_issue = id;
+        }
         Ok(())
     }
 

@@ -17,7 +17,7 @@ use crate::http::Problem;
             Reads need no key. To poll, send the last `ETag` as `If-None-Match`: the answer is 304 \
             until something changes. Errors are RFC 9457 problem details that say what is allowed."
     ),
-    tags((name = "Outlooks"), (name = "Triggers"), (name = "Skill"), (name = "Data"), (name = "Runs")),
+    tags((name = "Outlooks"), (name = "Triggers"), (name = "Skill"), (name = "Data"), (name = "Runs"), (name = "Operations")),
     components(schemas(Problem))
 )]
 struct Common;
@@ -34,6 +34,19 @@ const WRITE_PROBLEMS: [(u16, &str); 4] = [
     (403, "The service has no token, so runs cannot be started"),
     (413, "The body is too large"),
     (422, "The run is too large or lies outside the data"),
+];
+
+/// Requests with no parameter and no JSON: their path, tag, summary and media type.
+const PLAIN: [(&str, &str, &str, &str); 4] = [
+    (
+        "/feed.atom",
+        "Outlooks",
+        "New outlooks and revisions, as an Atom feed",
+        "application/atom+xml",
+    ),
+    ("/healthz", "Operations", "Whether the process answers", "text/plain"),
+    ("/readyz", "Operations", "Whether its database answers too", "text/plain"),
+    ("/metrics", "Operations", "Metrics for Prometheus", "text/plain"),
 ];
 
 /// Adds what every operation has in common.
@@ -59,6 +72,22 @@ pub fn complete(routes: utoipa::openapi::OpenApi) -> Value {
                 json!({Problem::MEDIA_TYPE: {"schema": {"$ref": "#/components/schemas/Problem"}}});
             responses[status.to_string()] = json!({"description": meaning, "content": content});
         }
+    }
+    // In a body, null is as good as absent.
+    let fields = description["components"]["schemas"]["RunRequest"]["properties"].as_object_mut();
+    for field in fields.into_iter().flat_map(|fields| fields.values_mut()) {
+        if field["type"] == "string" {
+            field["type"] = json!(["string", "null"]);
+        }
+    }
+    for (path, tag, summary, media_type) in PLAIN {
+        let answer = json!({"description": summary, "content": {media_type: {}}});
+        description["paths"][path]["get"] = json!({
+            "operationId": path[1..].replace('.', "_"),
+            "tags": [tag],
+            "summary": summary,
+            "responses": {"200": answer, "default": {"description": "Not ready, or too many requests"}},
+        });
     }
     description
 }

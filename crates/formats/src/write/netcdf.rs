@@ -81,7 +81,7 @@ impl ForecastFile {
             if *units == CELSIUS {
                 variable.put_attribute("units_metadata", "temperature: difference")?;
             }
-            variable.put_attribute("coordinates", "method protocol time")?;
+            variable.put_attribute("coordinates", "model protocol time")?;
             variable.put_values(&cube, ..)?;
         }
         file.close()
@@ -124,7 +124,8 @@ impl<'a> Axes<'a> {
         }
         let names = |name: fn(&(&Method, Protocol)) -> String| self.systems.iter().map(name);
         let (methods, protocols) = (names(|s| s.0.to_string()), names(|s| s.1.to_string()));
-        for (name, values) in [("method", methods), ("protocol", protocols)] {
+        // xarray's `sel` keeps the word "method" for itself.
+        for (name, values) in [("model", methods), ("protocol", protocols)] {
             let mut variable = file.add_string_variable(name, &["system"])?;
             variable.put_attribute("long_name", name)?;
             values.enumerate().try_for_each(|(at, value)| variable.put_string(&value, at))?;

@@ -2,7 +2,7 @@ use chrono::{SubsecRound, Utc};
 use climate::Month;
 use pipeline::{Method, Plan, Protocol, Settings};
 use report::Reply;
-use report::reply::{Alert, Clock, DEFAULT_GRACE_DAYS, Issue, OutlookReply, Threshold};
+use report::reply::{Clock, DEFAULT_GRACE_DAYS, Issue, OutlookReply, Threshold};
 
 use crate::output::Output;
 use crate::source::Source;
@@ -41,11 +41,9 @@ impl Forecast {
             Plan::outlook(&inputs, self.settings, self.method, self.init)
         })?;
         let run = data::start(files, &inputs, Plan { protocol: self.protocol, ..plan })?;
-        let fitted = progress::execute(&run)?;
-        let outlook = run.publish(&fitted)?;
+        let outlook = run.publish(&progress::execute(&run)?)?;
         let now = Utc::now().trunc_subsecs(0);
         let issue = Issue {
-            alert: Alert::new(&outlook, fitted.iter().flat_map(|fold| &fold.forecasts)),
             issued_at: now,
             revision: None,
             retrospective: inputs.inits().last().is_some_and(|newest| *newest > outlook.init),

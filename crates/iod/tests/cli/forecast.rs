@@ -50,7 +50,7 @@ fn a_forecast_without_skill_says_so_and_raises_no_watch() {
     let outlook = Folder::new().json("forecast --sst sst.nc --method climatology --threshold 3");
     assert_eq!(outlook["headline"], "The forecast for January–March 2021 has no useful skill.");
     let summary = outlook["summary"].as_str().unwrap();
-    assert!(summary.contains("no useful skill for January 2021 to September 2021"), "{summary}");
+    assert!(summary.contains("no useful skill for January–September 2021"), "{summary}");
     assert_eq!(outlook["alert"]["level"], "neutral");
 }
 

@@ -9,6 +9,7 @@ use super::colour::{INK, STAMP};
 pub const WIDTH: f64 = 480.0;
 pub const MARGIN: f64 = 6.0;
 pub const FONT: f64 = 13.0;
+const SMALL: f64 = 11.0;
 pub const LINE_HEIGHT: f64 = 18.0;
 
 /// What a chart says about itself.
@@ -17,17 +18,29 @@ pub struct Heading {
     title: String,
     description: String,
     stamp: Option<String>,
+    footnotes: Vec<String>,
 }
 
 impl Heading {
     /// The title is printed above the chart; the description is for screen readers.
     pub fn new(title: impl Into<String>, description: impl Into<String>) -> Self {
-        Self { title: title.into(), description: description.into(), stamp: None }
+        Self {
+            title: title.into(),
+            description: description.into(),
+            stamp: None,
+            footnotes: Vec::new(),
+        }
     }
 
     /// A warning such as "in sample", drawn in the picture so that it travels with every copy.
     pub fn stamped(self, stamp: Option<&str>) -> Self {
         Self { stamp: stamp.map(str::to_owned), ..self }
+    }
+
+    /// Small print below the chart, such as where its data come from.
+    pub fn with_footnote(mut self, text: impl Into<String>) -> Self {
+        self.footnotes.push(text.into());
+        self
     }
 }
 
@@ -80,7 +93,11 @@ impl<'a> Canvas<'a> {
         }
     }
 
-    pub fn finish(self) -> Chart {
+    pub fn finish(mut self) -> Chart {
+        for line in self.heading.footnotes.iter().flat_map(|text| wrap(text, SMALL / FONT)) {
+            let y = self.take(SMALL + 4.0) + SMALL + 5.0;
+            self.draw(html! { text x=(MARGIN) y=(y) font-size=(SMALL) fill="#555" { (line) } });
+        }
         Chart::new(self.heading, WIDTH, px(self.height + MARGIN), self.parts)
     }
 }
@@ -94,7 +111,7 @@ pub struct Chart {
 
 impl Chart {
     fn new(heading: &Heading, width: f64, height: f64, parts: Vec<Markup>) -> Self {
-        let Heading { title, description, stamp } = heading;
+        let Heading { title, description, stamp, .. } = heading;
         let svg = html! {
             svg.chart xmlns="http://www.w3.org/2000/svg" viewBox={ "0 0 " (width) " " (height) }
                 role="img" font-family="Helvetica, Arial, sans-serif" font-size=(FONT) fill=(INK) {

@@ -53,9 +53,12 @@ impl Pen {
     }
 }
 
-// ColorBrewer's RdBu and Greens.
+// ColorBrewer's RdBu, PRGn and Greens.
 const DIVERGING: [&str; 9] = [
     "#2166ac", "#4393c3", "#92c5de", "#d1e5f0", "#fff", "#fddbc7", "#f4a582", "#d6604d", "#b2182b",
+];
+const PURPLE_TO_GREEN: [&str; 9] = [
+    "#762a83", "#9970ab", "#c2a5cf", "#e7d4e8", "#fff", "#d9f0d3", "#a6dba0", "#5aae61", "#1b7837",
 ];
 const SEQUENTIAL: [&str; 6] = ["#fff", "#c7e9c0", "#a1d99b", "#74c476", "#31a354", "#006d2c"];
 
@@ -74,6 +77,11 @@ impl ColourScale {
         Self { label: label.into(), edges: edges.to_vec(), colours: &DIVERGING }
     }
 
+    /// Purple for a score below zero, and green for one above.
+    pub fn skill(label: impl Into<String>) -> Self {
+        Self { colours: &PURPLE_TO_GREEN, ..Self::diverging(label, 0.2) }
+    }
+
     /// White below the first edge, then ever darker green.
     pub fn sequential(label: impl Into<String>, edges: [f64; 5]) -> Self {
         Self { label: label.into(), edges: edges.to_vec(), colours: &SEQUENTIAL }
@@ -86,6 +94,13 @@ impl ColourScale {
 
 /// The colour of text that can be read on `background`.
 pub fn legible_on(background: &str) -> &'static str {
-    let darkest = [DIVERGING[0], DIVERGING[8], SEQUENTIAL[5], Pen::BLUE.colour];
+    let darkest = [
+        DIVERGING[0],
+        DIVERGING[8],
+        PURPLE_TO_GREEN[0],
+        PURPLE_TO_GREEN[8],
+        SEQUENTIAL[5],
+        Pen::BLUE.colour,
+    ];
     if darkest.contains(&background) { "#fff" } else { "#000" }
 }

@@ -103,7 +103,7 @@ impl From<OutlookReply<'_>> for ArchiveEntry {
             superseded: reply.superseded,
             retrospective: reply.retrospective,
             in_sample: reply.outlook.in_sample,
-            alert: reply.alert.describe(),
+            alert: words::alert(&reply.outlook.alert),
             headline: reply.headline,
             address: reply.address,
         }

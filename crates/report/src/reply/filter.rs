@@ -129,7 +129,7 @@ impl Filter {
         systems
     }
 
-    pub(super) fn of<'a>(&self, system: &System, forecasts: &'a [Forecast]) -> Vec<&'a Forecast> {
+    pub(crate) fn of<'a>(&self, system: &System, forecasts: &'a [Forecast]) -> Vec<&'a Forecast> {
         let mut own: Vec<_> =
             forecasts.iter().filter(|f| system.made(f) && self.covers(f)).collect();
         own.sort_by_key(|forecast| (forecast.init, forecast.target));

@@ -1,10 +1,9 @@
-use climate::{Month, Target};
 use formats::row;
 use formats::write::{Cell, ForecastFile, Provenance, Table, hindcast_table};
-use pipeline::{Forecast, Method, NetworkCount, Protocol};
+use pipeline::{Forecast, NetworkCount};
 use serde::Serialize;
 use utoipa::ToSchema;
-use verify::{Distribution, Phases, Quantiles};
+use verify::{Phases, Quantiles};
 
 use super::{Page, System};
 use crate::{Format, Reply, words};
@@ -26,7 +25,6 @@ pub struct Hindcasts {
 #[derive(Debug, Clone, Serialize, ToSchema)]
 pub struct Hindcast {
     #[serde(flatten)]
-    #[schema(value_type = ForecastSchema, inline)]
     pub of: Forecast,
     /// Months from the init to the target's last month.
     pub lead: i32,
@@ -34,35 +32,6 @@ pub struct Hindcast {
     pub forecast: f64,
     pub quantiles: Quantiles,
     pub probabilities: Phases,
-}
-
-/// Describes a [`Forecast`].
-#[derive(ToSchema)]
-#[expect(dead_code, reason = "only its description is used")]
-struct ForecastSchema {
-    #[schema(value_type = String, example = "blend")]
-    method: Method,
-    #[schema(value_type = String, example = "nested")]
-    protocol: Protocol,
-    /// Whether predictors were chosen on the years scored, which overstates the skill.
-    in_sample: bool,
-    /// The last observed month.
-    #[schema(value_type = String, example = "2019-07")]
-    init: Month,
-    #[schema(value_type = String, example = "2019-OND")]
-    target: Target,
-    distribution: Distribution,
-    /// Null until the target has been observed.
-    observed: Option<f64>,
-    /// What climatology and trend alone would give.
-    reference: f64,
-    /// The forecast mean minus the reference.
-    departure: f64,
-    /// The index's usual standard deviation around the reference.
-    climate_spread: f64,
-    /// The phases start this far from zero.
-    threshold: f64,
-    networks: NetworkCount,
 }
 
 impl From<&Forecast> for Hindcast {
@@ -93,7 +62,7 @@ pub(super) fn networks_behind(forecasts: &[&Forecast]) -> NetworkCount {
 }
 
 impl Reply for Hindcasts {
-    const FORMATS: &[Format] = Format::ALL;
+    const FORMATS: &[Format] = Format::FORECASTS;
 
     fn table(&self) -> Table {
         hindcast_table(self.forecasts(), &self.provenance)

@@ -9,15 +9,12 @@ use pipeline::{Forecast, Outlook};
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::Alert;
-
 /// ERSST arrives about the 3rd, so a month that is missing after the 15th is late.
 pub const DEFAULT_GRACE_DAYS: u16 = 15;
 
 #[derive(Debug, Clone)]
 pub struct Issue {
     pub outlook: Outlook,
-    pub alert: Alert,
     pub issued_at: DateTime<Utc>,
     /// From 1, for each method and init. The command line's outlooks have none.
     pub revision: Option<u32>,
@@ -86,7 +83,8 @@ impl Issue {
 
     /// The part of an address that tells it from every other issue.
     pub fn key(&self) -> Option<String> {
-        Some(format!("{}/{}?method={}", self.outlook.init, self.revision?, self.outlook.method))
+        let method = crate::words::in_address(&self.outlook.method);
+        Some(format!("{}/{}?method={method}", self.outlook.init, self.revision?))
     }
 
     pub fn provenance(&self) -> Provenance {

@@ -55,7 +55,7 @@ impl IssuedScores {
         Self { provenance, method, first_issue, last_revision }
     }
 
-    pub(crate) fn records(&self) -> [(&'static str, &IssuedRecord); 2] {
+    fn records(&self) -> [(&'static str, &IssuedRecord); 2] {
         [("first_issue", &self.first_issue), ("last_revision", &self.last_revision)]
     }
 }

@@ -1,6 +1,5 @@
 //! What the command line prints and the gateway serves.
 
-mod alert;
 mod archive;
 mod filter;
 mod hindcasts;
@@ -13,9 +12,8 @@ mod predictors;
 pub(crate) mod skill;
 pub(crate) mod summary;
 mod trigger;
-mod verification;
+pub(crate) mod verification;
 
-pub use alert::{Alert, AlertLevel, AlertRecord};
 pub use archive::{Archive, ArchiveEntry, ArchivePage};
 pub use filter::{Bounded, Filter, List, Page, Probability, System, Threshold};
 pub use hindcasts::{Hindcast, Hindcasts};
@@ -25,5 +23,6 @@ pub use issued::{IssuedRecord, IssuedScores};
 pub use operations::{RunReply, Runs, Source, Sources};
 pub use outlook::{OutlookReply, TargetReply};
 pub use predictors::Predictors;
+pub(crate) use trigger::Occasion;
 pub use trigger::{Rule, Sweep, TriggerTest};
 pub use verification::{CellScores, Overall, PairedTest, SystemScores, Verification};

@@ -9,8 +9,9 @@ use verify::{Phases, Quantiles};
 
 use super::hindcasts::networks_behind;
 use super::skill::{SKILL_COLUMNS, skill_cells};
-use super::{Alert, Clock, Issue, Status, Threshold, summary};
-use crate::{Format, Reply, words};
+use super::{Clock, Issue, Status, Threshold, summary};
+use crate::chart::Chart;
+use crate::{Format, Reply, figure, words};
 
 /// An outlook, with what the clock says about it. Values of the index are in °C.
 #[derive(Debug, Clone, Serialize, ToSchema)]
@@ -33,7 +34,6 @@ pub struct OutlookReply<'a> {
     pub superseded: bool,
     /// Computed when a newer month was already observed, and so never scored as issued.
     pub retrospective: bool,
-    pub alert: &'a Alert,
     #[serde(flatten, serialize_with = "without_targets")]
     pub outlook: &'a Outlook,
     /// The months at leads 1 to 9, then the seasons that end in them.
@@ -88,7 +88,6 @@ impl<'a> OutlookReply<'a> {
             address: issue.address(),
             superseded,
             retrospective: issue.retrospective,
-            alert: &issue.alert,
             outlook,
             targets: outlook.targets.iter().map(target).collect(),
             issue,
@@ -109,15 +108,18 @@ impl<'a> OutlookReply<'a> {
         Some(self.targets.first()?.exceedance?.threshold)
     }
 
+    pub(crate) fn networks(&self) -> Option<String> {
+        let forecasts: Vec<_> = self.issue.forecasts().collect();
+        words::networks(networks_behind(&forecasts.iter().collect::<Vec<_>>()))
+    }
+
     /// What the text says below its table.
     fn notes(&self) -> Vec<String> {
         let Outlook { method, method_version, protocol, context, inputs, .. } = self.outlook;
-        let forecasts: Vec<_> = self.issue.forecasts().collect();
-        let networks = words::networks(networks_behind(&forecasts.iter().collect::<Vec<_>>()));
         let enso = context.enso.map(|enso| format!("Niño 3.4: {} °C.", words::signed(enso.nino34)));
         let years = words::list(context.analogues.iter().map(|year| year.init.year().to_string()));
         let notes = [
-            Some(format!("Alert: {}.", self.alert.describe())),
+            Some(format!("Alert: {}.", words::alert(&self.outlook.alert))),
             Some(format!(
                 "Method {method}, version {method_version}; skill from {protocol} hindcasts."
             )),
@@ -125,7 +127,7 @@ impl<'a> OutlookReply<'a> {
                 "Inputs: {}.",
                 inputs.iter().map(describe_input).collect::<Vec<_>>().join("; ")
             )),
-            networks,
+            self.networks(),
             enso,
             (!years.is_empty()).then(|| format!("Analogue years: {years}.")),
         ];
@@ -133,7 +135,7 @@ impl<'a> OutlookReply<'a> {
     }
 }
 
-pub(crate) fn input_status(status: InputStatus) -> &'static str {
+fn input_status(status: InputStatus) -> &'static str {
     match status {
         InputStatus::Used => "used",
         InputStatus::Late => "late, so left out",
@@ -144,7 +146,7 @@ pub(crate) fn input_status(status: InputStatus) -> &'static str {
     }
 }
 
-fn describe_input(input: &InputUse) -> String {
+pub(crate) fn describe_input(input: &InputUse) -> String {
     let span = input.first.zip(input.newest).map(|(first, last)| format!(" {first} to {last}"));
     format!("{}{} ({})", input.name, span.unwrap_or_default(), input_status(input.status))
 }
@@ -180,7 +182,7 @@ impl Reply for OutlookReply<'_> {
             .with("threshold", self.outlook.threshold)
             .with("method", Cell::text(&self.outlook.method))
             .with("in_sample", self.outlook.in_sample)
-            .with("alert", self.alert.describe())
+            .with("alert", words::alert(&self.outlook.alert))
             .with("issued_at", words::instant(self.issued_at))
             .with("revision", self.revision);
         self.issue.provenance().name_index(table).with("status", Cell::text(self.status))
@@ -219,6 +221,10 @@ impl Reply for OutlookReply<'_> {
         .join("\n")
     }
 
+    fn picture(&self) -> Option<Chart> {
+        Some(figure::outlook::plume(self).chart)
+    }
+
     fn forecast_file(&self) -> Option<ForecastFile> {
         let variable = |name, long_name, units, read: fn(&TargetReply) -> Option<f64>| Variable {
             name,
@@ -240,7 +246,7 @@ impl Reply for OutlookReply<'_> {
             ("title", "Indian Ocean Dipole outlook".to_owned()),
             ("summary", self.summary.clone()),
             ("status", self.status.to_string()),
-            ("alert", self.alert.describe()),
+            ("alert", words::alert(&self.outlook.alert)),
             ("issued_at", words::instant(self.issued_at)),
             ("method_version", self.outlook.method_version.to_string()),
         ];

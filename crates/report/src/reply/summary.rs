@@ -1,21 +1,22 @@
 //! An outlook in plain words.
 
-use pipeline::{InputStatus, Outlook, TargetOutlook, Verdict};
+use pipeline::{AlertLevel, InputStatus, Outlook, TargetOutlook, Verdict};
 use verify::Phase;
 
-use super::{AlertLevel, Issue, Status};
+use super::{Issue, Status};
 use crate::words;
 
 /// The season that raised the alert, or else the first that is wholly to come.
 pub(crate) fn featured(issue: &Issue) -> Option<&TargetOutlook> {
     let targets = &issue.outlook.targets;
-    let alerted = targets.iter().find(|target| Some(target.target) == issue.alert.target);
+    let alerted = targets.iter().find(|target| Some(target.target) == issue.outlook.alert.target);
     let whole = |t: &&TargetOutlook| t.target.calendar().is_season() && t.observed_months == 0;
     alerted.or_else(|| targets.iter().find(whole)).or(targets.first())
 }
 
-pub(super) fn headline(issue: &Issue) -> String {
-    let event = issue.alert.phase.filter(|_| issue.alert.level == AlertLevel::Event);
+pub(crate) fn headline(issue: &Issue) -> String {
+    let event =
+        issue.outlook.alert.phase.filter(|_| issue.outlook.alert.level == AlertLevel::Event);
     let under_way = event.map(|phase| format!("A {} dipole is under way.", words::phase(phase)));
     under_way.into_iter().chain(featured(issue).map(expectation)).collect::<Vec<_>>().join(" ")
 }
@@ -76,7 +77,7 @@ pub(crate) fn details(outlook: &Outlook) -> Vec<String> {
 }
 
 /// Which months cannot be trusted, with neighbours joined into spans.
-fn reach(outlook: &Outlook) -> String {
+pub(crate) fn reach(outlook: &Outlook) -> String {
     let months = || outlook.targets.iter().filter(|target| !target.target.calendar().is_season());
     let unskilled = months().filter(|target| target.verdict == Verdict::NoUsefulSkill);
     let unskilled: Vec<_> = unskilled.map(|target| target.target.first()).collect();
@@ -84,9 +85,7 @@ fn reach(outlook: &Outlook) -> String {
         return "Past forecasts from this time of year had useful skill for every month."
             .to_owned();
     }
-    let spans = unskilled.chunk_by(|a, b| *a + 1 == *b).map(|span| match span {
-        [first, .., last] => format!("{} to {}", words::month(*first), words::month(*last)),
-        _ => words::month(span[0]),
-    });
+    let spans = unskilled.chunk_by(|a, b| *a + 1 == *b);
+    let spans = spans.map(|span| words::span(span[0], span[span.len() - 1]));
     format!("There is no useful skill for {}.", words::list(spans))
 }

@@ -109,7 +109,8 @@ impl Rule {
     }
 
     pub fn describe(&self) -> String {
-        let (init, target, event) = (self.init, self.target.label(), self.event().describe());
+        let (init, target, event) =
+            (self.init, words::calendar_target(self.target), self.event().describe());
         let percent = (1e4 * self.probability).round() / 100.0;
         format!(
             "Act when the outlook from {init} gives {target} more than a {percent}% chance of {event}."

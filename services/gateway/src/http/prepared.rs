@@ -13,6 +13,10 @@ use sha2::{Digest, Sha256};
 
 use super::Problem;
 
+/// Pages run no script and load nothing from elsewhere.
+const CONTENT_POLICY: &str =
+    "default-src 'none'; style-src 'self'; img-src 'self'; form-action 'self'; base-uri 'none'";
+
 pub struct Document {
     body: Vec<u8>,
     headers: HeaderMap,
@@ -28,6 +32,13 @@ impl Document {
 
     pub fn of(reply: &impl Reply, format: Format) -> Result<Self, Problem> {
         Ok(Self::new(format.media_type(), reply.encode(format)?))
+    }
+
+    /// A page, or a part of one.
+    pub fn for_browsers(media_type: &'static str, body: impl Into<Vec<u8>>) -> Self {
+        Self::new(media_type, body)
+            .with(header::CONTENT_SECURITY_POLICY, CONTENT_POLICY)
+            .always_revalidated()
     }
 
     pub fn always_revalidated(self) -> Self {

@@ -26,7 +26,7 @@ pub struct Problem {
     #[serde(skip_serializing_if = "Option::is_none")]
     progress: Option<Box<RunReply>>,
     #[serde(skip)]
-    pub retry_after: Option<u16>,
+    retry_after: Option<u16>,
 }
 
 impl Problem {

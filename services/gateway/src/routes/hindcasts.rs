@@ -16,7 +16,7 @@ use super::parameters::{self, Paging};
 use super::runs;
 use crate::http::{Ask, Checked, Effort, Problem};
 
-/// Scoring one system over all its cells takes the better part of a second.
+/// Bounds the work and the size of one reply: a system has 216 cells.
 const MOST_SYSTEMS: usize = 12;
 
 /// Declares a query that chooses hindcasts. Serde cannot both flatten and refuse unknown names.
@@ -59,13 +59,13 @@ choosing_hindcasts!(HindcastQuery {
     #[param(schema_with = parameters::limit)]
     limit: Option<usize>,
     #[param(schema_with = parameters::offset)]
-    offset: Option<usize>,
-    #[param(schema_with = parameters::forecast_formats)]
+    offset: Option<u32>,
+    #[param(schema_with = parameters::hindcast_formats)]
     format: Option<String>,
 });
 
 choosing_hindcasts!(VerificationQuery {
-    #[param(schema_with = parameters::table_formats)]
+    #[param(schema_with = parameters::score_formats)]
     format: Option<String>,
 });
 

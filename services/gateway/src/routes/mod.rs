@@ -3,6 +3,7 @@
 mod hindcasts;
 mod observations;
 mod outlooks;
+mod pages;
 mod parameters;
 pub mod runs;
 mod triggers;
@@ -15,12 +16,11 @@ use axum::extract::{DefaultBodyLimit, Request};
 use axum::http::StatusCode;
 use axum::middleware::{self, Next};
 use axum::response::Response;
-use axum::routing::get;
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
 use crate::app::App;
-use crate::http::{Ask, Document, Problem};
+use crate::http::Problem;
 use crate::openapi;
 
 const TIME_LIMIT: Duration = Duration::from_secs(60);
@@ -43,10 +43,7 @@ pub fn router(app: Arc<App>) -> Router {
         .routes(routes!(runs::find_run))
         .routes(routes!(runs::run_outlook))
         .split_for_parts();
-    let description = openapi::complete(description);
-    let json = description.to_string();
-    let describe = async move |ask: Ask| ask.answer_afresh(Document::new("application/json", json));
-    api.route("/openapi.json", get(describe))
+    api.merge(pages::router(&openapi::complete(description)))
         .merge(service::operations(app.store.clone()))
         .fallback(async || {
             Problem::not_found("There is nothing at this address; /docs lists what there is.")

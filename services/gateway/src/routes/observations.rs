@@ -16,7 +16,7 @@ pub struct IndexQuery {
     #[param(schema_with = parameters::limit)]
     limit: Option<usize>,
     #[param(schema_with = parameters::offset)]
-    offset: Option<usize>,
+    offset: Option<u32>,
     #[param(schema_with = parameters::table_formats)]
     format: Option<String>,
 }

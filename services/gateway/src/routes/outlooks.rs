@@ -17,7 +17,7 @@ pub struct OutlookQuery {
     method: Option<Method>,
     #[param(schema_with = parameters::threshold)]
     threshold: Option<Threshold>,
-    #[param(schema_with = parameters::forecast_formats)]
+    #[param(schema_with = parameters::outlook_formats)]
     format: Option<String>,
 }
 
@@ -131,7 +131,7 @@ pub struct ArchiveQuery {
     #[param(schema_with = parameters::limit)]
     limit: Option<usize>,
     #[param(schema_with = parameters::offset)]
-    offset: Option<usize>,
+    offset: Option<u32>,
     #[param(schema_with = parameters::table_formats)]
     format: Option<String>,
 }

@@ -7,7 +7,7 @@ use report::reply::{Bounded, Page, Probability, Threshold};
 use report::{Format, Reply};
 use serde::Deserialize;
 use utoipa::IntoParams;
-use utoipa::openapi::schema::{KnownFormat, ObjectBuilder, SchemaFormat, Type};
+use utoipa::openapi::schema::{ObjectBuilder, Type};
 
 use crate::http::{Document, Problem};
 
@@ -35,7 +35,7 @@ pub struct NoQuery {}
 
 pub struct Paging {
     pub limit: Option<usize>,
-    pub offset: Option<usize>,
+    pub offset: Option<u32>,
     pub format: Format,
 }
 
@@ -43,7 +43,7 @@ impl Paging {
     /// Cuts a list down to the page asked for. A file cannot say that it is only a part, so it is
     /// never cut unasked.
     pub fn cut<T>(&self, uri: &Uri, items: &mut Vec<T>) -> Result<Page, Problem> {
-        let (total, offset) = (items.len(), self.offset.unwrap_or(0));
+        let (total, offset) = (items.len(), self.offset.unwrap_or(0) as usize);
         let limit = match self.limit {
             Some(limit @ 1..=LARGEST_PAGE) => limit,
             Some(limit) => {
@@ -192,17 +192,18 @@ pub fn probability() -> ObjectBuilder {
     number(about, example)
 }
 
-fn count(about: &str, least: usize) -> ObjectBuilder {
-    ObjectBuilder::new().schema_type(Type::Integer).description(Some(about)).minimum(Some(least))
+fn count(about: &str, least: usize, most: usize) -> ObjectBuilder {
+    let schema = ObjectBuilder::new().schema_type(Type::Integer).description(Some(about));
+    schema.minimum(Some(least)).maximum(Some(most))
 }
 
 pub fn limit() -> ObjectBuilder {
     let about = format!("Items on a page. By default {JSON_PAGE} in JSON, and all in a file.");
-    count(&about, 1).maximum(Some(LARGEST_PAGE))
+    count(&about, 1, LARGEST_PAGE)
 }
 
 pub fn offset() -> ObjectBuilder {
-    count("Items to skip.", 0).format(Some(SchemaFormat::KnownFormat(KnownFormat::Int64)))
+    count("Items to skip.", 0, u32::MAX as usize)
 }
 
 fn formats(allowed: &[Format]) -> ObjectBuilder {
@@ -215,6 +216,14 @@ pub fn table_formats() -> ObjectBuilder {
     formats(Format::TABULAR)
 }
 
-pub fn forecast_formats() -> ObjectBuilder {
+pub fn score_formats() -> ObjectBuilder {
+    formats(Format::PICTURED)
+}
+
+pub fn hindcast_formats() -> ObjectBuilder {
+    formats(Format::FORECASTS)
+}
+
+pub fn outlook_formats() -> ObjectBuilder {
     formats(Format::ALL)
 }

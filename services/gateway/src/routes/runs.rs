@@ -5,7 +5,7 @@ use bytes::Bytes;
 use climate::{InitSelection, Month, TargetSelection, Years};
 use pipeline::{Method, Plan, Protocol};
 use report::Format;
-use report::reply::{Alert, Issue, OutlookReply, RunReply, Runs};
+use report::reply::{Issue, OutlookReply, RunReply, Runs};
 use serde::Deserialize;
 use sha2::{Digest, Sha256};
 use store::{Cycle, Purpose, RunId, RunRecord, RunState};
@@ -38,7 +38,8 @@ pub struct RunRequest {
     /// Networks per ensemble.
     #[schema(minimum = 1, maximum = 1000)]
     members: Option<usize>,
-    seed: Option<u64>,
+    #[schema(maximum = 4294967295_u32, format = Int64)]
+    seed: Option<u32>,
 }
 
 impl RunRequest {
@@ -50,7 +51,7 @@ impl RunRequest {
         }
         let settings = pipeline::Settings {
             members: self.members.unwrap_or(cycle.settings.members),
-            seed: self.seed.unwrap_or(cycle.settings.seed),
+            seed: self.seed.map_or(cycle.settings.seed, u64::from),
             ..cycle.settings
         };
         let plan = Plan::hindcast(settings, self.method.unwrap_or(cycle.method)).with_baselines();
@@ -165,7 +166,7 @@ pub async fn find_run(
 #[serde(deny_unknown_fields)]
 #[into_params(parameter_in = Query)]
 pub struct RunOutlookQuery {
-    #[param(schema_with = parameters::forecast_formats)]
+    #[param(schema_with = parameters::outlook_formats)]
     format: Option<String>,
 }
 
@@ -182,19 +183,12 @@ pub async fn run_outlook(
     let outlook = ask.app.store.requested_outlook(id).await?;
     let outlook =
         outlook.ok_or_else(|| Problem::not_found(format!("Run {id} is no requested outlook.")))?;
-    let alert = Alert::new(&outlook, &ask.app.store.hindcasts(id, &outlook.method).await?);
     ask.answer(Effort::Light, move |ask, catalogue| {
         let retrospective =
             catalogue.index.months.last().is_some_and(|last| last.month > outlook.init);
         let issued_at = run.finished_at.unwrap_or(run.created_at);
-        let issue = Issue {
-            outlook,
-            alert,
-            issued_at,
-            revision: None,
-            retrospective,
-            sample: catalogue.sample,
-        };
+        let issue =
+            Issue { outlook, issued_at, revision: None, retrospective, sample: catalogue.sample };
         ask.encode(&OutlookReply::new(&issue, catalogue.clock, retrospective), format)
     })
     .await

@@ -18,17 +18,17 @@ const JULY: CalendarMonth = CalendarMonth::new(7).unwrap();
 pub struct TriggerQuery {
     #[serde(default, deserialize_with = "As::<Option<DisplayFromStr>>::deserialize")]
     #[param(schema_with = parameters::calendar_month)]
-    init: Option<CalendarMonth>,
+    pub init: Option<CalendarMonth>,
     #[param(schema_with = parameters::calendar_target)]
-    target: Option<CalendarTarget>,
+    pub target: Option<CalendarTarget>,
     #[param(schema_with = parameters::threshold)]
-    threshold: Option<Threshold>,
+    pub threshold: Option<Threshold>,
     #[param(schema_with = parameters::probability)]
-    probability: Option<Probability>,
+    pub probability: Option<Probability>,
     #[param(schema_with = parameters::method)]
-    method: Option<Method>,
+    pub method: Option<Method>,
     #[param(schema_with = parameters::table_formats)]
-    format: Option<String>,
+    pub format: Option<String>,
 }
 
 impl TriggerQuery {

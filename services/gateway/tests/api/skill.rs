@@ -98,7 +98,7 @@ async fn pages_join_into_the_whole_list() {
     );
     let part = world.get("/v1/hindcasts?format=csv&limit=5").await;
     assert_eq!(part.headers()["link"], "</v1/hindcasts?format=csv&limit=5&offset=5>; rel=\"next\"");
-    assert_eq!(world.json("/v1/index?offset=18446744073709551615").await["months"], json!([]));
+    assert_eq!(world.json("/v1/index?offset=4294967295").await["months"], json!([]));
     assert_problem(world.get("/v1/hindcasts?years=1900&format=netcdf").await, 404, "No forecast")
         .await;
 }

@@ -1,10 +1,9 @@
 //! The scores of one or more systems, on the forecasts that all of them made.
 
+pub(crate) mod cells;
 mod tables;
 
-use std::collections::{BTreeMap, HashMap};
-
-use climate::{CalendarMonth, CalendarTarget, Month, Target, Years};
+use climate::{CalendarMonth, CalendarTarget, Years};
 use formats::write::Provenance;
 use pipeline::{Forecast, Method, NetworkCount};
 use rayon::prelude::*;
@@ -12,6 +11,7 @@ use serde::Serialize;
 use utoipa::ToSchema;
 use verify::{Bootstrap, Case, Comparison, MeanSkill, Scores};
 
+use self::cells::{Cells, keep_shared};
 use super::hindcasts::networks_behind;
 use super::{Filter, System};
 
@@ -78,27 +78,6 @@ pub struct PairedTest {
     pub seasons: Option<Comparison>,
 }
 
-/// One system's cases, by cell.
-struct Cells(BTreeMap<(bool, CalendarMonth, i32, CalendarTarget), Vec<Case>>);
-
-impl Cells {
-    fn new(forecasts: &[&Forecast]) -> Self {
-        let mut cells: BTreeMap<_, Vec<Case>> = BTreeMap::new();
-        for forecast in forecasts {
-            let target = forecast.target.calendar();
-            let cell = (target.is_season(), forecast.init.calendar(), forecast.lead(), target);
-            cells.entry(cell).or_default().extend(forecast.case());
-        }
-        Self(cells)
-    }
-
-    /// `None` where there is no cell of the kind.
-    fn of_kind(&self, seasons: bool) -> Option<Vec<&[Case]>> {
-        let cells = self.0.iter().filter(|(cell, _)| cell.0 == seasons);
-        Some(cells.map(|(_, cases)| &cases[..]).collect::<Vec<_>>()).filter(|all| !all.is_empty())
-    }
-}
-
 impl Verification {
     pub fn new(
         forecasts: &[Forecast],
@@ -132,10 +111,7 @@ impl Verification {
         };
         let systems: Vec<SystemScores> = systems.par_iter().enumerate().map(score).collect();
         let compare = |at: usize| {
-            let [months, seasons] = [false, true].map(|seasons| {
-                let pairs = cells[0].of_kind(seasons)?.into_iter().zip(cells[at].of_kind(seasons)?);
-                Some(verify::compare(&pairs.collect::<Vec<_>>(), &Bootstrap::default()))
-            });
+            let [months, seasons] = [false, true].map(|kind| cells[0].compare(&cells[at], kind));
             let (first, second) = (systems[0].system.clone(), systems[at].system.clone());
             let in_sample = systems[0].in_sample || systems[at].in_sample;
             PairedTest { first, second, in_sample, months, seasons }
@@ -174,15 +150,6 @@ fn with_baselines(filter: &Filter, forecasts: &[Forecast]) -> Vec<System> {
         }
     }
     systems
-}
-
-fn keep_shared(sets: &mut [Vec<&Forecast>]) {
-    let mut makers: HashMap<(Month, Target), usize> = HashMap::new();
-    for forecast in sets.iter().flatten() {
-        *makers.entry((forecast.init, forecast.target)).or_default() += 1;
-    }
-    let all = sets.len();
-    sets.iter_mut().for_each(|set| set.retain(|f| makers[&(f.init, f.target)] == all));
 }
 
 fn overall(cells: &Cells, seasons: bool) -> Option<Overall> {

@@ -5,7 +5,8 @@ use formats::write::{Cell, Table};
 use verify::{Comparison, Difference, Estimate, MeanSkill, Scores};
 
 use super::{Overall, PairedTest, SystemScores, Verification};
-use crate::{Reply, words};
+use crate::chart::Chart;
+use crate::{Format, Reply, figure, words};
 
 /// The first four are those that means over cells and paired tests have too.
 type Column = (&'static str, fn(&Scores) -> Estimate);
@@ -53,18 +54,18 @@ fn kinds<'a, T>(
 }
 
 impl SystemScores {
-    pub(crate) fn overall(&self) -> impl Iterator<Item = (&'static str, &Overall)> {
+    fn overall(&self) -> impl Iterator<Item = (&'static str, &Overall)> {
         kinds(&self.months, &self.seasons)
     }
 
     /// The method and protocol, with the warning if it is in sample.
-    pub(crate) fn label(&self) -> String {
+    fn label(&self) -> String {
         format!("{}{}", self.system, if self.in_sample { " IN SAMPLE" } else { "" })
     }
 }
 
 impl PairedTest {
-    pub(crate) fn tests(&self) -> impl Iterator<Item = (&'static str, &Comparison)> {
+    fn tests(&self) -> impl Iterator<Item = (&'static str, &Comparison)> {
         kinds(&self.months, &self.seasons)
     }
 }
@@ -154,6 +155,12 @@ impl Verification {
 }
 
 impl Reply for Verification {
+    const FORMATS: &[Format] = Format::PICTURED;
+
+    fn picture(&self) -> Option<Chart> {
+        Some(figure::skill::sheet(self))
+    }
+
     fn table(&self) -> Table {
         let mut columns =
             "method,protocol,in_sample,scope,targets,init,target,lead,against,n".to_owned();

@@ -1,0 +1,62 @@
+//! Charts of replies, each with the numbers that it shows.
+
+pub mod outlook;
+pub mod skill;
+pub mod why;
+
+use formats::write::{Provenance, Table};
+
+use crate::chart::{Chart, Heading, SAMPLE_STAMP};
+use crate::reply::{OutlookReply, Status};
+
+pub struct Figure {
+    pub chart: Chart,
+    pub data: Table,
+}
+
+/// What must travel with every copy of a figure: its index, and any warning.
+#[derive(Clone)]
+pub struct Caption {
+    provenance: Provenance,
+    source: String,
+    stale: bool,
+    in_sample: bool,
+}
+
+impl Caption {
+    /// `source` says what made the numbers, such as a method.
+    pub fn new(provenance: Provenance, source: impl ToString, in_sample: bool) -> Self {
+        Self { provenance, source: source.to_string(), stale: false, in_sample }
+    }
+
+    pub fn of(reply: &OutlookReply) -> Self {
+        let source =
+            format!("{} from {}", reply.outlook.method, crate::words::month(reply.outlook.init));
+        let caption = Self::new(reply.issue.provenance(), source, reply.outlook.in_sample);
+        Self { stale: reply.status == Status::Stale, ..caption }
+    }
+
+    pub fn stamp(&self) -> Option<String> {
+        let stamps = [
+            (self.provenance.sample, SAMPLE_STAMP),
+            (self.stale, "stale"),
+            (self.in_sample, "in sample"),
+        ];
+        let stamps: Vec<&str> =
+            stamps.into_iter().filter(|stamp| stamp.0).map(|stamp| stamp.1).collect();
+        (!stamps.is_empty()).then(|| stamps.join(", "))
+    }
+
+    fn heading(&self, title: impl Into<String>, description: impl Into<String>) -> Heading {
+        let footnote = format!("{}; {}", self.provenance.describe(), self.source);
+        Heading::new(title, description).stamped(self.stamp().as_deref()).with_footnote(footnote)
+    }
+
+    fn figure(&self, chart: Chart, data: Table) -> Figure {
+        let data = self
+            .provenance
+            .label(data.with("source", &*self.source).with("in_sample", self.in_sample));
+
+        Figure { chart, data: if self.stale { data.with("status", "stale") } else { data } }
+    }
+}

@@ -1,0 +1,46 @@
+use chrono::DateTime;
+use maud::{PreEscaped, html};
+
+use super::parts;
+use crate::reply::{Issue, summary};
+use crate::{Catalogue, words};
+
+const ENTRIES: usize = 50;
+
+/// The default method's newest issues, as Atom (RFC 4287). Its links are relative, so it needs no
+/// knowledge of the service's public address.
+pub fn feed(catalogue: &Catalogue) -> String {
+    let issues = catalogue.archive.of(&catalogue.method).filter(|issue| !issue.retrospective);
+    let issues: Vec<&Issue> = issues.take(ENTRIES).collect();
+    let updated = issues.iter().map(|issue| issue.issued_at).max().unwrap_or(DateTime::UNIX_EPOCH);
+    let id = format!("urn:iod:outlooks:{}", words::in_address(&catalogue.index.index.product));
+    let sample = if catalogue.sample { "[sample] " } else { "" };
+    let feed = html! {
+        (PreEscaped(r#"<?xml version="1.0" encoding="utf-8"?>"#))
+        feed xmlns="http://www.w3.org/2005/Atom" {
+            id { (id) }
+            title { (sample) "Indian Ocean Dipole outlooks" }
+            subtitle { (catalogue.provenance().describe()) }
+            updated { (words::instant(updated)) }
+            author { name { "iod" } }
+            link rel="self" href="/feed.atom" {}
+            link href="/" {}
+            @for issue in issues {
+                @let (outlook, revision) = (&issue.outlook, issue.revision.unwrap_or(1));
+                entry {
+                    id { (id) ":" (words::in_address(&outlook.method)) ":" (outlook.init) ":" (revision) }
+                    title {
+                        (sample) "From " (words::month(outlook.init))
+                        @if revision > 1 { ", revision " (revision) } ": " (summary::headline(issue))
+                    }
+                    updated { (words::instant(issue.issued_at)) }
+                    category term=(words::alert(&outlook.alert)) {}
+                    link href=(parts::page_of(issue)) {}
+                    link rel="related" type="application/json" href=[issue.address()] {}
+                    summary { (catalogue.archive.reply(issue, catalogue.clock).summary) }
+                }
+            }
+        }
+    };
+    feed.into_string()
+}
