@@ -1,5 +1,5 @@
-# Trains bootstrap members with neuralnet's defaults for a second, and prints the CPU seconds and
-# the steps. Standard input is a CSV table whose last column is the target.
+# Trains bootstrap members with neuralnet's defaults for a second, and prints the CPU seconds,
+# the steps and the members. Standard input is a CSV table whose last column is the target.
 #   Rscript neuralnet.R 4:2 < problem.csv
 library(neuralnet)
 set.seed(1)
@@ -13,10 +13,12 @@ cpu_seconds <- function() sum(proc.time()[c("user.self", "sys.self")])
 invisible(neuralnet(formula, examples, hidden = hidden, threshold = 1))
 
 steps <- 0
+members <- 0
 start <- cpu_seconds()
 while (cpu_seconds() - start < 1) {
   network <- neuralnet(formula, examples[sample(nrow(examples), replace = TRUE), ], hidden = hidden)
   failed <- is.null(network$result.matrix)
   steps <- steps + if (failed) formals(neuralnet)$stepmax else network$result.matrix["steps", 1]
+  members <- members + 1
 }
-cat(cpu_seconds() - start, steps, "\n")
+cat(cpu_seconds() - start, steps, members, "\n")

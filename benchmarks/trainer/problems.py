@@ -66,9 +66,10 @@ def detrended_and_scaled(series: np.ndarray) -> np.ndarray:
     return (anomaly - anomaly.min()) / np.ptp(anomaly)
 
 
-def load(data: Path) -> list[Problem]:
+def load(data: Path, sst_only: bool = False) -> list[Problem]:
     """Boxes of geopotential height stand on the SST beneath them, which covers all the years."""
     regions = pd.read_csv(TABLES / "paper-regions.csv")
+    regions = regions[regions.field == "sst"] if sst_only else regions
     networks = pd.read_csv(TABLES / "paper-networks.csv", dtype={"hidden": str})
     dmi = pd.read_csv(data / "indices/dmi.had.long.csv", index_col=0).iloc[:, 0]
     oceans = {init: read_ocean(data, init) for init in set(networks.init_month)}

@@ -59,13 +59,13 @@ def time_ours(program: str, problem: Problem) -> tuple[float, float, float]:
     return seconds / steps, steps / MEMBERS, failed
 
 
-def time_r(problem: Problem) -> float:
-    """Seconds per member and step."""
+def time_r(problem: Problem) -> tuple[float, float]:
+    """Seconds per member and step, and per member."""
     rows = np.column_stack([problem.inputs, problem.target])
     table = "".join(",".join(map(str, row)) + "\n" for row in rows)
     script = Path(__file__).with_name("neuralnet.R")
-    (seconds, steps), _ = run(["Rscript", str(script), problem.layers], table)
-    return seconds / steps
+    (seconds, steps, members), _ = run(["Rscript", str(script), problem.layers], table)
+    return seconds / steps, seconds / members
 
 
 def product_operations(problem: Problem) -> float:
@@ -108,7 +108,7 @@ def main() -> None:
     results = []
     for problem in networks:
         ours, steps, failed = time_ours(programs["time_training"], problem)
-        jax, r = jax_peer.seconds_per_step(problem), time_r(problem)
+        jax, r = jax_peer.seconds_per_step(problem), time_r(problem)[0]
         share = product_operations(problem) / ours / peak
         results.append([1e6 * ours, 1e6 * jax, 1e6 * r, jax / ours, r / ours, share])
         print(
