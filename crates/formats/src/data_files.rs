@@ -103,7 +103,7 @@ impl DataFiles {
             .chain(fields)
     }
 
-    pub fn read_observed(&self) -> Result<Option<NamedSeries>, Error> {
+    fn read_observed(&self) -> Result<Option<NamedSeries>, Error> {
         self.observed.as_ref().map(|at| read_series("dmi", at, self.spelling)).transpose()
     }
 

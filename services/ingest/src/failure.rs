@@ -1,3 +1,5 @@
+const LONGEST_MESSAGE: usize = 600;
+
 /// Why a file was not stored. The messages are public, so they hold no address and no key.
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum Failure {
@@ -38,4 +40,9 @@ impl From<reqwest::Error> for Failure {
         let what = if connecting { "cannot be reached" } else { "did not arrive whole" };
         Self::Passing(format!("{what}: {}", error.root_cause()))
     }
+}
+
+/// A message may quote a file, which can hold anything and be of any length.
+pub(crate) fn printable(message: &str) -> String {
+    message.chars().filter(|c| !c.is_control()).take(LONGEST_MESSAGE).collect()
 }

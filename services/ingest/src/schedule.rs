@@ -16,6 +16,8 @@ use crate::{Ingest, Patience, Settings};
 const MINUTE: u32 = 37;
 const FIRST_WAIT: Duration = Duration::from_secs(2);
 const LONGEST_WAIT: Duration = Duration::from_secs(3600);
+/// A connection that was cut may never answer, and the next pass waits for this one.
+const LONGEST_PASS: Duration = Duration::from_secs(12 * 3600);
 
 /// Fails only for what waiting cannot cure: bad settings, or files that are bad from the start.
 pub async fn run(store: Store, settings: Settings, shutdown: Shutdown) -> anyhow::Result<()> {
@@ -73,7 +75,8 @@ impl TaskHandler for PassJob {
 
     async fn run(self, context: WorkerContext) -> impl IntoTaskHandlerResult {
         let Shared(ingest) = context.get_ext().expect("the service adds itself");
-        if let Err(error) = ingest.pass(Utc::now()).await {
+        let outcome = tokio::time::timeout(LONGEST_PASS, ingest.pass(Utc::now())).await;
+        if let Err(error) = outcome.unwrap_or_else(|elapsed| Err(elapsed.into())) {
             tracing::error!(%error, "The pass failed, and is made again in an hour");
         }
     }

@@ -19,6 +19,7 @@ fn styles() -> impl Strategy<Value = Style> {
     let names = select(vec![
         ["time", "lat", "lon"],
         ["valid_time", "latitude", "longitude"],
+        ["date", "latitude", "longitude"],
         ["T", "Y", "X"],
         ["TAXIS", "GRID_YT", "GRID_XT"],
     ]);

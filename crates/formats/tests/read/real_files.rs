@@ -75,6 +75,13 @@ fn hadisst_ice_never_enters_a_mean() {
 }
 
 #[test]
+fn hadisst_without_the_end_of_its_last_record_is_refused() {
+    let (bytes, cut) = (std::fs::read(real!("formats/hadisst-2023.nc")).unwrap(), crate::scratch());
+    std::fs::write(&cut, &bytes[..bytes.len() - 1_000]).unwrap();
+    refused(MapSource::new("sst", cut.path()).poles(), &["is truncated"]);
+}
+
+#[test]
 fn cobe_shows_the_dipole_of_1997() {
     let sst = MapSource::new("sst", real!("formats/cobe2-1997.nc")).sst().unwrap();
     assert_eq!((sst.field.product.as_str(), sst.poles.len()), ("COBE-SST2", 12));

@@ -28,7 +28,9 @@ pub(super) fn compare(
         "Our DMI correlates with it at {r:.3} over {count} months. In {month} ours is {own:+.2} °C and CPC's {theirs:+.2} °C."
     ));
     if product.starts_with("ERSST") && (r < LEAST_CORRELATION || r.is_nan()) {
-        state.error = Some(format!("our DMI disagrees with it: they correlate at only {r:.2}"));
+        state
+            .error
+            .get_or_insert(format!("our DMI disagrees with it: they correlate at only {r:.2}"));
     }
 }
 

@@ -3,6 +3,7 @@
 use chrono::{DateTime, TimeDelta, Utc};
 use store::Download;
 
+use crate::decode::newest_in;
 use crate::feed::{Age, Item};
 
 /// Short of the full spans, so that a pass that starts a little early does not miss its turn.
@@ -22,6 +23,8 @@ pub(super) fn is_due(
         .held
         .as_ref()
         .is_some_and(|held| held.etag.is_some() || held.last_modified.is_some());
+    let is_short =
+        record.held.as_ref().and_then(|held| newest_in(item, held)) < Some(*item.months.end());
     let backoff = HOUR * (1 << record.failures.saturating_sub(1).min(10));
     let wait = match (item.age, record.failures) {
         (Age::Dormant, _) => return false,
@@ -32,6 +35,7 @@ pub(super) fn is_due(
         (Age::Recent, 0) if conditional => return true,
         (Age::Recent, 0) => DAY,
         (Age::Old, 0) if conditional => MONTH,
+        (Age::Old, 0) if is_short => MONTH,
         // Checking it would mean downloading it again.
         (Age::Old, 0) => return false,
     };

@@ -11,6 +11,7 @@ use formats::{DataFiles, External, Location, MapSource, Named, Spelling};
 use store::{InputKey, Manifest, SourceState, Store};
 
 use crate::decode::{Frames, blocking};
+use crate::failure::printable;
 use crate::feed::{month, month_of};
 
 #[derive(Debug, thiserror::Error)]
@@ -85,7 +86,7 @@ impl LocalSource {
             Ok(manifest) => (self.manifest, self.state.error) = (manifest, None),
             Err(FileError::Data(error)) if self.seen.is_some() => {
                 tracing::warn!(source = self.state.name, %error, "Kept what was read before");
-                self.state.error = Some(error.public());
+                self.state.error = Some(printable(&error.public()));
             }
             Err(error) => return Err(error),
         }

@@ -11,7 +11,7 @@ use super::due::is_due;
 use super::holdings::Holdings;
 use crate::decode::{decode, newest_in};
 use crate::download::{REQUESTS_PER_HOST, Version};
-use crate::failure::Failure;
+use crate::failure::{Failure, printable};
 use crate::feed::{Age, Feed, Item};
 use crate::retrieve::retrieve;
 
@@ -80,11 +80,12 @@ impl Sync<'_> {
             Err(Failure::Store(error)) => return Err(error),
             Err(Failure::Absent) => record.failures += 1,
             Err(failure) => {
-                tracing::warn!(source, file = item.name, %failure, "Left a file out");
+                let error = printable(&failure.to_string());
+                tracing::warn!(source, file = item.name, error, "Left a file out");
                 let weight =
                     if matches!(failure, Failure::Denied(_)) { FAILURES_IN_A_ROW } else { 1 };
                 self.failures.fetch_add(weight, Ordering::Relaxed);
-                (record.failures, record.error) = (record.failures + 1, Some(failure.to_string()));
+                (record.failures, record.error) = (record.failures + 1, Some(error));
             }
         }
         self.ingest.store.set_download(source, &self.feed.key_of(&item), &record).await?;

@@ -74,3 +74,29 @@ async fn passing_faults_are_tried_again_and_lasting_ones_are_not() {
     assert_eq!(fetch(&server, out.path(), hasty).await.downloaded, 1);
     assert_eq!(statuses(&server.requests())[..2], [0, 429]);
 }
+
+#[tokio::test]
+async fn only_two_records_of_a_gaussian_grib_file_are_fetched() {
+    let (server, out) = (Server::start(), tempfile::tempdir().unwrap());
+    for ending in ["grb", "idx"] {
+        let Some(path) = simulation::shared_data(&format!("formats/core-like-pgb.202201.{ending}"))
+        else {
+            return;
+        };
+        server.put(&format!("core/2022/pgb.202201.{ending}"), std::fs::read(path).unwrap());
+    }
+    let options = parse(&format!("--feeds core --first-year 2022 --mirror {}", server.url));
+    let fetched = iod_ingest::fetch(
+        &options,
+        out.path(),
+        day(month("2022-02"), 5),
+        impatient(),
+        |_, _, _| (),
+    )
+    .await;
+    assert_eq!(fetched.unwrap()[0].downloaded, 1);
+    let requests = server.requests();
+    assert_eq!(requests[2].headers["range"], "bytes=126745-229473");
+    assert_eq!(requests[3].headers["range"], "bytes=336071-");
+    assert!(requests[2..].iter().all(|request| request.headers.contains_key("if-match")));
+}

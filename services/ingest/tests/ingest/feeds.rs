@@ -159,11 +159,16 @@ async fn optional_feeds_that_hang_refuse_or_are_gone_do_not_hold_up_the_outlook(
 async fn a_published_index_that_disagrees_with_ours_is_reported() {
     let (bench, truth) = (Bench::new().await, ocean(2019));
     bench.put_history(&truth.sst.field, month("2019-12"));
-    bench
+    let path = bench
         .server
         .put_cpc_dmi(&truth.sst.gradient().iter().map(|(month, value)| (month, -value)).collect());
     bench.ingest("--feeds ersst-v6,cpc-dmi").pass(day(month("2020-01"), 9)).await.unwrap();
     bench.assert_failing("cpc-dmi", "our DMI disagrees").await;
+
+    bench.server.put(&path, format!("2019 1 0.5\n2019 2 \0{}", "x".repeat(5_000)).into_bytes());
+    bench.ingest("--feeds ersst-v6,cpc-dmi").pass(day(month("2020-01"), 10)).await.unwrap();
+    bench.assert_failing("cpc-dmi", "line 2").await;
+    assert!(bench.source("cpc-dmi").await.error.unwrap().len() < 1_000);
 }
 
 #[tokio::test]
