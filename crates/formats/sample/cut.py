@@ -16,7 +16,9 @@ MISSING = -32768
 CREDIT = "HadISST1 (Rayner et al. 2003), © British Crown Copyright, Met Office; regridded and cut"
 
 
-def write(name: str, time: Array, lat: Array, lon: Array, sst: Array, step: float) -> None:
+def write(
+    name: str, time: Array, lat: Array, lon: Array, sst: Array, step: float
+) -> None:
     """Packs the temperatures as multiples of `step` °C."""
     with netCDF4.Dataset(Path(__file__).with_name(name), "w") as out:
         out.title = CREDIT
@@ -65,7 +67,14 @@ def main() -> None:
     centres = [axis.reshape(-1, 2).mean(axis=1) for axis in (lat, lon)]
     write("hadisst-globe.nc", time, centres[0], centres[1], halve(lat, sst), 0.01)
     rows, columns = np.abs(lat) <= 11, (lon >= 48) & (lon <= 112)
-    write("hadisst-poles.nc", time, lat[rows], lon[columns], sst[:, rows][:, :, columns], 0.001)
+    write(
+        "hadisst-poles.nc",
+        time,
+        lat[rows],
+        lon[columns],
+        sst[:, rows][:, :, columns],
+        0.001,
+    )
 
 
 if __name__ == "__main__":

@@ -134,7 +134,8 @@ async fn optional_feeds_that_hang_refuse_or_are_gone_do_not_hold_up_the_outlook(
     let (bench, sst) = (Bench::new().await, ocean(2019).sst.field);
     bench.put_history(&sst, month("2019-12"));
     bench.server.fail("core/2019/pgb.201912.grb", [Fault::Silence]);
-    let patience = Patience { for_optional_feeds: Duration::ZERO, ..impatient() };
+    let silence = Duration::from_secs(3600);
+    let patience = Patience { silence, for_optional_feeds: Duration::ZERO, ..impatient() };
     let hanging =
         Ingest::new(bench.store.clone(), &bench.settings("--feeds ersst-v6,core"), patience)
             .unwrap();
