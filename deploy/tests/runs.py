@@ -3,7 +3,7 @@
 import json
 import threading
 
-from stack import Stack, until
+from stack import Stack, run, until
 
 # While the gate names a step, a run cannot store that step's result for an eleventh fold.
 GATE = """
@@ -43,11 +43,19 @@ class Runs:
 
     def start_and_hold(self, step: str) -> None:
         self.stack.sql(f"insert into gate.closed values ('{step}')")
+        # Screening goes ahead alone, or a held trainer would leave the others without jobs.
+        trainers = self.stack.containers("trainer")
+        run("docker", "pause", *trainers)
         self.start()
-        until(
-            lambda: self.stack.sql(
-                "select 1 from pg_stat_activity where wait_event = 'PgSleep'"
-            )
+        screened = f"select 1 from runs where id = {self.run} and screened = folds"
+        until(lambda: self.held_client() or self.stack.sql(screened))
+        run("docker", "unpause", *trainers)
+        until(self.held_client)
+
+    def held_client(self) -> str:
+        """The address of the worker at the gate, on which all the others wait."""
+        return self.stack.sql(
+            "select client_addr from pg_stat_activity where wait_event = 'PgSleep'"
         )
 
     def busy_trainers(self) -> int:

@@ -17,7 +17,7 @@ T = TypeVar("T")
 
 HERE = Path(__file__).resolve().parent
 # Only keeps a broken test from hanging.
-PATIENCE_SECONDS = 300
+PATIENCE_SECONDS = 240
 
 
 def run(*command: str, **options: Any) -> bytes:

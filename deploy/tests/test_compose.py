@@ -21,6 +21,7 @@ def disturbed(stack: Stack, runs: Runs) -> Iterator[Runs]:
     poller = Poller(stack)
     poller.start()
     yield runs
+    runs.release()
     runs.assert_ends_as_if_undisturbed()
     until(lambda: json.loads(stack.outlook())["revision"] == runs.run)
     poller.stopped.set()
@@ -33,9 +34,7 @@ def hold_three_trainers(stack: Stack, runs: Runs) -> str:
     """Gives the trainer that is in the middle of storing a result, with the others waiting on it."""
     runs.start_and_hold("fitted")
     until(lambda: runs.busy_trainers() == 3)
-    client = stack.sql(
-        "select client_addr from pg_stat_activity where wait_event = 'PgSleep'"
-    )
+    client = runs.held_client()
     for trainer in stack.containers("trainer"):
         networks = stack.inspect(trainer)["NetworkSettings"]["Networks"].values()
         if client in [network["IPAddress"] for network in networks]:
@@ -101,7 +100,6 @@ def test_down_and_up_serves_the_same_outlook_without_training(stack: Stack) -> N
 
 def test_a_trainer_is_killed(stack: Stack, disturbed: Runs) -> None:
     stack.crash(hold_three_trainers(stack, disturbed))
-    disturbed.release()
 
 
 def test_a_trainer_is_paused_past_its_lease(stack: Stack, disturbed: Runs) -> None:
@@ -109,14 +107,12 @@ def test_a_trainer_is_paused_past_its_lease(stack: Stack, disturbed: Runs) -> No
     run("docker", "pause", trainer)
     until(lambda: disturbed.busy_trainers() < 3)
     run("docker", "unpause", trainer)
-    disturbed.release()
 
 
 def test_the_predictor_and_ingest_are_killed(stack: Stack, disturbed: Runs) -> None:
     disturbed.start_and_hold("screened")
     for service in ("predictor", "ingest"):
         stack.crash(stack.containers(service)[0])
-    disturbed.release()
 
 
 def test_postgres_is_killed(stack: Stack, disturbed: Runs) -> None:
@@ -125,12 +121,12 @@ def test_postgres_is_killed(stack: Stack, disturbed: Runs) -> None:
     run("docker", "kill", postgres)
     until(
         lambda: all(
-            "Lost the job queue" in stack.log(c) for c in stack.containers("trainer")
+            "Waiting for the database" in stack.log(c)
+            for c in stack.containers("trainer")
         )
     )
     assert stack.get("/v1/outlook") == (200, before)
     run("docker", "start", postgres)
-    disturbed.release()
 
 
 def test_a_trainer_is_cut_off(stack: Stack, disturbed: Runs) -> None:
@@ -144,9 +140,7 @@ def test_a_trainer_is_cut_off(stack: Stack, disturbed: Runs) -> None:
 def test_a_restored_backup_serves_the_same_archive(stack: Stack, runs: Runs) -> None:
     init = json.loads(stack.outlook())["init"]
     paths = ["/v1/outlook", "/v1/outlooks", "/v1/hindcasts", "/v1/index"]
-    paths += [
-        f"/v1/outlooks/{init}/{number}" for number in range(1, runs.run + 1)
-    ]
+    paths += [f"/v1/outlooks/{init}/{number}" for number in range(1, runs.run + 1)]
     before = [stack.get(path) for path in paths]
     assert {status for status, _ in before} == {200}
     backup = stack.compose(

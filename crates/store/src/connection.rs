@@ -1,14 +1,16 @@
 use std::time::Duration;
 
 use graphile_worker::WorkerUtils;
-use sqlx::PgPool;
 use sqlx::migrate::Migrator;
 use sqlx::postgres::PgPoolOptions;
+use sqlx::{Executor, PgPool};
 
 use crate::{Error, Result};
 
 const MAX_CONNECTIONS: u32 = 8;
 const ACQUIRE_TIMEOUT: Duration = Duration::from_secs(5);
+/// A client that is frozen or cut off must not keep its locks, ours or the job engine's.
+const SESSION: &str = "set idle_in_transaction_session_timeout = '15s'";
 
 /// The database. Clones share one pool of connections.
 #[derive(Debug, Clone)]
@@ -19,8 +21,12 @@ pub struct Store {
 impl Store {
     /// Checks the address only. Connections are made, and made again, as they are needed.
     pub fn connect(url: &str) -> Result<Self> {
-        let options =
-            PgPoolOptions::new().max_connections(MAX_CONNECTIONS).acquire_timeout(ACQUIRE_TIMEOUT);
+        let options = PgPoolOptions::new()
+            .max_connections(MAX_CONNECTIONS)
+            .acquire_timeout(ACQUIRE_TIMEOUT)
+            .after_connect(|connection, _| {
+                Box::pin(async { connection.execute(SESSION).await.map(drop) })
+            });
         Ok(Self { pool: options.connect_lazy(url)? })
     }
 

@@ -15,11 +15,9 @@ const RUNS_AT_ONCE: usize = 2;
 
 impl Store {
     /// Changes to runs take turns. They last milliseconds, so one lock costs little and rules out
-    /// races. The server ends a transaction whose client has frozen or been cut off.
+    /// races.
     pub(crate) async fn begin_exclusive(&self) -> Result<Transaction<'static, Postgres>> {
-        let begin = "begin;
-             set local idle_in_transaction_session_timeout = '15s';
-             select pg_advisory_xact_lock(hashtext('iod runs'))";
+        let begin = "begin; select pg_advisory_xact_lock(hashtext('iod runs'))";
         Ok(self.pool.begin_with(begin).await?)
     }
 }
