@@ -14,7 +14,6 @@ import subprocess
 import tempfile
 import threading
 import time
-import urllib.request
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from functools import partial
@@ -164,8 +163,11 @@ def cycle(bench: Bench, members: str) -> dict[str, Any]:
             .split("Serving on ")[1]
             .split()[0]
         )
-        with urllib.request.urlopen(f"{site}/v1/outlook") as reply:
-            outlook = json.load(reply)
+        if error := bench.sql("cycle", "select error from runs"):
+            raise SystemExit(error)
+        # The gateway takes a moment to load what has just been published.
+        curl = ["curl", "--silent", "--fail", "--retry", "10", f"{site}/v1/outlook"]
+        outlook = json.loads(subprocess.check_output(curl))
     report("Monthly cycle, with Postgres", wall, watch.read()[1])
     return outlook
 

@@ -28,15 +28,20 @@ class Runs:
 
     def __init__(self, stack: Stack) -> None:
         self.stack = stack
-        self.run = int(stack.sql("select max(id) from runs"))
+        self.count = 1
         self.seed = int(stack.settings.get("IOD_SEED", "1"))
         self.undisturbed = {self.seed: self.result()}
         stack.sql(GATE)
         self.start()
         self.undisturbed[self.seed] = self.result()
 
+    @property
+    def run(self) -> str:
+        """SQL for the id of the last run to be started. Ids skip ahead when Postgres crashes."""
+        return f"(select id from runs order by id offset {self.count - 1} limit 1)"
+
     def start(self) -> None:
-        self.run, self.seed = self.run + 1, 3 - self.seed
+        self.count, self.seed = self.count + 1, 3 - self.seed
         self.stack.settings["IOD_SEED"] = str(self.seed)
         self.stack.compose("rm --stop --force predictor")
         self.stack.compose("up --detach --no-deps predictor")
@@ -83,7 +88,7 @@ class Runs:
         counts = (
             "select count(*), (select count(*) from outlooks), max(snapshot) from runs"
         )
-        assert self.stack.sql(counts) == f"{self.run}|{self.run}|1"
+        assert self.stack.sql(counts) == f"{self.count}|{self.count}|1"
 
 
 class Poller(threading.Thread):

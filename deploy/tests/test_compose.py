@@ -23,7 +23,7 @@ def disturbed(stack: Stack, runs: Runs) -> Iterator[Runs]:
     yield runs
     runs.release()
     runs.assert_ends_as_if_undisturbed()
-    until(lambda: json.loads(stack.outlook())["revision"] == runs.run)
+    until(lambda: json.loads(stack.outlook())["revision"] == runs.count)
     poller.stopped.set()
     poller.join()
     assert poller.errors == []
@@ -140,7 +140,7 @@ def test_a_trainer_is_cut_off(stack: Stack, disturbed: Runs) -> None:
 def test_a_restored_backup_serves_the_same_archive(stack: Stack, runs: Runs) -> None:
     init = json.loads(stack.outlook())["init"]
     paths = ["/v1/outlook", "/v1/outlooks", "/v1/hindcasts", "/v1/index"]
-    paths += [f"/v1/outlooks/{init}/{number}" for number in range(1, runs.run + 1)]
+    paths += [f"/v1/outlooks/{init}/{number}" for number in range(1, runs.count + 1)]
     before = [stack.get(path) for path in paths]
     assert {status for status, _ in before} == {200}
     backup = stack.compose(
