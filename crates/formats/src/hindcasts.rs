@@ -105,7 +105,7 @@ fn read(path: &Path, spelling: Spelling) -> Result<Vec<(u64, Forecast, Provenanc
         };
         forecast.in_sample |= forecast.method.in_sample(forecast.protocol, init);
         let index = IndexDefinition {
-            product: product[at].text.to_owned(),
+            product: product[at].text.replace(char::is_control, ""),
             units: "°C".to_owned(),
             base: base[at],
             base_requested: None,
@@ -145,7 +145,7 @@ impl<'a> Columns<'a> {
     }
 
     fn cells(&self, name: &str) -> Result<Vec<Cell<'a>>, Problem> {
-        let at = self.header.column(name);
+        let at = self.header.column(name).or_else(|| self.header.column(&name.replace('_', " ")));
         let at =
             at.ok_or_else(|| problem!("lacks the column {name}, which `iod hindcast` writes"))?;
         Ok(self.rows.iter().map(|row| row.cell(at)).collect())

@@ -17,6 +17,8 @@ use crate::routes::runs::describe;
 
 /// How often the progress of runs and the date are looked at.
 const TICK: Duration = Duration::from_secs(1);
+/// A database that hangs must not keep an outlook from turning stale.
+const PATIENCE: Duration = Duration::from_secs(60);
 const RUNS_SHOWN: u32 = 100;
 
 /// Results never change, so it remembers them and reads only what is new.
@@ -47,7 +49,9 @@ impl Loader {
 
     /// Whatever fails, what was loaded before is still served.
     pub async fn refresh(&mut self) {
-        if let Err(error) = self.read_database().await {
+        let reading =
+            async { anyhow::Ok(tokio::time::timeout(PATIENCE, self.read_database()).await??) };
+        if let Err(error) = reading.await {
             let mut operations = Operations::clone(&self.app.operations.load());
             if std::mem::take(&mut operations.sources.database_reachable) || self.loaded.is_none() {
                 tracing::warn!(%error, "Serving from memory until the database can be read again");

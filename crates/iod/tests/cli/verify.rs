@@ -45,6 +45,14 @@ fn systems_are_compared_on_the_years_that_they_share() {
 }
 
 #[test]
+fn the_picture_shows_each_cells_score() {
+    let folder = hindcasts(&[PERSISTENCE]);
+    folder.iod("verify a.csv --out skill.svg");
+    let acc = folder.json("verify a.csv")["systems"][0]["cells"][0]["acc"]["value"].as_f64();
+    assert!(folder.read("skill.svg").contains(&format!(">{:.2}</text>", acc.unwrap())));
+}
+
+#[test]
 fn a_file_saved_again_by_a_spreadsheet_scores_the_same() {
     let folder = hindcasts(&[PERSISTENCE]);
     let csv = folder.read("a.csv").replace(',', ";").replace('.', ",").replace("false", "FALSE");

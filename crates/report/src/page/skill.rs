@@ -47,7 +47,7 @@ pub fn skill(catalogue: &Catalogue, cell: Option<(CalendarMonth, CalendarTarget)
                 "guessing. Skill against climatology is the share of its squared error that the forecast removes."
             }
             @if in_sample { p.note { (words::IN_SAMPLE) } }
-            @if !catalogue.is_complete(&Filter::default()) { p.note { "More hindcasts are being computed, so this page is incomplete." } }
+            @if !catalogue.is_complete(&Filter::default()) { p.note { (words::INCOMPLETE) } }
         }
         (months)
         details { summary { "The same for three-month seasons" } (seasons) }

@@ -15,32 +15,32 @@ pub fn status(catalogue: Option<&Catalogue>, sources: &Sources, runs: &[RunReply
     let source = |source: &Source| {
         html! { tr {
             th scope="row" { (source.name) @if !source.required { " " small { "optional" } } }
-            td { (source.product.as_deref().unwrap_or("–")) }
-            td { (source.newest.map_or("–".to_owned(), words::month)) }
-            td { (minute(source.last_attempt)) }
-            td.wraps {
+            td.state {
                 @match &source.last_error {
                     Some(error) => { span.tag { "failing" } " " (error) }
                     None => span.trust.good { "working" },
                 }
                 @if let Some(note) = &source.note { " " (note) }
             }
+            td { (source.product.as_deref().unwrap_or("–")) }
+            td { (source.newest.map_or("–".to_owned(), words::month)) }
+            td { (minute(source.last_attempt)) }
         } }
     };
     let run = |run: &RunReply| {
         html! { tr {
             th scope="row" { a href={ "/v1/runs/" (run.id) } { (run.id) } }
-            td { (run.purpose) }
-            td { (run.method) " (" (run.protocol) ")" (parts::tag(run.protocol.in_sample(), "in sample")) }
-            td { (run.init.map_or_else(|| words::months(&run.inits), words::month)) }
-            td { (minute(run.finished_at.unwrap_or(run.created_at))) }
-            td.wraps {
+            td.state {
                 (run.state)
                 @if let Some(folds) = run.folds.filter(|_| run.finished_at.is_none()) {
                     " " progress max=(folds) value=(run.fitted) {} " " small { (run.progress()) }
                 }
                 @if let Some(error) = &run.error { ": " (error) }
             }
+            td { (run.purpose) }
+            td { (run.method) " (" (run.protocol) ")" (parts::tag(run.protocol.in_sample(), "in sample")) }
+            td { (run.init.map_or_else(|| words::months(&run.inits), words::month)) }
+            td { (minute(run.finished_at.unwrap_or(run.created_at))) }
         } }
     };
     let body = html! {
@@ -49,10 +49,10 @@ pub fn status(catalogue: Option<&Catalogue>, sources: &Sources, runs: &[RunReply
             p.note role="alert" { "The database does not answer. What was last read from it is still served." }
         }
         h2 { "Sources" }
-        (parts::table(&["Source", "Product", "Newest month", "Last attempt", "State"], sources.sources.iter().map(source)))
+        (parts::table(&["Source", "State", "Product", "Newest month", "Last attempt"], sources.sources.iter().map(source)))
         (parts::downloads("/v1/sources", parts::TABLE_FORMATS))
         h2 { "Recent runs" }
-        (parts::table(&["Run", "Purpose", "Method", "From", "Planned or ended", "State"], runs.iter().take(RUNS_SHOWN).map(run)))
+        (parts::table(&["Run", "State", "Purpose", "Method", "From", "Planned or ended"], runs.iter().take(RUNS_SHOWN).map(run)))
         (parts::downloads("/v1/runs", parts::TABLE_FORMATS))
     };
     let page = Page::new(Section::STATUS, "Status", "/status").with_body(body);

@@ -5,7 +5,7 @@ use serde::Serialize;
 use utoipa::ToSchema;
 use verify::{Phases, Quantiles};
 
-use super::{Page, System};
+use super::{Page, System, mark_incomplete};
 use crate::{Format, Reply, words};
 
 /// Forecasts of past years: by system, then by init, with months before seasons.
@@ -65,7 +65,7 @@ impl Reply for Hindcasts {
     const FORMATS: &[Format] = Format::FORECASTS;
 
     fn table(&self) -> Table {
-        hindcast_table(self.forecasts(), &self.provenance)
+        mark_incomplete(hindcast_table(self.forecasts(), &self.provenance), self.complete)
     }
 
     fn text(&self) -> String {
@@ -80,10 +80,11 @@ impl Reply for Hindcasts {
         let columns = "method,protocol,in_sample,init,target,forecast,observed,q05,q95,\
                        p_negative,p_neutral,p_positive";
         let in_sample = self.forecasts().any(|forecast| forecast.in_sample);
+        let incomplete = (!self.complete).then(|| words::INCOMPLETE.to_owned());
         let networks = networks_behind(&self.forecasts().collect::<Vec<_>>());
         words::heading("Hindcasts of the Dipole Mode Index", &self.provenance, in_sample)
             + &Table::new(columns, self.hindcasts.iter().map(row)).text()
-            + &words::lines(words::networks(networks))
+            + &words::lines(words::networks(networks).into_iter().chain(incomplete))
     }
 
     fn forecast_file(&self) -> Option<ForecastFile> {

@@ -110,3 +110,16 @@ impl Issue {
         })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_next_outlook_is_due_in_the_second_month_and_a_season_elapses_after_its_last_day() {
+        let on = |day: &str| Clock { today: day.parse().unwrap(), grace_days: DEFAULT_GRACE_DAYS };
+        assert_eq!(on("2026-12-03").next_due("2026-11".parse().unwrap()).to_string(), "2027-01-15");
+        let season = "2026-OND".parse().unwrap();
+        assert!(!on("2026-12-31").has_elapsed(season) && on("2027-01-01").has_elapsed(season));
+    }
+}

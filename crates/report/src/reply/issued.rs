@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use climate::Month;
+use climate::{Month, Years};
 use formats::row;
 use formats::write::{Cell, Provenance, Table};
-use pipeline::{Forecast, Method, ObservedIndex};
+use pipeline::{Forecast, IndexDefinition, Method, ObservedIndex};
 use serde::Serialize;
 use utoipa::ToSchema;
 use verify::{Bootstrap, Case, Skill};
@@ -14,7 +14,7 @@ use super::skill::{SKILL_COLUMNS, skill_cells};
 use super::{Hindcast, Issue};
 use crate::{Catalogue, Reply};
 
-/// Retrospective outlooks and the sample's are never scored here.
+/// Retrospective outlooks, the sample's and those on another base period are never scored here.
 #[derive(Debug, Clone, Serialize, ToSchema)]
 pub struct IssuedScores {
     #[serde(flatten)]
@@ -47,11 +47,16 @@ pub struct LeadSkill {
 impl IssuedScores {
     pub fn new(catalogue: &Catalogue, method: Method) -> Self {
         let (Catalogue { archive, index, .. }, provenance) = (catalogue, catalogue.provenance());
-        let issued = || archive.of(&method).filter(|issue| !issue.retrospective && !issue.sample);
+        let counts = |issue: &&Issue| {
+            !issue.retrospective
+                && !issue.sample
+                && scale(&issue.outlook.index) == scale(&index.index)
+        };
         // Of the issues with one init, a map keeps the one that it is given last.
-        let by_init = |issue| (Issue::init(issue), issue);
-        let first_issue = IssuedRecord::new(issued().map(by_init).collect(), index);
-        let last_revision = IssuedRecord::new(issued().rev().map(by_init).collect(), index);
+        let by_init =
+            || archive.of(&method).filter(counts).map(|issue| (issue.outlook.init, issue));
+        let first_issue = IssuedRecord::new(by_init().collect(), index);
+        let last_revision = IssuedRecord::new(by_init().rev().collect(), index);
         Self { provenance, method, first_issue, last_revision }
     }
 
@@ -60,10 +65,9 @@ impl IssuedScores {
     }
 }
 
-impl Issue {
-    fn init(&self) -> Month {
-        self.outlook.init
-    }
+/// The base that was asked for, or `None` for a detrended index.
+fn scale(index: &IndexDefinition) -> Option<Years> {
+    (!index.detrended).then(|| index.base_requested.unwrap_or(index.base))
 }
 
 impl IssuedRecord {

@@ -3,7 +3,7 @@ use formats::write::Table;
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::Filter;
+use super::{Filter, mark_incomplete};
 use crate::regions::RegionCollection;
 use crate::{Catalogue, Reply};
 
@@ -32,7 +32,7 @@ impl Predictors {
 
 impl Reply for Predictors {
     fn table(&self) -> Table {
-        self.regions.table()
+        mark_incomplete(self.regions.table(), self.complete)
     }
 
     fn text(&self) -> String {

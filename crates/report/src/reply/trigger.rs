@@ -8,7 +8,7 @@ use serde::Serialize;
 use utoipa::ToSchema;
 use verify::Contingency;
 
-use super::{Archive, Bounded, Clock, Issue, Status, System, Threshold};
+use super::{Archive, Bounded, Clock, Issue, Status, System, Threshold, mark_incomplete};
 use crate::{Catalogue, Error, Reply, words};
 
 /// With fewer events or actions, the 90% interval of a rate near one half spans over 0.55.
@@ -219,7 +219,7 @@ impl TriggerTest {
         let cautions = [
             (self.too_short, too_short),
             (self.in_sample, words::IN_SAMPLE),
-            (!self.complete, "More hindcasts are being computed."),
+            (!self.complete, words::INCOMPLETE),
         ];
         cautions.into_iter().filter(|(applies, _)| *applies).map(|(_, text)| text.to_owned())
     }
@@ -240,8 +240,13 @@ impl Reply for TriggerTest {
             ]
         };
         let columns = "init,target,probability,observed,fired,event,outcome";
-        self.provenance
-            .label(self.rule.label(Table::new(columns, self.years.iter().map(row)), self.in_sample))
+        let table =
+            self.rule.label(Table::new(columns, self.years.iter().map(row)), self.in_sample);
+        mark_incomplete(self.provenance.label(table), self.complete)
+    }
+
+    fn text(&self) -> String {
+        words::lines([self.summary.clone(), String::new()]) + &self.table().text()
     }
 }
 

@@ -43,6 +43,7 @@ async fn lists_say_when_they_are_incomplete_and_nothing_in_sample_comes_unasked(
     ] {
         assert_eq!(world.json(&format!("/v1/{path}")).await["complete"], complete, "{path}");
     }
+    assert!(world.text("/v1/hindcasts?limit=1&format=csv").await.contains(",complete\n"));
     world.work().await;
 
     let default = world.json("/v1/verification?init=7").await;

@@ -63,6 +63,9 @@ def test_every_page_fits_and_needs_nothing_from_elsewhere(
         expect(page.locator("h1")).to_contain_text(heading)
         expect(page.locator("figure > svg")).to_have_count(figures)
         assert page.evaluate("document.documentElement.scrollWidth") <= width, name
+        # The outlook's own tables must show whole.
+        for table in page.locator(".targets > *").all():
+            assert table.evaluate("box => box.scrollWidth <= box.clientWidth")
     assert all(url.startswith(sample) and ok for url, ok in loaded) and not complaints
 
 

@@ -6,6 +6,7 @@ use verify::{Comparison, Difference, Estimate, MeanSkill, Scores};
 
 use super::{Overall, PairedTest, SystemScores, Verification};
 use crate::chart::Chart;
+use crate::reply::mark_incomplete;
 use crate::{Format, Reply, figure, words};
 
 /// The first four are those that means over cells and paired tests have too.
@@ -139,7 +140,7 @@ impl Verification {
 
     fn notes(&self) -> Vec<String> {
         let years = self.years.map(|years| format!("Inits of {years}; 90% intervals in brackets."));
-        let incomplete = (!self.complete).then(|| "More hindcasts are being computed.".to_owned());
+        let incomplete = (!self.complete).then(|| words::INCOMPLETE.to_owned());
         let own = self.systems.iter().flat_map(|system| {
             let unshared = (system.unshared > 0).then(|| {
                 format!(
@@ -200,7 +201,7 @@ impl Reply for Verification {
                 rows.push(line(row, &scores.map(|s| s.difference), scores.map(|s| s.p_value)));
             }
         }
-        self.provenance.label(Table::new(&columns, rows))
+        mark_incomplete(self.provenance.label(Table::new(&columns, rows)), self.complete)
     }
 
     fn text(&self) -> String {
