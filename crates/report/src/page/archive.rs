@@ -11,15 +11,15 @@ pub fn archive(catalogue: &Catalogue, offset: usize) -> Page {
     let row = |issue: &Issue| {
         let (reply, outlook) = (catalogue.archive.reply(issue, catalogue.clock), &issue.outlook);
         html! { tr {
-            th scope="row" {
+            th.state scope="row" {
                 a href=(parts::page_of(issue)) { (words::month(outlook.init)) }
                 (parts::tag(issue.sample, "sample")) (parts::tag(issue.retrospective, "retrospective"))
             }
+            td.wraps { (reply.headline) }
             td.number { (issue.revision.unwrap_or(1)) }
             td { (words::day(issue.issued_at.date_naive())) }
             td { (outlook.method) (parts::tag(outlook.in_sample, "in sample")) }
             td { (words::alert(&outlook.alert)) }
-            td.wraps { (reply.headline) }
         } }
     };
     let issues = || catalogue.archive.all().skip(offset);
@@ -31,7 +31,7 @@ pub fn archive(catalogue: &Catalogue, offset: usize) -> Page {
                 "A retrospective outlook was computed when newer data were already there."
             }
         }
-        (parts::table(&["From data to", "#Revision", "Issued", "Method", "Alert", "Headline"], issues().take(PAGE).map(row)))
+        (parts::table(&["From data to", "Headline", "#Revision", "Issued", "Method", "Alert"], issues().take(PAGE).map(row)))
         @if issues().count() > PAGE { p { a href={ "/archive?offset=" (offset + PAGE) } { "Older outlooks" } } }
         (parts::downloads("/v1/outlooks", parts::TABLE_FORMATS))
     };

@@ -98,7 +98,7 @@ fn record(alert: &Alert) -> String {
             "No season of the next six months is forecast with useful skill, so this is no all-clear.".to_owned()
         }
         AlertLevel::Neutral => format!(
-            "No season forecast with skill gives an event an even chance. In past years, watches from this month caught {hits} of \
+            "No event is favoured in the seasons that have skill. In past years, watches from this month caught {hits} of \
              {events}, with {false_alarms}."
         ),
         _ => format!("In past years, this alert from this month caught {hits} of {events}, with {false_alarms}."),

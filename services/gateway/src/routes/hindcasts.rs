@@ -85,6 +85,7 @@ impl Chosen {
         mut filter: Filter,
         run: Option<RunId>,
     ) -> Result<Self, Problem> {
+        let mut provenance = catalogue.provenance();
         let forecasts = match run {
             None => catalogue.hindcasts.clone(),
             Some(id) => Handle::current().block_on(async {
@@ -93,6 +94,10 @@ impl Chosen {
                 for method in plan.methods() {
                     forecasts.extend(ask.app.store.hindcasts(id, &method).await?);
                 }
+                // An earlier outlook sees fewer years, and so may have a shorter base.
+                if let Some(outlook) = ask.app.store.requested_outlook(id).await? {
+                    provenance.index = outlook.index;
+                }
                 filter.methods.get_or_insert(List(vec![plan.method]));
                 filter.protocols.get_or_insert(List(vec![plan.protocol]));
                 Ok::<_, Problem>(forecasts.into())
@@ -100,7 +105,7 @@ impl Chosen {
         };
         let filter = catalogue.with_defaults(filter);
         let complete = run.is_some() || catalogue.is_complete(&filter);
-        Ok(Self { forecasts, filter, provenance: catalogue.provenance(), complete })
+        Ok(Self { forecasts, filter, provenance, complete })
     }
 }
 
