@@ -4,8 +4,9 @@ use std::fs::{self, File};
 use std::io::{self, Read, Seek};
 use std::path::{Path, PathBuf};
 
-use flate2::read::MultiGzDecoder;
-use tempfile::TempPath;
+use flate2::read::{DeflateDecoder, MultiGzDecoder};
+use rawzip::{CompressionMethod, RECOMMENDED_BUFFER_SIZE, ZipArchive};
+use tempfile::{NamedTempFile, TempPath};
 
 use crate::error::{problem, refuse};
 use crate::{Problem, limits};
@@ -20,7 +21,7 @@ pub(crate) enum Format {
     Text,
 }
 
-/// A file ready to read. A gzipped one is unpacked to a temporary file that lives as long.
+/// A file ready to read. A gzipped or zipped one is unpacked to a temporary file that lives as long.
 pub(crate) struct Container {
     pub format: Format,
     pub bytes: u64,
@@ -34,17 +35,12 @@ impl Container {
             refuse!("is not a regular file");
         }
         let mut file = File::open(path)?;
-        let mut head = head_of(&mut file)?;
-        let mut unpacked = None;
-        if head.starts_with(&[0x1f, 0x8b]) {
-            let (mut plain, plain_path) = tempfile::NamedTempFile::new()?.into_parts();
-            io::copy(&mut MultiGzDecoder::new(file).take(limits::FILE_BYTES + 1), &mut plain)
-                .map_err(|error| problem!("cannot be unpacked: {error}"))?;
-            plain.rewind()?;
-            head = head_of(&mut plain)?;
-            (file, unpacked) = (plain, Some(plain_path));
-        }
-        let (format, bytes) = (format_of(&head)?, file.metadata()?.len());
+        let (mut file, unpacked) = match head_of(&mut file)?[..] {
+            [0x1f, 0x8b, ..] => unpack(MultiGzDecoder::new(file))?,
+            [b'P', b'K', 3, 4, ..] => unzip(file)?,
+            _ => (file, None),
+        };
+        let (format, bytes) = (format_of(&head_of(&mut file)?)?, file.metadata()?.len());
         if bytes > limits::FILE_BYTES {
             refuse!("is larger than the limit of {} GB", limits::FILE_BYTES / 1_000_000_000);
         }
@@ -54,6 +50,50 @@ impl Container {
     pub fn path(&self) -> &Path {
         self.unpacked.as_deref().unwrap_or(&self.original)
     }
+}
+
+fn unpack(decoder: impl Read) -> Result<(File, Option<TempPath>), Problem> {
+    let (mut plain, path) = NamedTempFile::new()?.into_parts();
+    io::copy(&mut decoder.take(limits::FILE_BYTES + 1), &mut plain)
+        .map_err(|error| problem!("cannot be unpacked: {error}"))?;
+    plain.rewind()?;
+    Ok((plain, Some(path)))
+}
+
+/// The Climate Data Store sends some results as a ZIP archive around one file.
+fn unzip(file: File) -> Result<(File, Option<TempPath>), Problem> {
+    let mut buffer = vec![0; RECOMMENDED_BUFFER_SIZE];
+    let archive = ZipArchive::from_file(file, &mut buffer)?;
+    let (mut entries, mut found) = (archive.entries(&mut buffer), None);
+    while let Some(entry) = entries.next_entry()? {
+        let path = String::from_utf8_lossy(entry.file_path().as_ref()).into_owned();
+        if names_data(path.rsplit('/').next().unwrap_or_default())
+            && found.replace((entry.wayfinder(), entry.compression_method())).is_some()
+        {
+            refuse!("is a ZIP archive of several files; unpack it into a folder");
+        }
+    }
+    let Some((place, method)) = found else {
+        refuse!(
+            "is a workbook, or a ZIP archive without NetCDF or GRIB; save the sheet as CSV, or \
+             unpack it"
+        );
+    };
+    let entry = archive.get_entry(place)?;
+    match method {
+        CompressionMethod::STORE => unpack(entry.verifying_reader(entry.reader())),
+        CompressionMethod::DEFLATE => {
+            unpack(entry.verifying_reader(DeflateDecoder::new(entry.reader())))
+        }
+        _ => refuse!("is a ZIP archive with an unusual compression; unpack it"),
+    }
+}
+
+/// Whether a name is that of a NetCDF or GRIB file that is not hidden.
+fn names_data(name: &str) -> bool {
+    let name = name.to_lowercase();
+    let ending = name.trim_end_matches(".gz").rsplit('.').next().unwrap_or_default();
+    ENDINGS.contains(&ending) && !name.starts_with('.')
 }
 
 fn head_of(file: &mut File) -> io::Result<Vec<u8>> {
@@ -70,9 +110,7 @@ fn format_of(head: &[u8]) -> Result<Format, Problem> {
         [0x89, b'H', b'D', b'F', ..] => Format::NetCdf4,
         [b'G', b'R', b'I', b'B', _, _, _, 2, ..] => Format::Grib2,
         [b'G', b'R', b'I', b'B', _, _, _, 1, ..] => refuse!("is GRIB1; convert it to NetCDF"),
-        [b'P', b'K', 3, 4, ..] => {
-            refuse!("is a ZIP archive or a workbook; unpack it, or save the sheet as CSV")
-        }
+        [0x1f, 0x8b, ..] | [b'P', b'K', 3, 4, ..] => refuse!("is packed twice; unpack it"),
         [0xd0, 0xcf, 0x11, 0xe0, ..] => refuse!("is a workbook; save the sheet as CSV"),
         _ if head.trim_ascii_start().starts_with(b"<") => refuse!("is a web page, not data"),
         _ => Format::Text,
@@ -87,9 +125,7 @@ pub(crate) fn files_at(path: &Path) -> Result<Vec<PathBuf>, Problem> {
     let mut files = Vec::new();
     for entry in fs::read_dir(path)? {
         let entry = entry?;
-        let name = entry.file_name().to_string_lossy().to_lowercase();
-        let ending = name.trim_end_matches(".gz").rsplit('.').next().unwrap_or_default();
-        if ENDINGS.contains(&ending) && !name.starts_with('.') {
+        if names_data(&entry.file_name().to_string_lossy()) {
             files.push(entry.path());
         }
         if files.len() > limits::AXIS {

@@ -1,5 +1,7 @@
-use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::cell::Cell;
+use std::panic::{self, AssertUnwindSafe};
 use std::path::{Path, PathBuf};
+use std::sync::Once;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
@@ -48,6 +50,7 @@ problem_from! {
     grib::GribError => "is truncated or damaged GRIB2: {}",
     netcdf::Error => "is truncated or damaged NetCDF: {}",
     netcdf_reader::Error => "is truncated or damaged NetCDF: {}",
+    rawzip::Error => "is a ZIP archive that is truncated or damaged: {}",
     std::io::Error => "cannot be read: {}",
 }
 
@@ -61,7 +64,34 @@ macro_rules! refuse {
 
 pub(crate) use {problem, refuse};
 
+thread_local! {
+    /// Whether a panic here becomes an error, and so is not to be printed as well.
+    static GUARDED: Cell<bool> = const { Cell::new(false) };
+}
+
 /// The NetCDF and GRIB libraries panic on some damaged files.
 pub(crate) fn guarded<T>(read: impl FnOnce() -> Result<T, Problem>) -> Result<T, Problem> {
-    catch_unwind(AssertUnwindSafe(read)).unwrap_or_else(|_| Err(problem!("is too damaged to read")))
+    static HOOK: Once = Once::new();
+    HOOK.call_once(|| {
+        let print = panic::take_hook();
+        panic::set_hook(Box::new(move |panic| {
+            if !GUARDED.get() {
+                print(panic);
+            }
+        }));
+    });
+    catch(true, read).unwrap_or_else(|_| Err(problem!("is too damaged to read")))
+}
+
+/// Makes work for another thread as guarded as this one is.
+pub(crate) fn guarded_alike<T>(work: impl FnOnce() -> T + Send) -> impl FnOnce() -> T + Send {
+    let guarded = GUARDED.get();
+    move || catch(guarded, work).unwrap_or_else(|panic| panic::resume_unwind(panic))
+}
+
+fn catch<T>(guarded: bool, work: impl FnOnce() -> T) -> std::thread::Result<T> {
+    let before = GUARDED.replace(guarded);
+    let outcome = panic::catch_unwind(AssertUnwindSafe(work));
+    GUARDED.set(before);
+    outcome
 }

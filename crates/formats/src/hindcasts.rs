@@ -60,14 +60,14 @@ pub fn read_hindcasts(
 }
 
 fn read(path: &Path, spelling: Spelling) -> Result<Vec<(u64, Forecast, Provenance)>, Problem> {
-    let is_header =
-        |row: &Row| ["init", "target", "forecast"].iter().all(|name| row.column(name).is_some());
-    let table = Table::read(&Container::open(path)?, is_header)?;
+    let (container, headings) = (Container::open(path)?, ["init", "target", "forecast"]);
+    let is_header = |row: &Row| headings.iter().all(|name| row.column(name).is_some());
+    let table = Table::read(&container, is_header)?;
     if table.spaced {
         refuse!("is a table for readers; write hindcasts with --format csv or --out NAME.csv");
     }
     let Some(at) = table.rows.iter().position(is_header) else {
-        refuse!("is not a CSV from `iod hindcast`: no header names init, target and forecast");
+        refuse!("is not a CSV from `iod hindcast`: {}", Table::lack_of(&container, headings));
     };
     let columns = Columns::new(&table.rows[at], &table.rows[at + 1..], spelling)?;
     let (method, protocol) = (columns.parsed("method")?, columns.parsed("protocol")?);

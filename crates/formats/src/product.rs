@@ -2,7 +2,10 @@
 
 use std::path::Path;
 
+use climate::Month;
+
 const LONGEST: usize = 60;
+const REANALYSIS_1: &str = "NCEP Reanalysis 1";
 
 /// A product is known by all of its words, in text reduced to lower-case letters and digits.
 const KNOWN: [(&str, &[&str]); 13] = [
@@ -16,7 +19,7 @@ const KNOWN: [(&str, &[&str]); 13] = [
     ("COBE-SST2", &["cobesst2"]),
     ("OISST v2.1", &["optimuminterpolation", "version21"]),
     ("OISST v2", &["optimuminterpolation", "sstv2"]),
-    ("NCEP Reanalysis 1", &["ncepncarreanalysis1"]),
+    (REANALYSIS_1, &["ncepncarreanalysis1"]),
     ("NCEP Reanalysis 2", &["ncepdoe"]),
     ("GODAS", &["godas"]),
 ];
@@ -35,4 +38,9 @@ pub(crate) fn named_after(path: &Path) -> String {
     let name = name.trim_end_matches(".gz");
     let stem = name.rsplit_once('.').filter(|_| path.is_file()).map_or(name, |(stem, _)| stem);
     stem.chars().filter(|c| !c.is_control()).take(LONGEST).collect()
+}
+
+/// The month in the middle of which a well-known product stopped.
+pub(crate) fn partial_month(product: &str) -> Option<Month> {
+    Month::new(2026, 3).filter(|_| product == REANALYSIS_1)
 }

@@ -30,7 +30,7 @@ pub(super) fn read(
     let Some((header, [init, target, value])) =
         rows.find_map(|row| Some((row, required_columns(row)?)))
     else {
-        refuse!("has no header with the columns system, init, target, member and value");
+        return Err(Table::lack_of(container, ["init", "target", "value"]));
     };
     // Footnotes and totals have neither date.
     let dated = |row: &&Row| {

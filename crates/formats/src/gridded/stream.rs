@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, VecDeque};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
+use chrono::{DateTime, Datelike, Utc};
 use climate::{Grid, Month};
 use rayon::prelude::*;
 
@@ -25,6 +26,8 @@ pub struct Maps {
     part: Part,
     product: String,
     known_product: Option<&'static str>,
+    /// Whether the files hold anomalies, as the first of them says.
+    anomalies: bool,
     reducer: Reducer,
     files: Vec<PathBuf>,
     /// Which of the files each month came from.
@@ -58,6 +61,7 @@ impl Maps {
                 part,
                 product: header.product.map_or_else(|| product::named_after(path), str::to_owned),
                 known_product: header.product,
+                anomalies: false,
                 reducer: Reducer::new(&header.layout, part, mask.as_ref())?,
                 files,
                 seen: BTreeMap::new(),
@@ -77,6 +81,10 @@ impl Maps {
     /// The well-known product that the files say they are.
     pub fn known_product(&self) -> Option<&'static str> {
         self.known_product
+    }
+
+    pub fn are_anomalies(&self) -> bool {
+        self.anomalies
     }
 
     /// The grid of the frames.
@@ -117,11 +125,20 @@ impl Maps {
         let source = &self.source;
         let standardiser =
             Standardiser::new(source.quantity(), &units, &description, source.level())?;
+        if number == 0 {
+            self.anomalies = standardiser.anomaly;
+        } else if standardiser.anomaly != self.anomalies {
+            refuse!("only one of it and {} holds anomalies; give only one kind", name_of(0));
+        }
         let layout = self.part.of(&layout)?;
         let cells = layout.grid.cells();
         let longest = (BLOCK / cells).max(header.months_per_chunk.min(LARGEST_BLOCK / cells));
-        let wanted =
-            |step: &usize| source.months.as_ref().is_none_or(|m| m.contains(&months[*step]));
+        let partial =
+            [month_written(&self.files[number]), header.product.and_then(product::partial_month)];
+        let wanted = |step: &usize| {
+            source.months.as_ref().is_none_or(|m| m.contains(&months[*step]))
+                && !partial.contains(&Some(months[*step]))
+        };
         let mut blocks: VecDeque<Range<usize>> = VecDeque::new();
         for step in (0..months.len()).filter(wanted) {
             match blocks.back_mut() {
@@ -174,6 +191,13 @@ fn open_file(path: &Path, source: &MapSource) -> Result<(Header, Box<dyn MapFile
         Format::Grib2 => grib_maps::open(container, source),
         Format::Text => refuse!("is neither NetCDF nor GRIB2"),
     })
+}
+
+/// A file cannot hold the whole of the month in which it was last written.
+fn month_written(path: &Path) -> Option<Month> {
+    let written = DateTime::<Utc>::from(path.metadata().and_then(|file| file.modified()).ok()?);
+    // Some archives and build tools date every file 1970 or 1980.
+    Month::new(written.year(), written.month()).filter(|month| month.year() > 2000)
 }
 
 /// The month of a name that holds exactly one, as `ersst.v5.201812.nc` does.

@@ -12,7 +12,7 @@ pub(crate) use self::axis::{Axis, Role};
 pub(crate) use self::cube::{Cube, Slab};
 use crate::Problem;
 use crate::container::{Container, Format};
-use crate::error::refuse;
+use crate::error::{guarded_alike, refuse};
 
 /// Runs libnetcdf calls on the one thread that makes them all.
 ///
@@ -23,7 +23,7 @@ pub fn on_netcdf_thread<T: Send>(work: impl FnOnce() -> T + Send) -> T {
         let builder = rayon::ThreadPoolBuilder::new().num_threads(1);
         builder.thread_name(|_| "netcdf".to_owned()).build().expect("a thread can be started")
     });
-    THREAD.install(work)
+    THREAD.install(guarded_alike(work))
 }
 
 /// An open file that is known to be whole.

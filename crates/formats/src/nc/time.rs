@@ -35,7 +35,9 @@ impl Clock {
             name => refuse!("its calendar \"{name}\" is none of: {CALENDARS}"),
         };
         let in_utc = units.trim_end_matches('z').trim_end_matches("utc").trim_end_matches("+00:00");
-        let reference = parse_time_units(&in_utc.to_uppercase(), calendar);
+        // An epoch may name only its month, as in "months since 1960-01".
+        let day = if in_utc.matches('-').count() == 1 { "-01" } else { "" };
+        let reference = parse_time_units(&format!("{in_utc}{day}").to_uppercase(), calendar);
         reference.map(Self::Since).map_err(|_| problem!("its time units \"{units}\" are not known"))
     }
 

@@ -90,6 +90,24 @@ impl Table {
             spaced: separator == b' ',
         })
     }
+
+    /// Why no row has all of `headings`: what the nearest thing to a header lacks.
+    pub fn lack_of(container: &Container, headings: [&str; 3]) -> Problem {
+        let lacking = |row: &Row| -> Vec<&str> {
+            headings.into_iter().filter(|heading| row.column(heading).is_none()).collect()
+        };
+        let is_near = |row: &Row| row.cells.len() > 1 && lacking(row).len() < headings.len();
+        let rows = Self::read(container, is_near).map(|table| table.rows).unwrap_or_default();
+        match rows.iter().filter(|row| is_near(row)).min_by_key(|row| lacking(row).len()) {
+            Some(row) => problem!(
+                "line {}: its header has no column {}; it has {}",
+                row.line,
+                lacking(row).join(" or "),
+                row.cells.join(", ")
+            ),
+            None => problem!("has no header with the columns {}", headings.join(", ")),
+        }
+    }
 }
 
 fn split(text: &str, separator: u8) -> impl Iterator<Item = Result<Row, Problem>> {

@@ -79,7 +79,11 @@ fn other_kinds_of_file_are_known_by_their_first_bytes() {
 #[test]
 fn a_folder_must_be_one_record() {
     let (field, stray) = (sst(10.0), month("2008-12"));
+    let mut anomalies = Style::ersst("v5", &field, stray);
+    anomalies.variable("time").values[0] += 31.0;
+    set(&mut anomalies, "sst", "long_name", "SST anomaly");
     for (name, file, cause) in [
+        ("later.nc", anomalies, "holds anomalies; give only one kind"),
         (
             "ersst.v5.200901.nc",
             Style::ersst("v5", &field, stray),
@@ -155,7 +159,16 @@ fn heights_of_another_level_or_in_other_units_are_refused() {
     refused(MapSource::new("z200", path.path()).field(), &["no geopotential height at 200 hPa"]);
     // The first section claims to be shorter than its own header.
     fs::write(&path, [&grib[..19], &[1], &grib[20..]].concat()).unwrap();
-    refused(MapSource::new("z850", path.path()).field(), &["damaged"]);
+    refused(MapSource::new("z850", path.path()).field(), &["is too damaged to read"]);
     fs::write(&path, &grib[..grib.len() - 50]).unwrap();
     refused(MapSource::new("z850", path.path()).field(), &["truncated or damaged GRIB2"]);
+}
+
+#[test]
+fn a_librarys_panic_on_a_damaged_file_is_not_printed() {
+    let damaged = "bad_files::heights_of_another_level_or_in_other_units_are_refused";
+    let mut again = std::process::Command::new(std::env::current_exe().unwrap());
+    let output = again.args(["--nocapture", "--exact", damaged]).output().unwrap();
+    assert!(String::from_utf8_lossy(&output.stdout).contains("1 passed"));
+    assert_eq!(String::from_utf8_lossy(&output.stderr), "");
 }

@@ -49,6 +49,10 @@ fn a_tables_mistakes_are_refused() {
         refused(table("", &format!("system,init,target,member,value\n{rows}")), &[words]);
     }
     refused(table("", "a,b\n1,2"), &["has no header"]);
+    refused(
+        table("", "Hindcasts\nsystem;init;target;dmi\nA;2020-04;2020-05;0,1"),
+        &["line 2: its header has no column value; it has system, init, target, dmi"],
+    );
 }
 
 #[test]
@@ -78,7 +82,12 @@ fn cpcs_files_name_their_system_and_their_land_is_left_out() {
         file.write(folder.path().join(format!("GEM5.2_NEMO.tmpsfc.{name}.nc")))
     };
     put("202510.ENSMEAN.fcst", cpc_forecast(month("2025-10"), &[0.5, -0.5]));
-    put("202610.ENSMEAN.fcst", cpc_forecast(month("2026-10"), &[1.0, 1.5]));
+    let mut dayless = cpc_forecast(month("2026-10"), &[1.0, 1.5]);
+    for axis in ["initial_time", "target"] {
+        *dayless.variable(axis) =
+            dayless.variable(axis).clone().with("units", "months since 1960-01");
+    }
+    put("202610.ENSMEAN.fcst", dayless);
     let systems = read("", folder.path()).unwrap();
     assert_forecast(&systems, "GEM5.2_NEMO", "2025-09", "2025-11", -0.5);
     assert_forecast(&systems, "GEM5.2_NEMO", "2026-09", "2026-10", 1.0);

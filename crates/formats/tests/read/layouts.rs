@@ -225,3 +225,46 @@ fn months_outside_the_years_are_not_read() {
     assert_eq!(files.load_poles("2008".parse().ok()).unwrap().sst.poles.len(), 12);
     refused(files.load_poles("2020".parse().ok()), &["no values", "from 2020-01 to 2020-12"]);
 }
+
+#[test]
+fn a_month_that_is_only_partly_in_a_file_is_not_read() {
+    let years = climate::Years::new(2026, 2026);
+    let mut field = simulation::Ocean { years, ..Default::default() }.sst_only().sst.field;
+    field.retain(|each| each <= month("2026-03"));
+    let path = scratch();
+    for (title, written, last) in [
+        ("", "2026-04-01T00:00:00Z", "2026-03"),
+        ("", "2026-03-31T12:00:00Z", "2026-02"),
+        ("NCEP-NCAR Reanalysis 1", "2026-04-01T00:00:00Z", "2026-02"),
+    ] {
+        NetCdf { title: title.into(), ..Style::default().file("sst", &field) }.write(path.path());
+        let written = chrono::DateTime::parse_from_rfc3339(written).unwrap();
+        std::fs::File::open(&path).unwrap().set_modified(written.into()).unwrap();
+        let read = MapSource::new("sst", path.path()).field().unwrap();
+        assert_eq!(read.months().max(), Some(month(last)), "{title} {written}");
+    }
+}
+
+#[test]
+fn a_zip_archive_of_one_file_is_that_file() {
+    let (file, path) = (Style::default().file("sst", &TRUTH.field).bytes(), scratch());
+    let zipped = |names: &[&str]| {
+        let mut archive = rawzip::ZipArchiveWriter::new(std::fs::File::create(&path).unwrap());
+        for name in names {
+            let entry = archive.new_file(*name);
+            let (mut entry, config) =
+                entry.compression_method(rawzip::CompressionMethod::DEFLATE).start().unwrap();
+            let level = flate2::Compression::fast();
+            let mut writer = config.wrap(flate2::write::DeflateEncoder::new(&mut entry, level));
+            writer.write_all(&file).unwrap();
+            let (encoder, descriptor) = writer.finish().unwrap();
+            encoder.finish().unwrap();
+            entry.finish(descriptor).unwrap();
+        }
+        archive.finish().unwrap();
+        MapSource::new("sst", path.path()).sst()
+    };
+    assert_eq!(zipped(&["licence.txt", "data_stream-moda.nc"]).unwrap().poles, TRUTH.poles);
+    refused(zipped(&["a.nc", "b.nc"]), &["several files"]);
+    refused(zipped(&["xl/workbook.xml"]), &["save the sheet as CSV"]);
+}
