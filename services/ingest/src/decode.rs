@@ -28,6 +28,7 @@ pub(crate) struct Frames {
     pub input: InputKey,
     pub product: String,
     pub known_product: Option<&'static str>,
+    pub anomalies: bool,
     pub grid: Grid,
     pub native_grid: String,
 }
@@ -47,6 +48,7 @@ impl Frames {
             input,
             product: maps.product_name().to_owned(),
             known_product: maps.known_product(),
+            anomalies: maps.are_anomalies(),
             grid: maps.grid().clone(),
             native_grid: format!(
                 "{rows} × {columns} cells from {south}°, {west}° to {north}°, {east}°"
@@ -93,6 +95,9 @@ pub(crate) async fn decode(
             frames.known_product.filter(|own| family(own) != family(feed.entry.product))
         {
             return Err(Failure::Lasting(format!("is {other}, not {}", feed.entry.product)));
+        }
+        if frames.anomalies {
+            return Err(Failure::Lasting("holds anomalies, unlike the feed's files".to_owned()));
         }
         frames.product = feed.entry.product.to_owned();
         held.grid = Some(frames.native_grid.clone());

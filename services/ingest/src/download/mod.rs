@@ -92,7 +92,9 @@ impl Downloader {
         if !busy && !status.is_server_error() {
             return Ok(response);
         }
-        if let Some(pause) = retry_after(response.headers()) {
+        // PSL's limit needs about a minute's rest, and may not say so.
+        let rest = (status == StatusCode::TOO_MANY_REQUESTS).then(|| self.patience.first_wait * 30);
+        if let Some(pause) = retry_after(response.headers()).or(rest) {
             self.hosts.pause(url, pause);
         }
         Err(Failure::Passing(answered(status)))

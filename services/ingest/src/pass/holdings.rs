@@ -1,5 +1,7 @@
 //! What the store holds of a feed, and how the feed is faring.
 
+use std::collections::BTreeSet;
+
 use chrono::{DateTime, Utc};
 use climate::{Month, Series};
 use formats::Systems;
@@ -40,7 +42,7 @@ impl<'a> Holdings<'a> {
         })
     }
 
-    /// Whether its whole history has been asked for. Until then no run may use it.
+    /// Whether its whole history has been asked for. Until then no run may use its maps.
     pub fn is_complete(&self) -> bool {
         self.newest().is_some() && self.history().all(|(_, record)| record.is_some())
     }
@@ -53,9 +55,13 @@ impl<'a> Holdings<'a> {
         self.held().flat_map(|(_, held)| held.frames.values().flatten().copied())
     }
 
+    /// Hindcasts come season by season, so only a season that is still coming is left out.
     pub fn systems(&self) -> Systems {
+        let season = |item: &Item| item.months.start().calendar();
+        let unasked = self.history().filter(|(_, record)| record.is_none());
+        let coming: BTreeSet<_> = unasked.map(|(item, _)| season(item)).collect();
         let mut systems = Systems::new();
-        for (item, held) in self.held() {
+        for (item, held) in self.held().filter(|(item, _)| !coming.contains(&season(item))) {
             if let Some(model) = &item.model {
                 systems
                     .entry(model.clone())

@@ -7,6 +7,7 @@ mod holdings;
 mod publish;
 mod sync;
 
+use std::collections::HashSet;
 use std::time::Duration;
 
 use chrono::{DateTime, Utc};
@@ -33,6 +34,9 @@ pub struct Ingest {
     downloader: Downloader,
     /// Files are read one at a time, which bounds both memory and connections.
     reading: Mutex<()>,
+    /// The files that their providers have sent, or lack, since the start. Asking again a few
+    /// seconds later would only get the same.
+    answered: std::sync::Mutex<HashSet<sync::FileId>>,
     memory: Mutex<Memory>,
 }
 
@@ -53,6 +57,7 @@ impl Ingest {
             observed: files.observed.is_some(),
             downloader: Downloader::new(patience)?,
             reading: Mutex::default(),
+            answered: Default::default(),
             memory: Mutex::new(Memory {
                 local: LocalSource::all(&files, sample),
                 published_at: None,

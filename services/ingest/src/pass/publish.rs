@@ -60,8 +60,10 @@ impl Ingest {
             manifest.frames.extend(&source.manifest.frames);
             manifest.series.extend(&source.manifest.series);
         }
-        for feed in holdings.iter().filter(|feed| feed.is_complete()) {
-            manifest.frames.extend(feed.frames());
+        for feed in holdings {
+            if feed.is_complete() {
+                manifest.frames.extend(feed.frames());
+            }
             for (name, forecasts) in feed.systems() {
                 if !local.iter().any(|source| source.systems.contains(&name)) {
                     manifest.series.insert(self.store.put_coupled(&name, &forecasts).await?.id);

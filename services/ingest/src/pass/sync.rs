@@ -1,5 +1,7 @@
 //! Brings the store up to date with one feed.
 
+use std::collections::HashSet;
+use std::sync::MutexGuard;
 use std::sync::atomic::{AtomicU32, Ordering};
 
 use chrono::{DateTime, Utc};
@@ -18,10 +20,15 @@ use crate::retrieve::retrieve;
 /// After so many failures in a row the provider is left alone until the next pass.
 const FAILURES_IN_A_ROW: u32 = 8;
 
+/// A feed's name, and a file's.
+pub(super) type FileId = (&'static str, String);
+
 struct Sync<'a> {
     ingest: &'a Ingest,
     feed: &'a Feed,
     now: DateTime<Utc>,
+    /// Whether this process has yet to catch up, and so makes its passes in quick succession.
+    restarted: bool,
     /// The grid of the first file that was stored, which every other must have.
     grid: tokio::sync::OnceCell<String>,
     failures: AtomicU32,
@@ -39,22 +46,33 @@ impl Ingest {
         let grid =
             files.iter().find_map(|(_, record)| record.as_ref()?.held.as_ref()?.grid.clone());
         let grid = tokio::sync::OnceCell::new_with(grid);
-        let sync = Sync { ingest: self, feed, now, grid, failures: AtomicU32::new(0) };
+        let sync = Sync { ingest: self, feed, now, restarted, grid, failures: AtomicU32::new(0) };
         let (recent, old): (Vec<_>, Vec<_>) =
             files.into_iter().partition(|(item, _)| item.age == Age::Recent);
-        let news = sync.update_all(recent, restarted).await?;
-        sync.update_all(old, restarted || news).await.map(drop)
+        let news = sync.update_all(recent, false).await?;
+        sync.update_all(old, news).await.map(drop)
     }
 }
 
 impl Sync<'_> {
+    fn answered(&self) -> MutexGuard<'_, HashSet<FileId>> {
+        self.ingest.answered.lock().expect("nothing panics while it holds the lock")
+    }
+
+    fn id(&self, item: &Item) -> FileId {
+        (self.feed.name(), item.name.clone())
+    }
+
     /// Answers whether any file brought a new month.
     async fn update_all(
         &self,
         mut files: Vec<(Item, Option<Download>)>,
-        hopeful: bool,
+        news: bool,
     ) -> store::Result<bool> {
-        files.retain(|(item, record)| is_due(item, record.as_ref(), self.now, hopeful));
+        files.retain(|(item, record)| {
+            let hopeful = news || self.restarted && !self.answered().contains(&self.id(item));
+            is_due(item, record.as_ref(), self.now, hopeful)
+        });
         // Files that keep failing go last, so that they never use up the others' turn.
         files.sort_by_key(|(_, record)| record.as_ref().map(|record| record.failures));
         stream::iter(files)
@@ -70,7 +88,9 @@ impl Sync<'_> {
         }
         let newest = |record: &Download| newest_in(&item, record.held.as_ref()?);
         let (source, before) = (self.feed.name(), newest(&record));
-        (record.attempted_at, record.error) = (self.now, None);
+        // The hours spent waiting for a file to appear must not lengthen the wait after a fault.
+        let faults = record.error.take().map_or(0, |_| record.failures);
+        record.attempted_at = self.now;
         match self.refresh(&item, record.held.as_ref()).await {
             Ok(held) => {
                 (record.held, record.failures) = (held.or(record.held), 0);
@@ -85,7 +105,7 @@ impl Sync<'_> {
                 let weight =
                     if matches!(failure, Failure::Denied(_)) { FAILURES_IN_A_ROW } else { 1 };
                 self.failures.fetch_add(weight, Ordering::Relaxed);
-                (record.failures, record.error) = (record.failures + 1, Some(error));
+                (record.failures, record.error) = (faults + 1, Some(error));
             }
         }
         self.ingest.store.set_download(source, &self.feed.key_of(&item), &record).await?;
@@ -98,9 +118,11 @@ impl Sync<'_> {
         let before = before.cloned().unwrap_or_default();
         let known = Version { etag: before.etag, last_modified: before.last_modified, bytes: None };
         let scratch = std::env::temp_dir();
-        let Some(file) = retrieve(downloader, self.feed, item, known, &scratch).await? else {
-            return Ok(None);
-        };
+        let answer = retrieve(downloader, self.feed, item, known, &scratch).await;
+        if self.restarted && matches!(answer, Ok(_) | Err(Failure::Absent)) {
+            self.answered().insert(self.id(item));
+        }
+        let Some(file) = answer? else { return Ok(None) };
         let _one_at_a_time = reading.lock().await;
         let mut batch = store.begin_frames().await?;
         let mut held = decode(self.feed, item, &file, Some(&mut batch)).await?;

@@ -100,3 +100,13 @@ async fn only_two_records_of_a_gaussian_grib_file_are_fetched() {
     assert_eq!(requests[3].headers["range"], "bytes=336071-");
     assert!(requests[2..].iter().all(|request| request.headers.contains_key("if-match")));
 }
+
+#[tokio::test]
+async fn too_many_requests_pause_the_host_even_if_it_names_no_time() {
+    let ((server, _), out) = (server(), tempfile::tempdir().unwrap());
+    server.fail(PATH, [Fault::Status(429)]);
+    let patience = Patience { longest_wait: Duration::ZERO, ..Patience::default() };
+    let failures = fetch(&server, out.path(), patience).await.failures;
+    assert!(failures[0].contains("a pause of 1 minutes"), "{failures:?}");
+    assert_eq!(statuses(&server.requests()), [429]);
+}

@@ -58,6 +58,8 @@ async fn a_file_that_is_not_what_it_should_be_is_reported_and_not_stored() {
     regridded.insert(new, sst.get(new).unwrap());
     let mut half_zeros = ersst(&sst);
     half_zeros.variable("sst").values[400..].fill(0.0);
+    let mut anomalies = ersst(&changed(&sst, |value| (value - 28.0) / 10.0));
+    *anomalies.variable("sst") = anomalies.variable("sst").clone().with("long_name", "SST anomaly");
     let truncated = fixtures::NetCdf { compressed: false, ..ersst(&sst) }.bytes()[..2_000].to_vec();
     let path = "ersst-v6/ersst.v6.202001.nc";
     for (bytes, words) in [
@@ -73,6 +75,7 @@ async fn a_file_that_is_not_what_it_should_be_is_reported_and_not_stored() {
             fixtures::NetCdf { title: "HadISST".into(), ..ersst(&sst) }.bytes(),
             "is HadISST, not ERSST v6",
         ),
+        (anomalies.bytes(), "holds anomalies"),
         (truncated, "is truncated"),
         (Vec::new(), "is empty"),
     ] {
@@ -189,4 +192,52 @@ async fn a_provider_that_is_down_is_soon_left_alone_and_half_a_history_is_not_us
         (bench.inputs().await.sst.poles.len(), bench.source("ersst-v6").await.error),
         (204, None)
     );
+}
+
+#[tokio::test]
+async fn a_fault_in_a_long_awaited_month_delays_it_by_only_an_hour() {
+    let (bench, sst, new) = (Bench::new().await, ocean(2020).sst.field, month("2020-01"));
+    bench.put_history(&sst, new - 1);
+    let (ingest, hour) =
+        (bench.ingest("--feeds ersst-v6"), |n| day(new + 1, 1) + TimeDelta::hours(n));
+    for n in 0..3 {
+        ingest.pass(hour(n)).await.unwrap();
+    }
+    bench.server.fail(&bench.server.put_ersst(&sst, new), [Fault::Page]);
+    ingest.pass(hour(3)).await.unwrap();
+    bench.assert_failing("ersst-v6", "is a web page").await;
+    ingest.pass(hour(4)).await.unwrap();
+    assert_eq!(bench.inputs().await.inits().last(), Some(&new));
+}
+
+#[tokio::test]
+async fn while_the_sst_is_awaited_what_is_absent_or_refused_is_not_asked_for_again_and_again() {
+    let (bench, now) = (Bench::new().await, day(month("2020-01"), 9));
+    bench.server.put("ncep-r1/hgt.mon.mean.nc", b"CDF\x01".to_vec());
+    let ingest = bench.ingest("--feeds ersst-v6,ncep-r1");
+    for requests in [205, 4] {
+        assert!(!ingest.pass(now).await.unwrap());
+        assert_eq!(bench.server.requests().len(), requests);
+    }
+    bench.put_history(&ocean(2019).sst.field, month("2019-12"));
+    assert!(ingest.pass(now).await.unwrap());
+    assert_eq!(bench.inputs().await.sst.poles.len(), 204);
+}
+
+#[tokio::test]
+async fn forecasts_stay_in_use_while_the_next_seasons_hindcasts_cannot_be_had() {
+    let (bench, issue) = (Bench::new().await, month("2020-01"));
+    bench.put_history(&ocean(2019).sst.field, issue - 1);
+    for year in 2003..=2020 {
+        bench.server.put_nmme("CFSv2", issue, issue.calendar().of(year), &[0.5]);
+        let next =
+            bench.server.put_nmme("CFSv2", issue + 1, (issue + 1).calendar().of(year), &[0.5]);
+        bench.server.fail(&next, [Fault::Status(403)]);
+    }
+    let ingest = bench.ingest("--feeds ersst-v6,nmme --nmme-models CFSv2");
+    ingest.pass(day(issue, 20)).await.unwrap();
+    let before = bench.inputs().await.coupled;
+    ingest.pass(day(issue + 1, 1)).await.unwrap();
+    bench.assert_failing("nmme", "403").await;
+    assert_eq!((before["CFSv2"].len(), &bench.inputs().await.coupled), (18, &before));
 }
