@@ -48,9 +48,7 @@ def write_like_hadisst(path: Path, rows: int) -> None:
         ]:
             file.createDimension(name, size)
             file.createVariable(name, "f4", (name,)).units = units
-        sst = file.createVariable(
-            "sst", "f4", ("time", "latitude", "longitude"), fill_value=-1e30
-        )
+        sst = file.createVariable("sst", "f4", ("time", "latitude", "longitude"), fill_value=-1e30)
         sst.units = "C"
         file["latitude"][:], file["longitude"][:] = lat, lon
         for month in range(MONTHS):
@@ -77,10 +75,7 @@ def cdo(files: list[Path]) -> list[list[str]]:
     """One pass over the data: cut out both boxes, and then average each."""
     cut = str(Path(sys.argv[3]) / "cut.nc")
     select = ["-sellonlatbox,50,110,-10,10", "-select,name=sst", *map(str, files)]
-    boxes = [
-        ["-fldmean", f"-sellonlatbox,{box}", cut]
-        for box in ("50,70,-10,10", "90,110,-10,0")
-    ]
+    boxes = [["-fldmean", f"-sellonlatbox,{box}", cut] for box in ("50,70,-10,10", "90,110,-10,0")]
     return [
         ["cdo", "-s", "-O", *select, cut],
         ["cdo", "-s", "output", "-sub", *boxes[0], *boxes[1]],
@@ -102,9 +97,7 @@ def compare(iod: Path, name: str, source: Path) -> None:
 def ingest(program: Path, path: Path) -> None:
     """Runs until the snapshot is stored."""
     start = time.perf_counter()
-    with subprocess.Popen(
-        [program, "--sst", path], stderr=subprocess.PIPE, text=True
-    ) as child:
+    with subprocess.Popen([program, "--sst", path], stderr=subprocess.PIPE, text=True) as child:
         assert child.stderr is not None
         if not any("Stored a new snapshot" in line for line in child.stderr):
             raise SystemExit("ingest ended without a snapshot")

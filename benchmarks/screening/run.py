@@ -31,14 +31,10 @@ class Record:
 
     def __init__(self, folder: Path) -> None:
         files = [netCDF4.Dataset(path) for path in sorted(folder.glob("ersst.*.nc"))]
-        self.years = int(Path(files[0].filepath()).stem[-6:-2]) + np.arange(
-            len(files) // 12
-        )
+        self.years = int(Path(files[0].filepath()).stem[-6:-2]) + np.arange(len(files) // 12)
         lat, self.lon = np.asarray(files[0]["lat"][:]), np.asarray(files[0]["lon"][:])
         self.lat = lat[abs(lat) <= 80]
-        maps = np.stack(
-            [file["sst"][0, 0].filled(np.nan)[abs(lat) <= 80] for file in files]
-        )
+        maps = np.stack([file["sst"][0, 0].filled(np.nan)[abs(lat) <= 80] for file in files])
         self.sst = maps.reshape(-1, 12, *maps.shape[1:])
         self.areas = self.overlap(-90, 90, -1, 359).ravel()
         self.dmi = self.box_mean(-10, 10, 50, 70) - self.box_mean(-10, 0, 90, 110)
@@ -51,24 +47,18 @@ class Record:
 
     def box_mean(self, south: float, north: float, west: float, east: float) -> Floats:
         weights = self.overlap(south, north, west, east) * np.isfinite(self.sst[0, 0])
-        return np.asarray(
-            self.sst[:, :, weights > 0] @ weights[weights > 0] / weights.sum()
-        )
+        return np.asarray(self.sst[:, :, weights > 0] @ weights[weights > 0] / weights.sum())
 
 
 def detrended(values: Floats, years: Floats) -> Floats:
-    design = np.stack([np.ones(len(years)), years - years.mean()], 1).astype(
-        values.dtype
-    )
+    design = np.stack([np.ones(len(years)), years - years.mean()], 1).astype(values.dtype)
     values = values - values[0]
     return np.asarray(values - design @ (np.linalg.pinv(design) @ values))
 
 
 def training_rows(count: int, left_out: int) -> Flags:
     """The fold's own fit, then its inner blocks. A forecast year also costs the year after it."""
-    origins = np.delete(
-        np.arange(count), [y for y in (left_out, left_out + 1) if y < count]
-    )
+    origins = np.delete(np.arange(count), [y for y in (left_out, left_out + 1) if y < count])
     rows = np.zeros((6, count + 1), bool)
     rows[:, origins] = True
     for block in range(5):
@@ -86,14 +76,11 @@ def correlations(maps: Floats, targets: Floats, rows: Flags) -> Floats:
     sums = products[-len(rows) :]
     scales = (weights @ (maps * maps) - sums * sums / counts) ** -0.5
     return np.asarray(
-        products[: -len(rows)].reshape(len(rows), targets.shape[1], -1)
-        * scales[:, None]
+        products[: -len(rows)].reshape(len(rows), targets.shape[1], -1) * scales[:, None]
     )
 
 
-def label(
-    significant: Flags, columns: int
-) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+def label(significant: Flags, columns: int) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
     """The significant cells and their regions' numbers, joined across the seam."""
     labels, count = ndimage.label(significant.reshape(-1, columns))
     joined = np.arange(count + 1)
@@ -113,9 +100,7 @@ def screen(record: Record, init: int, left_out: int, critical: Floats) -> int:
     sea = np.flatnonzero(np.ptp(raw, axis=0) > 0)
     maps = detrended(raw[:, sea], record.years[has_map])
     targets = np.zeros((count, len(TARGETS)))
-    targets[has_target] = detrended(
-        record.dmi[has_target][:, TARGETS], record.years[has_target]
-    )
+    targets[has_target] = detrended(record.dmi[has_target][:, TARGETS], record.years[has_target])
 
     whole = training_rows(count, left_out)[:, has_map]
     rows = np.vstack([whole, whole & (record.years[has_map] >= 1982)])
@@ -135,15 +120,9 @@ def screen(record: Record, init: int, left_out: int, critical: Floats) -> int:
             found, numbers = label(significant, len(record.lon))
             signs.append((found, 2 * numbers + sign))
         cells, regions = map(np.concatenate, zip(*signs))
-        strength = np.bincount(
-            regions, areas[cells] * abs(both[fit, target, column[cells]])
-        )
+        strength = np.bincount(regions, areas[cells] * abs(both[fit, target, column[cells]]))
         strength *= np.bincount(regions, areas[cells]) >= MIN_AREA
-        best = [
-            cells[regions == r]
-            for r in np.argsort(-strength)[:MAX_REGIONS]
-            if strength[r] > 0
-        ]
+        best = [cells[regions == r] for r in np.argsort(-strength)[:MAX_REGIONS] if strength[r] > 0]
         chosen += best
         own_cells += sum(map(len, best)) if fit == 0 else 0
 
@@ -178,13 +157,9 @@ def main() -> None:
     parser.add_argument("ersst", type=Path, help="a folder of ERSST's monthly files")
     arguments = parser.parse_args()
     record = Record(arguments.ersst)
-    ours, our_cells = min(
-        time_ours(arguments.program, arguments.ersst) for _ in range(2)
-    )
+    ours, our_cells = min(time_ours(arguments.program, arguments.ersst) for _ in range(2))
     peer, peer_cells = min(time_numpy(record) for _ in range(2))
-    print(
-        f"Ours {ours:.2f} s, NumPy and SciPy {peer:.2f} s: {peer / ours:.1f} times as fast"
-    )
+    print(f"Ours {ours:.2f} s, NumPy and SciPy {peer:.2f} s: {peer / ours:.1f} times as fast")
     print(f"Cells in the folds' own regions: ours {our_cells}, theirs {peer_cells}")
 
 

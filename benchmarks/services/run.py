@@ -61,32 +61,21 @@ class Bench:
             "UTF8",
             "data",
         ]
-        subprocess.run(
-            initdb, cwd=folder, user=self.user, check=True, capture_output=True
-        )
+        subprocess.run(initdb, cwd=folder, user=self.user, check=True, capture_output=True)
 
     def url(self, database: str) -> str:
         return f"postgres:///{database}?host={self.folder}&user=iod"
 
     def sql(self, database: str, query: str) -> str:
         psql = ["psql", self.url(database), "-Atqc", query]
-        return subprocess.run(
-            psql, capture_output=True, text=True, check=False
-        ).stdout.strip()
+        return subprocess.run(psql, capture_output=True, text=True, check=False).stdout.strip()
 
     def wait(self, database: str, query: str) -> None:
         """Polls inside the server, so that waiting costs next to nothing."""
-        loop = (
-            f"while not exists ({query}) loop perform pg_sleep(0.1); commit; end loop"
-        )
+        loop = f"while not exists ({query}) loop perform pg_sleep(0.1); commit; end loop"
         for _ in range(100):
             psql = ["psql", self.url(database), "-qc", f"do $$ begin {loop}; end $$"]
-            if (
-                subprocess.run(
-                    psql, capture_output=True, timeout=7200, check=False
-                ).returncode
-                == 0
-            ):
+            if subprocess.run(psql, capture_output=True, timeout=7200, check=False).returncode == 0:
                 return
             time.sleep(0.1)
         raise RuntimeError(f"the database does not answer; see {self.folder}")
@@ -116,9 +105,7 @@ class Bench:
 
     def service(self, name: str, database: str, *options: str) -> Any:
         binary = self.binaries / f"iod-{name}"
-        return self.process(
-            name, [binary, "--database-url", self.url(database), *options]
-        )
+        return self.process(name, [binary, "--database-url", self.url(database), *options])
 
     def copy(self, database: str) -> str:
         self.sql("postgres", f"create database {database} template ingested")
@@ -157,12 +144,7 @@ def cycle(bench: Bench, members: str) -> dict[str, Any]:
         ):
             bench.wait("cycle", ENDED)
             wall = time.monotonic() - began
-        site = (
-            (bench.folder / "gateway.log")
-            .read_text()
-            .split("Serving on ")[1]
-            .split()[0]
-        )
+        site = (bench.folder / "gateway.log").read_text().split("Serving on ")[1].split()[0]
         if error := bench.sql("cycle", "select error from runs"):
             raise SystemExit(error)
         # The gateway takes a moment to load what has just been published.
@@ -210,12 +192,8 @@ def main() -> None:
     parser.add_argument("data", type=Path, metavar="DATA")
     parser.add_argument("--binaries", type=Path, default=Path("target/release"))
     parser.add_argument("--members", default="500")
-    parser.add_argument(
-        "--scaling", action="store_true", help="also time one and two trainers"
-    )
-    parser.add_argument(
-        "--backfill", action="store_true", help="also time a full backfill"
-    )
+    parser.add_argument("--scaling", action="store_true", help="also time one and two trainers")
+    parser.add_argument("--backfill", action="store_true", help="also time a full backfill")
     options, inputs = parser.parse_known_args()
     members = f"--members={options.members}"
 
@@ -227,9 +205,7 @@ def main() -> None:
         "--sst",
         options.data / "ersst-v5",
     ]
-    direct = json.loads(
-        subprocess.check_output([*forecast, *inputs, members, "--format=json"])
-    )
+    direct = json.loads(subprocess.check_output([*forecast, *inputs, members, "--format=json"]))
     report("`iod forecast`", *watch.read())
 
     with tempfile.TemporaryDirectory(dir="/tmp") as folder:

@@ -39,13 +39,9 @@ class Study:
     def verify(self, path: Path, method: str, *options: str) -> Json:
         """The scores of one method, on the forecasts that it shares with the others named."""
         command = [str(self.iod), "verify", str(path), "--method", method, *options]
-        reply = subprocess.run(
-            [*command, "--format", "json"], check=True, stdout=subprocess.PIPE
-        )
+        reply = subprocess.run([*command, "--format", "json"], check=True, stdout=subprocess.PIPE)
         first = method.split(",")[0]
-        return next(
-            s for s in json.loads(reply.stdout)["systems"] if s["method"] == first
-        )
+        return next(s for s in json.loads(reply.stdout)["systems"] if s["method"] == first)
 
     def file(self, option: str, path: str, name: str = "") -> list[str]:
         return [option, f"{name}={self.data / path}" if name else str(self.data / path)]
@@ -61,9 +57,7 @@ class Study:
 
 
 def shown(estimate: Json, digits: int = 2) -> str:
-    value, low, high = (
-        f"{estimate[key]:.{digits}f}" for key in ("value", "low", "high")
-    )
+    value, low, high = (f"{estimate[key]:.{digits}f}" for key in ("value", "low", "high"))
     return f"{value} ({low} to {high})".replace("-", "−")
 
 
@@ -108,20 +102,14 @@ def blend_column(study: Study, name: str, target: list[str]) -> dict[str, str]:
 
     def season(init: str, target: str) -> str:
         return shown(
-            study.verify(nested, "blend", "--init", init, "--targets", target)["cells"][
-                0
-            ]["acc"],
+            study.verify(nested, "blend", "--init", init, "--targets", target)["cells"][0]["acc"],
             3,
         )
 
     year = study.verify(nested, "blend", "--targets", "1-12")
     pooled = year["months"]["pooled"]
-    damped = study.verify(nested, "damped-persistence", "--targets", "1-12")["months"][
-        "pooled"
-    ]
-    by_month = [
-        study.verify(nested, "blend", "--targets", str(month)) for month in range(1, 13)
-    ]
+    damped = study.verify(nested, "damped-persistence", "--targets", "1-12")["months"]["pooled"]
+    by_month = [study.verify(nested, "blend", "--targets", str(month)) for month in range(1, 13)]
     covered = [month["months"]["pooled"]["coverage_90"]["value"] for month in by_month]
     msss = [cell["msss"]["value"] for cell in year["cells"]]
     column = {
@@ -131,9 +119,7 @@ def blend_column(study: Study, name: str, target: list[str]) -> dict[str, str]:
         "ACC, SON from May": season("5", "SON"),
         "ACC, OND from July": season("7", "OND"),
         "ACC, OND from August": season("8", "OND"),
-        "Mean ACC with coupled systems, 24 cells": mean(
-            coupled, "blend,coupled", "acc"
-        ),
+        "Mean ACC with coupled systems, 24 cells": mean(coupled, "blend,coupled", "acc"),
         "The coupled systems alone, calibrated": mean(coupled, "coupled,blend", "acc"),
         "Mean ACC under `retroactive`, 21 cells": mean(past, "blend", "acc"),
         "Coverage of the 90% interval, 108 cells": shown(pooled["coverage_90"], 3),
@@ -180,9 +166,7 @@ def paper(study: Study) -> None:
             SCORED,
             *PAPER_CELLS,
         ]
-        scores = study.verify(
-            study.hindcast(f"{name}-{method}-{protocol}", *inputs, *how), method
-        )
+        scores = study.verify(study.hindcast(f"{name}-{method}-{protocol}", *inputs, *how), method)
         mean = scores["months"]["mean"]
         label = "**in sample**" if scores["in_sample"] else "out of sample"
         return [
@@ -202,9 +186,7 @@ def paper(study: Study) -> None:
 
 def checks(study: Study) -> None:
     inputs = [*study.ersst(), *study.published()]
-    path = study.hindcast(
-        "persistence", *inputs, "--method", "persistence", *PAPER_CELLS
-    )
+    path = study.hindcast("persistence", *inputs, "--method", "persistence", *PAPER_CELLS)
     ours = {
         (str(c["init"]), str(c["target"])): c["acc"]["value"]
         for c in study.verify(path, "persistence")["cells"]

@@ -17,9 +17,7 @@ def main() -> None:
     arguments = parser.parse_args()
     data = arguments.data
 
-    per_member = sum(
-        time_r(problem)[1] for problem in problems.load(data, sst_only=True)
-    )
+    per_member = sum(time_r(problem)[1] for problem in problems.load(data, sst_only=True))
     r = per_member * problems.MEMBERS * FOLDS
     options = "--method paper --protocol paper --years 1949-2018 --detrend --threads 1"
     files = [
@@ -31,9 +29,7 @@ def main() -> None:
     with TemporaryDirectory() as folder:
         command = [arguments.iod, "hindcast", *options.split(), *map(str, files)]
         _, ours = run([*command, "--out", f"{folder}/hindcast.csv"])
-    print(
-        f"Ours {ours:.0f} s, R {r / 3600:.1f} h by its sample: {r / ours:.0f} times as fast"
-    )
+    print(f"Ours {ours:.0f} s, R {r / 3600:.1f} h by its sample: {r / ours:.0f} times as fast")
 
 
 if __name__ == "__main__":

@@ -29,10 +29,7 @@ def trainer(problem: Problem, steps: int) -> Callable:
         sums = [inputs @ unit for unit in weights[0]]
         for layer in weights[1:]:
             signals = [jax.nn.sigmoid(total) for total in sums]
-            sums = [
-                sum((a * w for a, w in zip(signals, unit[1:])), unit[0])
-                for unit in layer
-            ]
+            sums = [sum((a * w for a, w in zip(signals, unit[1:])), unit[0]) for unit in layer]
         return 0.5 * jnp.sum(counts * (sums[0] - target) ** 2)
 
     def train(first: Weights, counts: jax.Array) -> Weights:
@@ -40,13 +37,9 @@ def trainer(problem: Problem, steps: int) -> Callable:
             weights, step, last_sign = state
             gradient = jax.grad(loss)(weights, counts)
             steepest = jnp.abs(jnp.vstack(tree.leaves(gradient))).max(axis=0)
-            sign = tree.map(
-                lambda g: jnp.where(steepest > 0.01, jnp.sign(g), 0), gradient
-            )
+            sign = tree.map(lambda g: jnp.where(steepest > 0.01, jnp.sign(g), 0), gradient)
             agreement = tree.map(jnp.multiply, sign, last_sign)
-            factor = tree.map(
-                lambda a: jnp.where(a > 0, 1.2, jnp.where(a < 0, 0.5, 1)), agreement
-            )
+            factor = tree.map(lambda a: jnp.where(a > 0, 1.2, jnp.where(a < 0, 0.5, 1)), agreement)
             new = tree.map(lambda s, f: jnp.clip(s * f, 1e-10, 0.1), step, factor)
             return (
                 tree.map(
@@ -71,14 +64,9 @@ def seconds_per_step(problem: Problem) -> float:
     """Per member. Compiling, and waiting for the slowest member, are not charged."""
     random = np.random.default_rng(1)
     rows = len(problem.target)
-    counts = jnp.array(
-        random.multinomial(rows, np.full(rows, 1 / rows), MEMBERS).T, jnp.float32
-    )
+    counts = jnp.array(random.multinomial(rows, np.full(rows, 1 / rows), MEMBERS).T, jnp.float32)
     first = [
-        [
-            jnp.array(random.normal(size=(sources + 1, MEMBERS)), jnp.float32)
-            for _ in range(units)
-        ]
+        [jnp.array(random.normal(size=(sources + 1, MEMBERS)), jnp.float32) for _ in range(units)]
         for sources, units in problem.connections()
     ]
     train = trainer(problem, TIMED_STEPS)

@@ -74,9 +74,7 @@ def load(data: Path, sst_only: bool = False) -> list[Problem]:
     dmi = pd.read_csv(data / "indices/dmi.had.long.csv", index_col=0).iloc[:, 0]
     oceans = {init: read_ocean(data, init) for init in set(networks.init_month)}
     problems = []
-    for init, month, layers in networks[
-        ["init_month", "target_month", "hidden"]
-    ].values:
+    for init, month, layers in networks[["init_month", "target_month", "hidden"]].values:
         own = regions[(regions.init_month == init) & (regions.target_month == month)]
         boxes = own[["south", "north", "west", "east"]].values
         inputs = [detrended_and_scaled(oceans[init].box_mean(*box)) for box in boxes]

@@ -23,9 +23,7 @@ def run(command: list[str], text: str = "") -> tuple[list[float], float]:
         return usage.ru_utime + usage.ru_stime
 
     start = cpu_seconds()
-    done = subprocess.run(
-        command, input=text, text=True, stdout=subprocess.PIPE, check=True
-    )
+    done = subprocess.run(command, input=text, text=True, stdout=subprocess.PIPE, check=True)
     return [float(word) for word in done.stdout.split()], cpu_seconds() - start
 
 
@@ -40,9 +38,7 @@ def build(profile: str) -> dict[str, str]:
     ]
     output = subprocess.check_output([*command, "--message-format=json"], cwd=ROOT)
     messages = map(json.loads, output.splitlines())
-    return {
-        m["target"]["name"]: m["executable"] for m in messages if m.get("executable")
-    }
+    return {m["target"]["name"]: m["executable"] for m in messages if m.get("executable")}
 
 
 def time_ours(program: str, problem: Problem) -> tuple[float, float, float]:
@@ -53,9 +49,7 @@ def time_ours(program: str, problem: Problem) -> tuple[float, float, float]:
         "inputs": problem.inputs.tolist(),
         "target": problem.target.tolist(),
     }
-    (steps, failed), seconds = min(
-        run([program], json.dumps(request)) for _ in range(2)
-    )
+    (steps, failed), seconds = min(run([program], json.dumps(request)) for _ in range(2))
     return seconds / steps, steps / MEMBERS, failed
 
 
@@ -84,9 +78,7 @@ def main() -> None:
     parser.add_argument(
         "data", type=Path, help="a folder with ersst-v5/ and indices/dmi.had.long.csv"
     )
-    parser.add_argument(
-        "--profile", default="release", help="Cargo's (default: release)"
-    )
+    parser.add_argument("--profile", default="release", help="Cargo's (default: release)")
     arguments = parser.parse_args()
     networks = problems.load(arguments.data)
     programs = build(arguments.profile)
@@ -95,9 +87,7 @@ def main() -> None:
     os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
     (operations,), seconds = min(run([programs["peak_rate"]]) for _ in range(3))
     peak = operations / seconds
-    print(
-        f"Peak {peak / 1e9:.0f} GFLOP/s, JAX {version('jax')}. µs per member and step:\n"
-    )
+    print(f"Peak {peak / 1e9:.0f} GFLOP/s, JAX {version('jax')}. µs per member and step:\n")
 
     print(
         "| Init | Target | Hidden | Inputs | Steps | Failed",

@@ -37,18 +37,14 @@ def scores(cases: xr.Dataset) -> xr.DataArray:
     skill = 1 - own / cases.climate.mean("year")
     acc = xs.pearson_r(cases.departure, cases.outcome, dim="year")
     bias = xs.me(cases.departure, cases.outcome, dim="year")
-    return xr.concat(
-        [acc.expand_dims("score"), bias.expand_dims("score"), own, skill], "score"
-    )
+    return xr.concat([acc.expand_dims("score"), bias.expand_dims("score"), own, skill], "score")
 
 
 def peer(path: Path) -> tuple[float, float]:
     """Seconds, and the mean ACC over the cells."""
     start = time.perf_counter()
     table = pd.read_csv(path)
-    table = table.assign(
-        year=table.init.str[:4], cell=table.init.str[5:] + table.target.str[4:]
-    )
+    table = table.assign(year=table.init.str[:4], cell=table.init.str[5:] + table.target.str[4:])
     columns = [
         "forecast",
         "spread",
@@ -75,9 +71,7 @@ def peer(path: Path) -> tuple[float, float]:
 
 def ours(iod: Path, path: Path) -> tuple[float, float]:
     start = time.perf_counter()
-    reply = subprocess.check_output(
-        [iod, "verify", path, "--format", "json", "--threads", "1"]
-    )
+    reply = subprocess.check_output([iod, "verify", path, "--format", "json", "--threads", "1"])
     seconds = time.perf_counter() - start
     return seconds, json.loads(reply)["systems"][0]["months"]["mean"]["acc"]["value"]
 
@@ -85,16 +79,12 @@ def ours(iod: Path, path: Path) -> tuple[float, float]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("iod", type=Path, help="the iod binary")
-    parser.add_argument(
-        "hindcast", type=Path, help="one method's monthly targets, all observed"
-    )
+    parser.add_argument("hindcast", type=Path, help="one method's monthly targets, all observed")
     arguments = parser.parse_args()
     os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
     own, own_acc = min(ours(arguments.iod, arguments.hindcast) for _ in range(3))
     other, other_acc = min(peer(arguments.hindcast) for _ in range(3))
-    print(
-        f"Ours {own:.3f} s, xskillscore {other:.3f} s: {other / own:.1f} times as fast"
-    )
+    print(f"Ours {own:.3f} s, xskillscore {other:.3f} s: {other / own:.1f} times as fast")
     print(f"Mean ACC: ours {own_acc:.6f}, theirs {other_acc:.6f}")
 
 

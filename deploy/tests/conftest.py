@@ -9,9 +9,7 @@ from stack import Stack, run
 @pytest.fixture(scope="session")
 def stack(tmp_path_factory: pytest.TempPathFactory) -> Iterator[Stack]:
     """Built and not started. Its logs are shown if a test fails."""
-    stack = Stack(
-        Path(os.environ["IOD_TEST_ARCHIVE"]), tmp_path_factory.mktemp("release")
-    )
+    stack = Stack(Path(os.environ["IOD_TEST_ARCHIVE"]), tmp_path_factory.mktemp("release"))
     stack.compose("build")
     yield stack
     for container in stack.containers():

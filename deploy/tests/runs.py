@@ -71,9 +71,7 @@ class Runs:
 
     def result(self) -> str:
         """Digests of the last run's outlook and of all its hindcasts, once it has ended."""
-        ended = (
-            f"select state from runs where id = {self.run} and finished_at is not null"
-        )
+        ended = f"select state from runs where id = {self.run} and finished_at is not null"
         assert until(lambda: self.stack.sql(ended)) == "done"
         result = self.stack.sql(f"""
             select count(*), md5(string_agg(forecast::text, '' order by method, init, target)),
@@ -85,9 +83,7 @@ class Runs:
 
     def assert_ends_as_if_undisturbed(self) -> None:
         assert self.result() == self.undisturbed[self.seed]
-        counts = (
-            "select count(*), (select count(*) from outlooks), max(snapshot) from runs"
-        )
+        counts = "select count(*), (select count(*) from outlooks), max(snapshot) from runs"
         assert self.stack.sql(counts) == f"{self.count}|{self.count}|1"
 
 

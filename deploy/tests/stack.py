@@ -29,9 +29,7 @@ def run(*command: str, **options: Any) -> bytes:
         **options,
     )
     if done.returncode != 0:
-        raise RuntimeError(
-            f"{shlex.join(command)}: {(done.stdout + done.stderr).decode()}"
-        )
+        raise RuntimeError(f"{shlex.join(command)}: {(done.stdout + done.stderr).decode()}")
     return done.stdout
 
 
@@ -52,9 +50,7 @@ def until(look: Callable[[], T]) -> T:
 def compose_command() -> list[str]:
     if chosen := os.environ.get("IOD_TEST_COMPOSE"):
         return shlex.split(chosen)
-    plugin = subprocess.run(
-        ["docker", "compose", "version"], capture_output=True, check=False
-    )
+    plugin = subprocess.run(["docker", "compose", "version"], capture_output=True, check=False)
     return ["docker", "compose"] if plugin.returncode == 0 else ["docker-compose"]
 
 
@@ -89,26 +85,14 @@ class Stack:
 
     def compose(self, arguments: str, stdin: bytes = b"") -> bytes:
         files = [word for file in self.files for word in ("-f", str(file))]
-        inherited = {
-            k: v
-            for k, v in os.environ.items()
-            if not k.startswith(("IOD_", "COMPOSE_"))
-        }
+        inherited = {k: v for k, v in os.environ.items() if not k.startswith(("IOD_", "COMPOSE_"))}
         command = [*self.program, "-p", self.project, *files, *shlex.split(arguments)]
-        return run(
-            *command, cwd=self.folder, env=inherited | self.settings, input=stdin
-        )
+        return run(*command, cwd=self.folder, env=inherited | self.settings, input=stdin)
 
     def containers(self, service: str | None = None) -> list[str]:
-        labels = [f"project={self.project}"] + (
-            [f"service={service}"] if service else []
-        )
+        labels = [f"project={self.project}"] + ([f"service={service}"] if service else [])
         filters = [f"--filter=label=com.docker.compose.{label}" for label in labels]
-        return (
-            run("docker", "ps", "--all", "--format={{.Names}}", *filters)
-            .decode()
-            .split()
-        )
+        return run("docker", "ps", "--all", "--format={{.Names}}", *filters).decode().split()
 
     def inspect(self, container: str) -> dict[str, Any]:
         return json.loads(run("docker", "inspect", container))[0]
@@ -130,11 +114,7 @@ class Stack:
             "-c",
             query,
         ]
-        return (
-            run("docker", "exec", self.containers("postgres")[0], *psql)
-            .decode()
-            .strip()
-        )
+        return run("docker", "exec", self.containers("postgres")[0], *psql).decode().strip()
 
     def get(self, path: str) -> tuple[int, bytes]:
         direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))

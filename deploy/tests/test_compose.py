@@ -49,29 +49,17 @@ def test_an_empty_volume_leads_to_an_outlook(stack: Stack) -> None:
     def healthy(container: str) -> bool:
         return stack.inspect(container)["State"]["Health"]["Status"] == "healthy"
 
-    services = [
-        container for service in SERVICES for container in stack.containers(service)
-    ]
+    services = [container for service in SERVICES for container in stack.containers(service)]
     until(lambda: all(map(healthy, services)))
-    assert {run("docker", "exec", container, "id", "-u") for container in services} == {
-        b"10001\n"
-    }
-    published = [
-        c for c in stack.containers() if stack.inspect(c)["HostConfig"]["PortBindings"]
-    ]
+    assert {run("docker", "exec", container, "id", "-u") for container in services} == {b"10001\n"}
+    published = [c for c in stack.containers() if stack.inspect(c)["HostConfig"]["PortBindings"]]
     assert published == stack.containers("gateway")
-    assert b"Sample outlook" in stack.compose(
-        "run --rm -T --no-deps migrate iod status"
-    )
+    assert b"Sample outlook" in stack.compose("run --rm -T --no-deps migrate iod status")
 
 
 def test_each_service_has_only_its_own_rights(stack: Stack) -> None:
-    roles = (
-        "select distinct usename from pg_stat_activity where client_addr is not null"
-    )
-    assert set(stack.sql(roles).split()) - {"iod"} == {
-        f"iod_{service}" for service in SERVICES
-    }
+    roles = "select distinct usename from pg_stat_activity where client_addr is not null"
+    assert set(stack.sql(roles).split()) - {"iod"} == {f"iod_{service}" for service in SERVICES}
     forbidden = {
         "ingest": "update frames set cells = ''",
         "predictor": "insert into outlooks (method) values ('x')",
@@ -92,9 +80,7 @@ def test_down_and_up_serves_the_same_outlook_without_training(stack: Stack) -> N
     assert stack.outlook() == before
     beating = "select count(*) from graphile_worker._private_workers"
     until(lambda: int(stack.sql(beating)) >= 4)
-    until(
-        lambda: not stack.sql("select 1 from graphile_worker.jobs where key = 'cycle'")
-    )
+    until(lambda: not stack.sql("select 1 from graphile_worker.jobs where key = 'cycle'"))
     assert stack.sql("select * from runs") == runs
 
 
@@ -120,10 +106,7 @@ def test_postgres_is_killed(stack: Stack, disturbed: Runs) -> None:
     postgres, before = stack.containers("postgres")[0], stack.outlook()
     run("docker", "kill", postgres)
     until(
-        lambda: all(
-            "Waiting for the database" in stack.log(c)
-            for c in stack.containers("trainer")
-        )
+        lambda: all("Waiting for the database" in stack.log(c) for c in stack.containers("trainer"))
     )
     assert stack.get("/v1/outlook") == (200, before)
     run("docker", "start", postgres)
@@ -143,24 +126,18 @@ def test_a_restored_backup_serves_the_same_archive(stack: Stack, runs: Runs) -> 
     paths += [f"/v1/outlooks/{init}/{number}" for number in range(1, runs.count + 1)]
     before = [stack.get(path) for path in paths]
     assert {status for status, _ in before} == {200}
-    backup = stack.compose(
-        "exec -T postgres pg_dump -U iod --format=custom --no-acl iod"
-    )
+    backup = stack.compose("exec -T postgres pg_dump -U iod --format=custom --no-acl iod")
     stack.compose("down --volumes")
 
     # Onto the small disk, which the next test fills.
     stack.files.append(HERE / "small-disk.yml")
     stack.compose("up --detach filler postgres")
     until(lambda: stack.compose("exec -T postgres pg_isready -h 127.0.0.1"))
-    stack.compose(
-        "exec -T postgres pg_restore -U iod -d iod --single-transaction", stdin=backup
-    )
+    stack.compose("exec -T postgres pg_restore -U iod -d iod --single-transaction", stdin=backup)
     stack.compose("up --detach")
     stack.outlook()
     assert [stack.get(path) for path in paths] == before
-    recomputed = stack.compose(
-        f"run --rm -T --no-deps migrate iod recompute {init} --revision 1"
-    )
+    recomputed = stack.compose(f"run --rm -T --no-deps migrate iod recompute {init} --revision 1")
     assert recomputed.strip().endswith(b"the largest difference is 0")
 
 

@@ -16,9 +16,7 @@ MISSING = -32768
 CREDIT = "HadISST1 (Rayner et al. 2003), © British Crown Copyright, Met Office; regridded and cut"
 
 
-def write(
-    name: str, time: Array, lat: Array, lon: Array, sst: Array, step: float
-) -> None:
+def write(name: str, time: Array, lat: Array, lon: Array, sst: Array, step: float) -> None:
     """Packs the temperatures as multiples of `step` °C."""
     with netCDF4.Dataset(Path(__file__).with_name(name), "w") as out:
         out.title = CREDIT
