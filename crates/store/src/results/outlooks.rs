@@ -107,6 +107,7 @@ pub(crate) async fn archive(
                  and plan -> 'settings' = cycle.settings and plan ->> 'protocol' = 'nested'
              else $4 is distinct from (
                  select outlook from outlooks where main = (purpose = 'outlook')
+                     and (main or (method, init) = ($2, $3))
                  order by id desc limit 1
              )
          end

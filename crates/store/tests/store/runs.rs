@@ -152,3 +152,29 @@ async fn a_request_never_displaces_what_is_served() {
     }
     assert!(matches!(store.request_run(&with_seed(10)).await, Err(Error::TooManyRuns(8))));
 }
+
+#[tokio::test]
+async fn an_unchanged_companion_is_not_published_again_after_a_request() {
+    let store = TestDatabase::new().await.store;
+    let mut inputs = ocean(2015).sst_only();
+    let plan = outlook_plan(&inputs);
+    store.start_cycle(&store.put_inputs(&inputs).await.unwrap(), false).await.unwrap();
+    store.request_run(&Plan { issue: "2014-12".parse().ok(), ..plan.clone() }).await.unwrap();
+    // Its outlook ends before the month that is revised below.
+    let companion = Plan { issue: "2013-12".parse().ok(), ..plan.clone() };
+    for _ in 0..2 {
+        inputs.sst.poles.get_mut(&plan.issue.unwrap()).unwrap().west += 0.5;
+        let manifest = store.put_inputs(&inputs).await.unwrap();
+        let snapshot = store.start_cycle(&manifest, false).await.unwrap();
+        let (method, settings) = (plan.method.clone(), plan.settings);
+        let cycle = Cycle { snapshot, method, settings, observed_index: None };
+        let (purpose, plan) = (Purpose::Companion, companion.clone());
+        let runs = vec![PlannedRun { purpose, plan, edition: "December".into() }];
+        store.plan_cycle(&CyclePlans { cycle, runs }).await.unwrap();
+        for run in store.unfinished_runs().await.unwrap().iter().rev() {
+            work(&store, run.id).await.unwrap();
+        }
+    }
+    let archive = store.outlooks_after(0).await.unwrap();
+    assert_eq!(archive.iter().map(|p| p.issue.init.year()).collect::<Vec<_>>(), [2013, 2014]);
+}
