@@ -56,9 +56,11 @@ impl Archive {
             .find(|issue| revision.is_none() || issue.revision == revision)
     }
 
+    /// A later monthly outlook also supersedes the methods that were not issued again.
     pub fn reply<'a>(&self, issue: &'a Issue, clock: Clock) -> OutlookReply<'a> {
-        let newest = self.newest(&issue.outlook.method);
-        OutlookReply::new(issue, clock, newest.is_some_and(|newest| !std::ptr::eq(newest, issue)))
+        let replaced = self.newest(&issue.outlook.method).is_some_and(|n| !std::ptr::eq(n, issue));
+        let overtaken = self.current().is_some_and(|now| now.outlook.init > issue.outlook.init);
+        OutlookReply::new(issue, clock, replaced || overtaken)
     }
 }
 

@@ -80,6 +80,18 @@ async fn a_slow_product_may_be_given_longer() {
 }
 
 #[tokio::test]
+async fn a_later_outlook_by_another_method_makes_the_earlier_one_stale() {
+    let world = World::new(Settings { grace_days: 100, ..Settings::default() }).await;
+    for (age, method) in [(1, Method::PERSISTENCE), (0, Method::CLIMATOLOGY)] {
+        world.plan(&ocean_until(last_month() - age), method, Vec::new()).await;
+        world.work().await;
+    }
+    let earlier = world.json("/v1/outlook?method=persistence").await;
+    assert_eq!((&earlier["status"], &earlier["superseded"]), (&json!("stale"), &json!(true)));
+    assert_eq!(world.json("/v1/outlook").await["status"], "current");
+}
+
+#[tokio::test]
 async fn the_outlook_outlives_the_database() {
     let world = World::published(Settings::default()).await;
     let before: Value = world.json("/v1/outlook").await;
