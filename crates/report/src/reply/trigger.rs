@@ -255,14 +255,16 @@ impl Reply for TriggerTest {
 pub struct Sweep {
     #[serde(flatten)]
     pub provenance: Provenance,
+    /// False while a backfill is still adding hindcasts.
+    pub complete: bool,
     pub in_sample: bool,
     pub rule: Rule,
     pub sweep: Vec<SweepStep>,
 }
 
 impl From<TriggerTest> for Sweep {
-    fn from(TriggerTest { provenance, in_sample, rule, sweep, .. }: TriggerTest) -> Self {
-        Self { provenance, in_sample, rule, sweep }
+    fn from(TriggerTest { provenance, complete, in_sample, rule, sweep, .. }: TriggerTest) -> Self {
+        Self { provenance, complete, in_sample, rule, sweep }
     }
 }
 
@@ -277,7 +279,8 @@ impl Reply for Sweep {
         };
         let columns = "probability,hits,misses,false_alarms,correct_negatives,hit_rate,hit_rate_low,\
             hit_rate_high,false_alarm_ratio,false_alarm_ratio_low,false_alarm_ratio_high";
-        self.provenance
-            .label(self.rule.label(Table::new(columns, self.sweep.iter().map(row)), self.in_sample))
+        let table =
+            self.rule.label(Table::new(columns, self.sweep.iter().map(row)), self.in_sample);
+        mark_incomplete(self.provenance.label(table), self.complete)
     }
 }

@@ -40,10 +40,13 @@ async fn lists_say_when_they_are_incomplete_and_nothing_in_sample_comes_unasked(
         ("hindcasts?init=6", true),
         ("verification?init=7", false),
         ("triggers", false),
+        ("triggers/sweep", false),
     ] {
         assert_eq!(world.json(&format!("/v1/{path}")).await["complete"], complete, "{path}");
     }
-    assert!(world.text("/v1/hindcasts?limit=1&format=csv").await.contains(",complete\n"));
+    for path in ["/v1/hindcasts?limit=1&format=csv", "/v1/triggers/sweep?format=csv"] {
+        assert!(world.text(path).await.contains(",complete\n"), "{path}");
+    }
     world.work().await;
 
     let default = world.json("/v1/verification?init=7").await;
