@@ -30,13 +30,14 @@ pub fn operations<S: Clone + Send + Sync + 'static>(store: Store) -> Router<S> {
         async || ([(header::CONTENT_TYPE, "text/plain; version=0.0.4")], render_metrics());
     Router::new()
         .route("/healthz", get(async || "ok\n"))
-        .route("/readyz", get(move || ready(store.clone())))
+        .route("/readyz", get(async move || readiness(store.ping().await.is_ok())))
         .route("/metrics", get(metrics))
 }
 
-async fn ready(store: Store) -> (StatusCode, &'static str) {
-    match store.ping().await {
-        Ok(()) => (StatusCode::OK, "ready\n"),
-        Err(_) => (StatusCode::SERVICE_UNAVAILABLE, "the database does not answer\n"),
+/// The reply of `/readyz`.
+pub fn readiness(database_answers: bool) -> (StatusCode, &'static str) {
+    match database_answers {
+        true => (StatusCode::OK, "ready\n"),
+        false => (StatusCode::SERVICE_UNAVAILABLE, "the database does not answer\n"),
     }
 }

@@ -59,8 +59,9 @@ impl Ask {
             let turn = tokio::time::timeout(PATIENCE, queue.clone().acquire_owned()).await;
             let turn =
                 turn.map_err(|_| Problem::unavailable("Too many replies are being computed."))?;
-            let ask = ask.clone();
+            let (ask, span) = (ask.clone(), tracing::Span::current());
             let work = move || {
+                let _request = span.enter();
                 // Held to the end even if the caller hangs up, since the work goes on.
                 let _turn = turn;
                 let document = render(&ask, ask.catalogue().ok_or_else(|| ask.not_ready())?)?;

@@ -1,16 +1,18 @@
 //! What stands before the routes. A reply that is ready costs no routing, parsing or encoding.
 
+use std::hash::{BuildHasher, RandomState};
 use std::net::IpAddr;
 use std::sync::Arc;
 use std::time::Instant;
 
 use axum::Router;
 use axum::body::Body;
-use axum::http::{Method, Request, StatusCode, header};
+use axum::http::{HeaderValue, Method, Request, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use hyper::body::Incoming;
 use metrics::Counter;
 use tower::ServiceExt;
+use tracing::Instrument;
 
 use super::Problem;
 use super::limit::RateLimit;
@@ -18,8 +20,6 @@ use super::prepared::add_common_headers;
 use crate::app::{App, OUTLOOK};
 
 const ADDRESS_BYTES: usize = 2048;
-/// A busy neighbour behind the same address must not make the service look dead.
-const PROBES: [&str; 2] = ["/healthz", "/readyz"];
 
 pub struct Front {
     app: Arc<App>,
@@ -35,12 +35,13 @@ impl Front {
     }
 
     pub async fn answer(&self, request: Request<Incoming>, peer: IpAddr) -> Response {
+        // A busy neighbour behind the same address must not make the service look dead.
         let allowed =
-            self.limit.allows(peer, request.headers()) || PROBES.contains(&request.uri().path());
+            self.limit.allows(peer, request.headers()) || request.uri().path() == "/healthz";
         match allowed.then(|| self.ready(&request)).flatten() {
             Some(response) => response,
             // Boxed, so that the common case moves only a small future.
-            None => Box::pin(self.route(request, allowed)).await,
+            None => Box::pin(self.trace(request, allowed)).await,
         }
     }
 
@@ -57,10 +58,27 @@ impl Front {
         Some(response)
     }
 
+    /// Gives the request an id, by which the caller who got an error and the log can be matched.
+    async fn trace(&self, request: Request<Incoming>, allowed: bool) -> Response {
+        // Each `RandomState` has keys of its own.
+        let id = HeaderValue::from(RandomState::new().hash_one(()));
+        let span =
+            tracing::info_span!("request", id = id.to_str().ok(), path = request.uri().path());
+        let mut response = self.route(request, allowed).instrument(span).await;
+        if response.status() >= StatusCode::BAD_REQUEST {
+            response.headers_mut().insert("x-request-id", id);
+        }
+        response
+    }
+
     async fn route(&self, request: Request<Incoming>, allowed: bool) -> Response {
         let (start, method, uri) =
             (Instant::now(), request.method().clone(), request.uri().clone());
-        let mut response = if !allowed {
+        let mut response = if !allowed && uri.path() == "/readyz" {
+            // From memory, so that no flood of probes can take the database's connections.
+            service::readiness(self.app.operations.load().sources.database_reachable)
+                .into_response()
+        } else if !allowed {
             let limit = self.app.settings.rate_limit;
             let detail = format!("One address may make {limit} requests a second.");
             Problem::new(StatusCode::TOO_MANY_REQUESTS, detail).retry_after(1).into_response()
@@ -80,7 +98,7 @@ impl Front {
         let (status, seconds) = (response.status().as_u16(), start.elapsed().as_secs_f64());
         metrics::histogram!("iod_http_request_seconds", "status" => status.to_string())
             .record(seconds);
-        tracing::debug!(%method, path = uri.path(), status, seconds, "Answered");
+        tracing::debug!(%method, status, seconds, "Answered");
         response
     }
 }

@@ -120,7 +120,7 @@ fn is_gzip(encoding: &str) -> bool {
 pub fn add_common_headers(headers: &mut HeaderMap) {
     for (name, value) in [
         (header::ACCESS_CONTROL_ALLOW_ORIGIN, "*"),
-        (header::ACCESS_CONTROL_EXPOSE_HEADERS, "etag, link, retry-after"),
+        (header::ACCESS_CONTROL_EXPOSE_HEADERS, "etag, link, retry-after, x-request-id"),
         (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
     ] {
         headers.insert(name, HeaderValue::from_static(value));

@@ -124,6 +124,7 @@ pub async fn start_run(
     let store = &ask.app.store;
     let plan = request.plan(store.cycle().await?.ok_or(store::Error::NoSnapshot)?)?;
     let run = describe(&find(&ask, store.request_run(&plan).await?).await?);
+    tracing::info!(run = run.id, "A run was requested");
     let location = [(header::LOCATION, format!("/v1/runs/{}", run.id))];
     Ok((StatusCode::ACCEPTED, location, axum::Json(run)).into_response())
 }

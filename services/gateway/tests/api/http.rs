@@ -84,5 +84,14 @@ async fn clients_behind_a_trusted_proxy_are_limited_one_by_one() {
     assert_eq!(refusal.headers()["retry-after"], "1");
     assert_problem(refusal, 429, "a second").await;
     assert_eq!(from("192.0.2.2", "/v1/sources").await.status(), 200);
-    assert_eq!(from("192.0.2.1", "/healthz").await.status(), 200);
+    for probe in ["/healthz", "/readyz"] {
+        assert_eq!(from("192.0.2.1", probe).await.status(), 200, "{probe}");
+    }
+}
+
+#[tokio::test]
+async fn each_error_has_an_id_of_its_own() {
+    let world = World::new(Settings::default()).await;
+    let id = async || world.get("/v1/outlook").await.headers()["x-request-id"].clone();
+    assert_ne!(id().await, id().await);
 }
