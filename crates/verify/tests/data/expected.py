@@ -5,6 +5,7 @@ from xskillscore 0.0.29 and scores 2.7.0. A score is named by its place in the J
 """
 
 from collections.abc import Iterator
+from typing import SupportsFloat
 
 import numpy as np
 import pandas as pd
@@ -13,7 +14,7 @@ import xarray as xr
 import xskillscore as xs
 from scipy import stats
 
-Named = Iterator[tuple[str, float]]
+Named = Iterator[tuple[str, SupportsFloat]]
 rng = np.random.default_rng(2020)
 
 
