@@ -8,8 +8,9 @@ use rand::distr::{Distribution, Uniform};
 use rand_chacha::ChaCha8Rng;
 use serde::{Deserialize, Serialize};
 
-use crate::Case;
+use crate::contingency::proportion;
 use crate::estimate::Replicates;
+use crate::{Case, Estimate};
 
 /// Fewer years than this have too few different resamples to give an interval.
 const FEWEST_YEARS: usize = 5;
@@ -108,6 +109,22 @@ impl<'a> Sample<'a> {
         self.sums(terms).map(|[above, below]| above / below)
     }
 
+    /// The share of the cases `among` that `counts`.
+    ///
+    /// A share of 0 or 1 is the same in every resample, which would pass for certainty. It gets the
+    /// exact interval of the years that it rests on.
+    pub fn share(&self, among: impl Fn(&Case) -> bool, counts: impl Fn(&Case) -> bool) -> Estimate {
+        let terms = |case: &Case| [among(case) && counts(case), among(case)].map(f64::from);
+        let resampled = Estimate::from(self.ratio(terms));
+        let years =
+            self.cases.chunk_by(|a, b| a.year == b.year).filter(|year| year.iter().any(&among));
+        match resampled.value.filter(|_| resampled.interval().is_some()) {
+            Some(0.0) => proportion(0, years.count()),
+            Some(1.0) => proportion(years.count(), 0),
+            _ => resampled,
+        }
+    }
+
     /// One minus the forecast's total loss over climatology's.
     pub fn skill(&self, loss: impl Fn(&crate::Distribution, &Case) -> f64) -> Replicates {
         self.sums(|case| [loss(&case.forecast, case), loss(&case.climatology(), case)])
@@ -123,11 +140,6 @@ pub(crate) fn add_scaled(sums: &mut [f64], factor: f64, terms: &[f64]) {
 pub(crate) struct Sums<const N: usize>([Vec<f64>; N]);
 
 impl<const N: usize> Sums<N> {
-    /// The sums over the real years.
-    pub fn real(&self) -> [f64; N] {
-        self.at(0)
-    }
-
     pub fn map(&self, score: impl Fn([f64; N]) -> f64) -> Replicates {
         Replicates((0..self.0[0].len()).map(|replicate| score(self.at(replicate))).collect())
     }

@@ -51,7 +51,7 @@ impl Contingency {
     }
 }
 
-fn proportion(yes: usize, no: usize) -> Estimate {
+pub(crate) fn proportion(yes: usize, no: usize) -> Estimate {
     if yes + no == 0 {
         return Estimate::default();
     }

@@ -1,24 +1,22 @@
 //! Whether the forecast mean called an event.
 
 use crate::bootstrap::Sample;
-use crate::estimate::Replicates;
-use crate::{Case, Phase};
+use crate::{Case, Estimate, Phase};
 
 pub const EVENTS: [Phase; 2] = [Phase::Negative, Phase::Positive];
 
 /// A forecast of no departure has no sign, and so misses.
-pub fn sign_hit_rate(sample: &Sample) -> Replicates {
-    share(sample, Case::is_extreme, |case| {
-        case.forecast_departure() * case.observed_departure() > 0.0
-    })
+pub fn sign_hit_rate(sample: &Sample) -> Estimate {
+    sample
+        .share(Case::is_extreme, |case| case.forecast_departure() * case.observed_departure() > 0.0)
 }
 
-pub fn hit_rate(sample: &Sample, events: &[Phase]) -> Replicates {
-    share(sample, |case| events.contains(&case.observed_phase()), is_right)
+pub fn hit_rate(sample: &Sample, events: &[Phase]) -> Estimate {
+    sample.share(|case| events.contains(&case.observed_phase()), is_right)
 }
 
-pub fn false_alarm_ratio(sample: &Sample, events: &[Phase]) -> Replicates {
-    share(sample, |case| events.contains(&forecast_phase(case)), |case| !is_right(case))
+pub fn false_alarm_ratio(sample: &Sample, events: &[Phase]) -> Estimate {
+    sample.share(|case| events.contains(&forecast_phase(case)), |case| !is_right(case))
 }
 
 fn forecast_phase(case: &Case) -> Phase {
@@ -27,12 +25,4 @@ fn forecast_phase(case: &Case) -> Phase {
 
 fn is_right(case: &Case) -> bool {
     forecast_phase(case) == case.observed_phase()
-}
-
-fn share(
-    sample: &Sample,
-    among: impl Fn(&Case) -> bool,
-    counts: impl Fn(&Case) -> bool,
-) -> Replicates {
-    sample.ratio(|case| [among(case) && counts(case), among(case)].map(f64::from))
 }

@@ -25,19 +25,19 @@ pub struct ReliabilityBin {
 pub fn bins(sample: &Sample, phase: Phase) -> Vec<ReliabilityBin> {
     let bin = |number: u8| {
         let [from, to] = [number, number + 1].map(|edge| f64::from(edge) / f64::from(BINS));
-        let sums = sample.sums(|case| {
-            let probability = case.probability(phase);
-            let inside = probability >= from && (probability < to || to == 1.0);
-            let happened = f64::from(case.observed_phase() == phase);
-            if inside { [1.0, probability, happened] } else { [0.0; 3] }
-        });
-        let [n, probabilities, _] = sums.real();
+        let holds = |probability: &f64| *probability >= from && (*probability < to || to == 1.0);
+        let probabilities: Vec<f64> =
+            sample.cases.iter().map(|case| case.probability(phase)).filter(holds).collect();
+        let n = probabilities.len();
         ReliabilityBin {
             from,
             to,
-            n: n as usize,
-            probability: (n > 0.0).then(|| probabilities / n),
-            frequency: sums.map(|[n, _, events]| events / n).into(),
+            n,
+            probability: (n > 0).then(|| probabilities.iter().sum::<f64>() / n as f64),
+            frequency: sample.share(
+                |case| holds(&case.probability(phase)),
+                |case| case.observed_phase() == phase,
+            ),
         }
     };
     (0..BINS).map(bin).collect()

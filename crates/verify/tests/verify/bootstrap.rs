@@ -103,3 +103,18 @@ fn intervals_hold_the_true_correlation_nearly_nine_times_in_ten() {
     let held = (0..1000).filter(&mut holds_truth).count();
     assert!((850..=920).contains(&held), "{held}");
 }
+
+#[test]
+fn a_perfect_record_on_few_events_is_not_taken_for_certainty() {
+    let case = |year| {
+        let observed = if year < 2003 { 1.0 } else { 0.0 };
+        let forecast = Distribution { mean: observed, spread: 0.2 };
+        Case { year, forecast, observed, reference: 0.0, climate_spread: 0.5, threshold: 0.4 }
+    };
+    let scores = scores(&(2000..2030).map(case).collect::<Vec<_>>(), &Bootstrap::default());
+    // Three hits in three events have a chance of 5% at a true rate of the cube root of 0.05.
+    assert_eq!(scores.hit_rate.value, Some(1.0));
+    assert_near(scores.hit_rate.low, 0.05_f64.cbrt(), 1e-9);
+    assert_near(scores.false_alarm_ratio.high, 1.0 - 0.05_f64.cbrt(), 1e-9);
+    assert_near(scores.coverage_90.low, 0.05_f64.powf(1.0 / 30.0), 1e-9);
+}
