@@ -11,7 +11,7 @@ use crate::{data, output, progress};
 
 /// Repeat the experiments of Ratnam et al. (2020), in sample and out of it, and write a report
 ///
-/// The paper's 500 members take about an hour of processor time on its 70 years. Try --members 8
+/// The paper's 500 members take half an hour or more of processor time. Try --members 8
 /// first.
 #[derive(clap::Args)]
 pub struct Reproduce {
