@@ -31,4 +31,4 @@ pub use ensemble::{Ensemble, Prediction};
 pub use error::Error;
 pub use layers::Layers;
 pub use task::{Settings, Task};
-pub use training::train;
+pub use training::{train, train_on};

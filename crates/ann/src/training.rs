@@ -17,7 +17,12 @@ const MEMBERS_PER_THREAD: usize = 32;
 /// An ensemble's bits depend on its task alone: not on the other tasks, the number of threads or
 /// the instruction set. Pass many tasks at once, as those with the same layers share SIMD lanes.
 pub fn train(tasks: &[Task]) -> Result<Vec<Ensemble>, Error> {
-    train_with(Level::new(), MAX_STEPS, tasks)
+    train_on(Level::new(), tasks)
+}
+
+/// As [`train`], with a narrower instruction set than the processor's best.
+pub fn train_on(level: Level, tasks: &[Task]) -> Result<Vec<Ensemble>, Error> {
+    train_with(level, MAX_STEPS, tasks)
 }
 
 pub(crate) fn train_with(

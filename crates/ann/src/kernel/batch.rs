@@ -1,12 +1,17 @@
+use std::f32::consts::LOG2_E;
+use std::ops::Range;
+
 use fearless_simd::prelude::*;
 
 use super::layer::Layer;
-use super::output::{self, Goal};
+use super::output::{self, Goal, Loss};
 use super::products;
-use super::rprop::Weight;
-use super::signals::TILE_ROWS;
+use super::signals::{Signals, TILE_ROWS, Tile, zeros};
 use crate::Layers;
 use crate::member::Member;
+
+/// Rows go forwards and back in chunks of at most this many tiles, which the fastest cache holds.
+const CHUNK_TILES: usize = 160;
 
 /// One network and its sample in each lane.
 pub struct Batch<S: Simd> {
@@ -14,7 +19,16 @@ pub struct Batch<S: Simd> {
     shape: Layers,
     /// The hidden layers, then the output.
     layers: Vec<Layer<S>>,
+    inputs: Vec<Tile<S>>,
+    most_inputs: usize,
     goals: Vec<Goal<S>>,
+    /// The groups of rows in use, and how many of them make a chunk.
+    groups: usize,
+    chunk: usize,
+    /// Those of each hidden layer in one chunk. On the way back each is replaced by its delta: the
+    /// derivative of the loss with respect to its unit's sum.
+    activations: [Vec<Tile<S>>; 2],
+    loss: Loss<S>,
     decay: S::f32s,
 }
 
@@ -29,43 +43,48 @@ fn extent<'a>(members: impl Iterator<Item = &'a Member<'a>>) -> (usize, usize) {
 impl<S: Simd> Batch<S> {
     /// Empty lanes with room for any of these members.
     pub fn new<'a>(simd: S, shape: Layers, members: impl Iterator<Item = &'a Member<'a>>) -> Self {
-        let (inputs, groups) = extent(members);
-        let layer = |(sources, units)| Layer::new(simd, sources, units, groups);
-        let layers = shape.connections(inputs).map(layer).collect();
-        let goals = vec![Goal::new(simd); groups];
-        Self { simd, shape, layers, goals, decay: S::f32s::splat(simd, 0.0) }
+        let ((inputs, groups), zeros) = (extent(members), zeros(simd));
+        let scales = shape.hidden().map(|_| LOG2_E).chain([1.0]);
+        let layers = shape.connections(inputs).zip(scales);
+        let layers: Vec<_> = layers.map(|(size, scale)| Layer::new(simd, size, scale)).collect();
+        Self {
+            simd,
+            shape,
+            inputs: vec![zeros; groups * inputs],
+            most_inputs: inputs,
+            goals: vec![Goal { target: zeros, count: zeros }; groups],
+            groups,
+            chunk: groups,
+            activations: [0, 1].map(|depth| vec![zeros; groups * layers[depth].units]),
+            loss: Loss::new(simd, &layers[layers.len() - 1], groups),
+            layers,
+            decay: zeros[0],
+        }
     }
 
     /// Limits the work of a step to what these members need.
     pub fn fit<'a>(&mut self, members: impl Iterator<Item = &'a Member<'a>>) {
-        let (inputs, groups) = extent(members);
-        self.layers[0].sources.columns = inputs + 1;
-        for layer in &mut self.layers {
-            layer.sources.groups = groups;
-        }
+        (self.layers[0].sources, self.groups) = extent(members);
+        let columns: usize = self.layers.iter().map(|layer| layer.sources).sum();
+        self.chunk = self.groups.div_ceil((self.groups * columns).div_ceil(CHUNK_TILES));
     }
 
     pub fn load(&mut self, lane: usize, member: &Member) {
         self.decay[lane] = member.settings.weight_decay;
 
-        let mut values = member.first_weights.iter().copied();
+        let mut weights = member.first_weights.iter().copied();
         let connections = self.shape.connections(member.examples.input_count());
         for (layer, (sources, _)) in self.layers.iter_mut().zip(connections) {
-            for unit in layer.weights.chunks_exact_mut(layer.sources.stride) {
-                let (own, padding) = unit.split_at_mut(sources + 1);
-                own.iter_mut().zip(&mut values).for_each(|(w, value)| w.restart(lane, value));
-                padding.iter_mut().for_each(|weight| weight.restart(lane, 0.0));
-            }
+            layer.restart(lane, sources, &mut weights);
         }
 
         // Rows beyond the sample keep their old values: with a count of 0 they add nothing.
         for count in self.goals.iter_mut().flat_map(|goal| &mut goal.count) {
             count[lane] = 0.0;
         }
-        let inputs = &mut self.layers[0].sources;
-        let groups = inputs.tiles.chunks_exact_mut(inputs.stride).zip(&mut self.goals);
+        let groups = self.inputs.chunks_exact_mut(self.most_inputs).zip(&mut self.goals);
         for ((tiles, goal), drawn) in groups.zip(member.sample.chunks(TILE_ROWS)) {
-            let (own, padding) = tiles[1..].split_at_mut(member.examples.input_count());
+            let (own, padding) = tiles.split_at_mut(member.examples.input_count());
             for (row, &(example, count)) in drawn.iter().enumerate() {
                 goal.target[row][lane] = member.examples.target[example as usize];
                 goal.count[row][lane] = count as f32;
@@ -76,19 +95,12 @@ impl<S: Simd> Batch<S> {
         }
     }
 
-    /// One part of each weight of the member in this lane.
-    pub fn read(
-        &self,
-        lane: usize,
-        member: &Member,
-        part: impl Fn(&Weight<S>) -> S::f32s,
-    ) -> Vec<f32> {
+    /// One value for each weight of a member, from its layer and its place there.
+    pub fn read(&self, member: &Member, value: impl Fn(&Layer<S>, usize) -> f32) -> Vec<f32> {
         let mut values = Vec::with_capacity(member.first_weights.len());
         let connections = self.shape.connections(member.examples.input_count());
-        for (layer, (sources, units)) in self.layers.iter().zip(connections) {
-            for unit in 0..units {
-                values.extend(layer.unit(unit)[..=sources].iter().map(|w| part(w)[lane]));
-            }
+        for (layer, (sources, _)) in self.layers.iter().zip(connections) {
+            values.extend(layer.places(sources).map(|place| value(layer, place)));
         }
         values
     }
@@ -96,35 +108,48 @@ impl<S: Simd> Batch<S> {
     /// Computes the gradient of the loss, and returns the size of its largest component.
     #[inline(always)]
     pub fn differentiate(&mut self) -> S::f32s {
-        let (simd, hidden) = (self.simd, self.layers.len() - 1);
-        for depth in 0..hidden {
-            let (before, after) = self.layers.split_at_mut(depth + 1);
-            products::activate(simd, &before[depth], &mut after[0].sources);
+        let mut first = 0;
+        while first < self.groups {
+            self.add_rows(&(first..self.groups.min(first + self.chunk)));
+            first += self.chunk;
         }
-        output::differentiate(simd, &mut self.layers[hidden], &mut self.goals);
-        for depth in (0..hidden).rev() {
-            let (before, after) = self.layers.split_at_mut(depth + 1);
-            products::differentiate(simd, &mut before[depth], &after[0].sources);
-            if depth > 0 {
-                products::propagate(simd, &mut before[depth], &after[0].sources);
-            }
-        }
-        let mut steepest = S::f32s::splat(simd, 0.0);
+        self.loss.conclude(self.simd, self.layers.last_mut().expect("there is an output"));
+        let mut steepest = S::f32s::splat(self.simd, 0.0);
         for layer in &mut self.layers {
-            steepest = steepest.max(layer.complete_gradient(self.decay));
+            steepest = steepest.max(layer.complete_gradient(self.simd, self.decay));
         }
         steepest
+    }
+
+    /// Takes some groups of rows forwards and back.
+    #[inline(always)]
+    fn add_rows(&mut self, groups: &Range<usize>) {
+        let (simd, goals) = (self.simd, &self.goals[groups.clone()]);
+        let [first, between @ .., last] = &mut self.layers[..] else {
+            unreachable!("there is a hidden layer")
+        };
+        let inputs = &mut self.inputs[groups.start * self.most_inputs..];
+        let inputs = Signals::new(inputs, self.most_inputs, first.sources, groups);
+        let [lower, upper] = &mut self.activations;
+        let mut lower = Signals::new(lower, first.units, first.units, groups);
+        products::activate(simd, first, &inputs, &mut lower);
+        if let [second] = between {
+            let mut upper = Signals::new(upper, second.units, second.units, groups);
+            products::activate(simd, second, &lower, &mut upper);
+            output::differentiate(simd, last, &mut upper, goals, &mut self.loss);
+            products::differentiate(simd, second, &lower, &upper);
+            products::propagate(simd, second, &mut lower, &upper);
+        } else {
+            output::differentiate(simd, last, &mut lower, goals, &mut self.loss);
+        }
+        products::differentiate(simd, first, &inputs, &lower);
     }
 
     /// Takes one step against the gradient.
     #[inline(always)]
     pub fn descend(&mut self) {
         for layer in &mut self.layers {
-            for unit in 0..layer.units {
-                for weight in layer.unit_mut(unit) {
-                    weight.descend(self.simd);
-                }
-            }
+            layer.descend(self.simd);
         }
     }
 }

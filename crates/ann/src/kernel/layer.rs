@@ -1,47 +1,67 @@
 use fearless_simd::prelude::*;
 
-use super::rprop::Weight;
-use super::signals::Signals;
+use super::rprop::Stride;
 
-/// A layer's weights, with the signals that enter it.
+/// One layer's weights in every lane's network.
 pub struct Layer<S: Simd> {
-    /// On the way back, each source's activation is replaced by the derivative of the loss with
-    /// respect to that source's sum, its delta. The network's inputs stay as they are.
-    pub sources: Signals<S>,
-    /// Unit by unit, one for each column of the sources.
-    pub weights: Vec<Weight<S>>,
+    /// The sources in use. The first layer may have room for more.
+    pub sources: usize,
     pub units: usize,
+    /// The biases of all units, then their weights for the first source, and so on; all times
+    /// `scale`.
+    pub weights: Vec<S::f32s>,
+    /// log₂ e in a hidden layer, whose activation is cheaper in base 2.
+    pub scale: f32,
+    /// With respect to the unscaled weights.
+    pub gradient: Vec<S::f32s>,
+    strides: Vec<Stride<S>>,
 }
 
 impl<S: Simd> Layer<S> {
-    pub fn new(simd: S, sources: usize, units: usize, groups: usize) -> Self {
-        let sources = Signals::new(simd, sources, groups);
-        Self { weights: vec![Weight::new(simd); units * sources.stride], sources, units }
+    pub fn new(simd: S, (sources, units): (usize, usize), scale: f32) -> Self {
+        let zeros = vec![S::f32s::splat(simd, 0.0); (sources + 1) * units];
+        let strides = vec![Stride::new(simd); zeros.len()];
+        Self { sources, units, weights: zeros.clone(), scale, gradient: zeros, strides }
     }
 
-    #[inline(always)]
-    pub fn unit(&self, unit: usize) -> &[Weight<S>] {
-        &self.weights[unit * self.sources.stride..][..self.sources.columns]
+    /// Where the weights of a network with so many sources lie, in the order that it keeps them.
+    pub fn places(&self, sources: usize) -> impl Iterator<Item = usize> + use<S> {
+        let units = self.units;
+        (0..units).flat_map(move |unit| (0..=sources).map(move |column| column * units + unit))
     }
 
-    #[inline(always)]
-    pub fn unit_mut(&mut self, unit: usize) -> &mut [Weight<S>] {
-        &mut self.weights[unit * self.sources.stride..][..self.sources.columns]
+    /// Gives one lane its first weights, and zeros for the sources that it lacks.
+    pub fn restart(&mut self, lane: usize, sources: usize, first: impl Iterator<Item = f32>) {
+        self.strides.iter_mut().for_each(|stride| stride.restart(lane));
+        self.weights.iter_mut().for_each(|weight| weight[lane] = 0.0);
+        for (place, weight) in self.places(sources).zip(first) {
+            self.weights[place][lane] = weight * self.scale;
+        }
     }
 
     /// Adds the weight decay to the gradient, and returns the size of its largest component.
     #[inline(always)]
-    pub fn complete_gradient(&mut self, decay: S::f32s) -> S::f32s {
-        let mut steepest = S::f32s::splat(decay.token(), 0.0);
-        for unit in 0..self.units {
-            let weights = self.unit_mut(unit);
-            let mut largest = weights[0].gradient.abs();
-            for weight in &mut weights[1..] {
-                weight.gradient = weight.value.mul_add_precise(decay, weight.gradient);
-                largest = largest.max(weight.gradient.abs());
-            }
-            steepest = steepest.max(largest);
+    pub fn complete_gradient(&mut self, simd: S, decay: S::f32s) -> S::f32s {
+        let (used, decay) = ((self.sources + 1) * self.units, decay * self.scale.recip());
+        let (of_biases, others) = self.gradient[..used].split_at_mut(self.units);
+        // Two maxima take turns, so that neither waits for itself.
+        let mut steepest = [S::f32s::splat(simd, 0.0); 2];
+        for gradient in of_biases {
+            steepest = [steepest[1], steepest[0].max(gradient.abs())];
         }
-        steepest
+        for (gradient, weight) in others.iter_mut().zip(&self.weights[self.units..]) {
+            *gradient = weight.mul_add_precise(decay, *gradient);
+            steepest = [steepest[1], steepest[0].max(gradient.abs())];
+        }
+        steepest[0].max(steepest[1])
+    }
+
+    #[inline(always)]
+    pub fn descend(&mut self, simd: S) {
+        let (used, scale) = ((self.sources + 1) * self.units, self.scale);
+        let weights = self.weights[..used].iter_mut().zip(&self.gradient);
+        for ((weight, gradient), stride) in weights.zip(&mut self.strides) {
+            *weight = stride.descend(simd, *weight, *gradient, scale);
+        }
     }
 }

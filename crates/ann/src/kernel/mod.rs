@@ -39,52 +39,58 @@ impl<'a> Queue<'a> {
         self.members.len()
     }
 
-    fn take(&self) -> Option<Running<'a>> {
+    /// The next member, to start after `step`.
+    fn take(&self, step: u64) -> Option<Running<'a>> {
         let &(place, member) = self.members.get(self.taken.fetch_add(1, Ordering::Relaxed))?;
-        Some(Running { place, member, steps: 0 })
+        Some(Running { place, member, began: step })
     }
 }
 
 struct Running<'a> {
     place: usize,
     member: &'a Member<'a>,
-    steps: u32,
+    /// How many steps the batch had taken before it.
+    began: u64,
 }
 
 /// Trains members until the queue is empty, refilling each lane as soon as its member is done.
 #[simd]
 pub(crate) fn drain<S: Simd>(simd: S, queue: &Queue<'_>, max_steps: u32) -> Vec<(usize, Outcome)> {
-    let mut outcomes = Vec::new();
-    let mut lanes: Vec<Option<Running>> = (0..S::f32s::LEN).map(|_| queue.take()).collect();
+    let (mut outcomes, mut step) = (Vec::new(), 0);
+    let mut lanes: Vec<Option<Running>> = (0..S::f32s::LEN).map(|_| queue.take(step)).collect();
     let Some(first) = &lanes[0] else { return outcomes };
     let members = queue.members.iter().map(|&(_, member)| member);
     let mut batch = Batch::new(simd, first.member.settings.layers, members);
-    let mut changed: Vec<usize> = (0..lanes.len()).collect();
-    loop {
-        if !changed.is_empty() {
-            for lane in changed.drain(..) {
-                if let Some(running) = &lanes[lane] {
-                    batch.load(lane, running.member);
-                }
+
+    while let Some(earliest) = lanes.iter().flatten().map(|running| running.began).min() {
+        let mut threshold = S::f32s::splat(simd, THRESHOLD);
+        for (lane, slot) in lanes.iter().enumerate() {
+            match slot {
+                Some(running) if running.began == step => batch.load(lane, running.member),
+                Some(_) => {}
+                None => threshold[lane] = f32::NEG_INFINITY,
             }
-            if lanes.iter().all(Option::is_none) {
-                return outcomes;
-            }
-            batch.fit(lanes.iter().flatten().map(|running| running.member));
         }
-        let steepest = batch.differentiate();
+        batch.fit(lanes.iter().flatten().map(|running| running.member));
+
+        let converged = loop {
+            step += 1;
+            let converged = batch.differentiate().simd_le(threshold);
+            if converged.any_true() || step - earliest >= u64::from(max_steps) {
+                break converged;
+            }
+            batch.descend();
+        };
         for (lane, slot) in lanes.iter_mut().enumerate() {
             let Some(running) = slot else { continue };
-            running.steps += 1;
-            let converged = steepest[lane] <= THRESHOLD;
-            if converged || running.steps >= max_steps {
-                let weights = batch.read(lane, running.member, |weight| weight.value);
-                let outcome = Outcome { weights, steps: running.steps, converged };
-                outcomes.push((running.place, outcome));
-                *slot = queue.take();
-                changed.push(lane);
+            let (steps, converged) = ((step - running.began) as u32, converged.test(lane));
+            if converged || steps >= max_steps {
+                let weights = batch.read(running.member, |layer, at| layer.weights[at][lane] / layer.scale);
+                outcomes.push((running.place, Outcome { weights, steps, converged }));
+                *slot = queue.take(step);
             }
         }
         batch.descend();
     }
+    outcomes
 }

@@ -8,39 +8,37 @@ const SHRINKAGE: f32 = 0.5;
 const SMALLEST_STEP: f32 = 1e-10;
 const LARGEST_STEP: f32 = 0.1;
 
-/// One weight of every lane's network.
+/// What Rprop remembers of one weight of every lane's network.
 #[derive(Clone, Copy)]
-pub struct Weight<S: Simd> {
-    pub value: S::f32s,
-    pub gradient: S::f32s,
+pub struct Stride<S: Simd> {
     step: S::f32s,
-    /// The sign of the last gradient, or 0 after a step was undone.
+    /// The weight's scale with the sign of the last gradient, or 0 after a step was undone.
     sign: S::f32s,
 }
 
-impl<S: Simd> Weight<S> {
+impl<S: Simd> Stride<S> {
     pub fn new(simd: S) -> Self {
         let zero = S::f32s::splat(simd, 0.0);
-        Self { value: zero, gradient: zero, step: zero, sign: zero }
+        Self { step: zero, sign: zero }
     }
 
     #[inline(always)]
-    pub fn restart(&mut self, lane: usize, value: f32) {
-        self.value[lane] = value;
+    pub fn restart(&mut self, lane: usize) {
         self.step[lane] = FIRST_STEP;
         self.sign[lane] = 0.0;
     }
 
+    /// The weight, which is kept times `scale`, after one step against its gradient.
     #[inline(always)]
-    pub fn descend(&mut self, simd: S) {
-        let (zero, one) = (S::f32s::splat(simd, 0.0), S::f32s::splat(simd, 1.0));
-        let agreement = self.gradient * self.sign;
+    pub fn descend(&mut self, simd: S, weight: S::f32s, gradient: S::f32s, scale: f32) -> S::f32s {
+        let (zero, scale) = (S::f32s::splat(simd, 0.0), S::f32s::splat(simd, scale));
+        let agreement = gradient * self.sign;
         let (kept, turned) = (agreement.simd_gt(zero), agreement.simd_lt(zero));
-        let sign = self.gradient.simd_eq(zero).select(zero, one.copysign(self.gradient));
+        let sign = gradient.simd_ne(zero).select(scale.copysign(gradient), zero);
         let step = kept.select((self.step * GROWTH).min(LARGEST_STEP), self.step);
-        // After a turn, taking the old step with the new sign undoes it.
-        self.value = (-sign).mul_add_precise(step, self.value);
         self.step = turned.select((self.step * SHRINKAGE).max(SMALLEST_STEP), step);
         self.sign = turned.select(zero, sign);
+        // After a turn, taking the old step with the new sign undoes it.
+        (-sign).mul_add_precise(step, weight)
     }
 }

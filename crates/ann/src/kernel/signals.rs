@@ -1,27 +1,38 @@
+use std::ops::Range;
+
 use fearless_simd::prelude::*;
 
-/// Rows are worked on four at a time, which hides the latency of a multiply-add.
+/// Rows are worked on in groups of four, which hides the latency of a multiply-add.
 pub const TILE_ROWS: usize = 4;
 
-/// One column's values in four rows, for every lane.
+/// One column's values in a group of rows, for every lane.
 pub type Tile<S> = [<S as Simd>::f32s; TILE_ROWS];
 
-/// What enters a layer: a column of ones for the bias, then a column per source.
-pub struct Signals<S: Simd> {
-    /// All columns of the first four rows, then of the next four, and so on.
-    pub tiles: Vec<Tile<S>>,
-    pub stride: usize,
-    /// The columns in use, with that of the bias.
-    pub columns: usize,
-    /// The groups of four rows in use.
-    pub groups: usize,
+#[inline(always)]
+pub fn zeros<S: Simd>(simd: S) -> Tile<S> {
+    [S::f32s::splat(simd, 0.0); TILE_ROWS]
 }
 
-impl<S: Simd> Signals<S> {
-    pub fn new(simd: S, sources: usize, groups: usize) -> Self {
-        let stride = sources + 1;
-        let tiles = vec![[S::f32s::splat(simd, 1.0); TILE_ROWS]; groups * stride];
-        Self { tiles, stride, columns: stride, groups }
+/// What enters or leaves a layer in some rows: all columns of one group, then of the next.
+pub struct Signals<'a, S: Simd> {
+    tiles: &'a mut [Tile<S>],
+    stride: usize,
+    pub columns: usize,
+    pub groups: usize,
+    /// How many of the sample's groups come before these.
+    pub first_group: usize,
+}
+
+impl<'a, S: Simd> Signals<'a, S> {
+    /// `tiles` start with the first of the `groups`, and each group has room for `stride` columns.
+    #[inline(always)]
+    pub fn new(
+        tiles: &'a mut [Tile<S>],
+        stride: usize,
+        columns: usize,
+        groups: &Range<usize>,
+    ) -> Self {
+        Self { tiles, stride, columns, groups: groups.len(), first_group: groups.start }
     }
 
     #[inline(always)]
@@ -32,5 +43,10 @@ impl<S: Simd> Signals<S> {
     #[inline(always)]
     pub fn group_mut(&mut self, group: usize) -> &mut [Tile<S>] {
         &mut self.tiles[group * self.stride..][..self.columns]
+    }
+
+    #[inline(always)]
+    pub fn all_mut(&mut self) -> &mut [Tile<S>] {
+        &mut self.tiles[..self.groups * self.stride]
     }
 }

@@ -13,7 +13,7 @@ fn kernel_gradient<S: Simd>(simd: S, member: &Member) -> Vec<f64> {
     let mut batch = Batch::new(simd, member.settings.layers, [member].into_iter());
     batch.load(1, member);
     batch.differentiate();
-    widened(&batch.read(1, member, |weight| weight.gradient))
+    widened(&batch.read(member, |layer, place| layer.gradient[place][1]))
 }
 
 fn finite_differences(reference: &Reference, weights: &[f64]) -> Vec<f64> {

@@ -1,4 +1,4 @@
-//! The yardstick of `benchmarks/trainer`: does nothing but independent multiply-adds in registers,
+//! The trainer's yardstick: does nothing but independent multiply-adds in registers,
 //! and prints how many floating-point operations that was.
 
 use std::hint::black_box;

@@ -1,0 +1,26 @@
+//! Screens the paper's 21 cells in every fold, and prints the seconds, the number of folds, and the
+//! cells in the folds' own regions. Its argument is the SST's file or folder.
+
+use std::time::Instant;
+
+use anyhow::Context;
+use climate::{LEADS, SST};
+use formats::DataFiles;
+use pipeline::{Method, Plan, Run, Settings};
+
+fn main() -> anyhow::Result<()> {
+    let sst = std::env::args().nth(1).context("give the SST's file or folder")?;
+    let inputs = DataFiles { sst: Some(sst.into()), ..DataFiles::default() }.load(None)?;
+    let plan = Plan::hindcast(Settings::default(), Method::SCREENED);
+
+    let start = Instant::now();
+    let run = Run::new(&inputs, Plan { inits: "2-4".parse()?, targets: "5-11".parse()?, ..plan })?;
+    let mut cells = 0;
+    for init in run.folds() {
+        let predictors = run.screen(*init)?.predictors;
+        let regions = (1..=LEADS).filter_map(|lead| predictors.regions(lead, SST)).flatten();
+        cells += regions.map(|region| region.cells.len()).sum::<usize>();
+    }
+    println!("{} {} {cells}", start.elapsed().as_secs_f64(), run.folds().len());
+    Ok(())
+}
