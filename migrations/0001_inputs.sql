@@ -46,6 +46,8 @@ create table snapshots (
     sample boolean not null,
     -- The newest month of the SST.
     newest text not null,
+    -- The newest month that has the index too. A published index may lag behind the SST.
+    newest_init text not null,
     created_at timestamptz not null default now()
 );
 

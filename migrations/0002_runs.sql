@@ -36,6 +36,8 @@ create table folds (
     fitted bytea,
     primary key (run, init)
 );
+-- Compressing them takes longer than writing them.
+alter table folds alter screened set storage external, alter fitted set storage external;
 
 -- The processes that have begun each job of a run. The job engine forgets those that died.
 create table job_starts (
@@ -70,6 +72,7 @@ create table surveys (
     survey bytea not null,
     primary key (run, init_month, target_month)
 );
+alter table surveys alter survey set storage external;
 
 create table outlooks (
     id bigint generated always as identity primary key,

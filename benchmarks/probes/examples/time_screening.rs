@@ -8,6 +8,10 @@ use climate::{LEADS, SST};
 use formats::DataFiles;
 use pipeline::{Method, Plan, Run, Settings};
 
+/// As in the product's binaries.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 fn main() -> anyhow::Result<()> {
     let sst = std::env::args().nth(1).context("give the SST's file or folder")?;
     let inputs = DataFiles { sst: Some(sst.into()), ..DataFiles::default() }.load(None)?;

@@ -1,50 +1,33 @@
-//! What is left of a series or a field after each calendar month's straight line is removed.
+//! What is left of a field after each cell's straight line through the years is removed.
 
 use std::ops::Range;
 
-use crate::{AreaWeights, CalendarMonth, Field, Grid, Line, Month, Series};
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, f32x16, mask32x16};
+use fearless_simd_macros::simd;
 
-/// A series as departures from its own climatology and trend.
-#[derive(Debug, Clone)]
-pub struct Departures {
-    lines: [Option<Line>; 12],
-    first: Option<Month>,
-    /// One slot per month from `first` on, because models look months up in their inner loops.
-    values: Vec<Option<f64>>,
-}
+use crate::{AreaWeights, CalendarMonth, Field, Grid, Month};
 
-impl Departures {
-    pub fn fit(raw: &Series) -> Self {
-        let lines = Line::per_calendar_month(raw);
-        let departure = |m: Month| Some(raw.get(m)? - lines[m.calendar().index()]?.at(m));
-        let (first, last) = (raw.months().next(), raw.months().next_back());
-        let months = first.zip(last).into_iter().flat_map(|(first, last)| first.through(last));
-        Self { values: months.map(departure).collect(), lines, first }
-    }
+/// Cells are worked on in strips of this many, one in each SIMD lane.
+pub const STRIP_CELLS: usize = 16;
 
-    pub fn get(&self, month: Month) -> Option<f64> {
-        *self.values.get(usize::try_from(month - self.first?).ok()?)?
-    }
+/// Memory is slow in small pieces, so this many strips of each map are read together.
+const STRIPS_HELD: usize = 16;
 
-    pub fn line(&self, month: CalendarMonth) -> Option<&Line> {
-        self.lines[month.index()].as_ref()
-    }
+/// One strip in one year: a cache line.
+#[derive(Debug, Clone, Copy)]
+#[repr(align(64))]
+pub struct StripValues(pub [f32; STRIP_CELLS]);
 
-    pub fn iter(&self) -> impl Iterator<Item = (Month, f64)> + Clone + '_ {
-        let months = self.first.into_iter().flat_map(|first| (0..).map(move |step| first + step));
-        months.zip(&self.values).filter_map(|(month, value)| Some((month, (*value)?)))
-    }
-
-    pub fn of_calendar_month(
-        &self,
-        calendar: CalendarMonth,
-    ) -> impl Iterator<Item = (Month, f64)> + '_ {
-        let span = self.first.map(|first| {
-            (first + calendar.since(first.calendar()), first + self.values.len() as i32)
-        });
-        let months = span.into_iter().flat_map(|(first, end)| first.through(end).step_by(12));
-        months.filter_map(|month| Some((month, self.get(month)?)))
-    }
+/// Neighbouring cells through all the years.
+#[derive(Debug, Clone, Copy)]
+pub struct Strip<'a> {
+    /// Its first cell is this many times [`STRIP_CELLS`].
+    pub number: usize,
+    /// A bit for each cell that is within the latitudes, never missing and not constant.
+    pub kept: u16,
+    /// One for each of [`AnomalyMaps::months`]. A cell that is not kept holds zeros.
+    pub years: &'a [StripValues],
 }
 
 /// One calendar month of a field, as departures from each cell's climatology and trend.
@@ -52,57 +35,30 @@ impl Departures {
 pub struct AnomalyMaps {
     grid: Grid,
     months: Vec<Month>,
-    /// The cells of the latitudes that were asked for.
-    band: Range<usize>,
-    /// For each cell of the band, whether it is never missing and not constant.
-    kept: Vec<bool>,
-    /// `months` × `band`, and zero for a cell that is not kept.
-    values: Vec<f32>,
+    /// For each strip of the grid, its kept cells and where its values start. Land takes no room.
+    strips: Vec<(u16, usize)>,
+    values: Vec<StripValues>,
 }
 
 impl AnomalyMaps {
-    /// Fits [`Line`]'s least squares to every cell within `latitude` degrees of the equator at once.
+    /// Fits a least-squares line to every cell within `latitude` degrees of the equator.
     pub fn fit(field: &Field, calendar: CalendarMonth, latitude: f64) -> Self {
         let grid = field.grid().clone();
         let row_start = |row: usize| row * grid.lons().len();
         let band = row_start(grid.lats().partition_point(|lat| *lat < -latitude))
             ..row_start(grid.lats().partition_point(|lat| *lat <= latitude));
-        let of_month = field.iter().filter(|(month, _)| month.calendar() == calendar);
         let (months, maps): (Vec<Month>, Vec<&[f32]>) =
-            of_month.map(|(month, map)| (month, &map[band.clone()])).unzip();
-
-        let count = months.len() as f32;
-        let since_first = |month: &Month| (month.year() - months[0].year()) as f32;
-        let middle = months.iter().map(since_first).sum::<f32>() / count;
-        let years: Vec<f32> = months.iter().map(|month| since_first(month) - middle).collect();
-        let spread: f32 = years.iter().map(|year| year * year).sum();
-
-        // Counting from the first map keeps single precision exact enough for heights of 12 km.
-        let [mut means, mut slopes, mut changes] = [(); 3].map(|()| vec![0.0_f32; band.len()]);
-        for (map, year) in maps.iter().zip(&years) {
-            let (to_mean, to_slope) = (1.0 / count, year / spread);
-            let sums = means.iter_mut().zip(&mut slopes).zip(&mut changes);
-            for (((mean, slope), change), (value, first)) in sums.zip(map.iter().zip(maps[0])) {
-                *mean += to_mean * (value - first);
-                *slope += to_slope * (value - first);
-                *change += (value - first).abs();
-            }
-        }
-        let mut values = Vec::with_capacity(maps.len() * band.len());
-        for (map, year) in maps.iter().zip(&years) {
-            let cells = map.iter().zip(maps[0]).zip(means.iter().zip(&slopes));
-            let anomalies = cells
-                .map(|((value, first), (mean, slope))| (value - first) - (mean + slope * year));
-            // One missing value has made the cell's whole line NaN.
-            values.extend(anomalies.map(|anomaly| if anomaly.is_nan() { 0.0 } else { anomaly }));
-        }
-        Self {
-            kept: changes.iter().map(|change| *change > 0.0).collect(),
+            field.iter().filter(|(month, _)| month.calendar() == calendar).unzip();
+        let mut fitted = Self {
+            strips: vec![(0, 0); grid.cells().div_ceil(STRIP_CELLS)],
+            values: Vec::with_capacity((band.len() / STRIP_CELLS + 2) * months.len()),
             grid,
             months,
-            band,
-            values,
+        };
+        if !maps.is_empty() {
+            dispatch!(Level::new(), simd => detrend(simd, &maps, band, &mut fitted));
         }
+        fitted
     }
 
     pub fn grid(&self) -> &Grid {
@@ -113,39 +69,126 @@ impl AnomalyMaps {
         &self.months
     }
 
-    /// The grid's cells that are the columns of [`Self::values`].
-    pub fn band(&self) -> Range<usize> {
-        self.band.clone()
-    }
-
-    /// A cell's column, unless it is outside the band, constant or ever missing.
-    pub fn column_of(&self, cell: usize) -> Option<usize> {
-        cell.checked_sub(self.band.start).filter(|column| self.kept.get(*column) == Some(&true))
-    }
-
+    #[inline]
     pub fn row_of(&self, month: Month) -> Option<usize> {
         self.months.binary_search(&month).ok()
     }
 
-    /// One row of the band per month. A cell that is constant or ever missing holds zeros.
-    pub fn values(&self) -> &[f32] {
-        &self.values
+    /// Every strip of the grid, with `None` for one that keeps no cell.
+    pub fn strips(&self) -> impl Iterator<Item = Option<Strip<'_>>> {
+        (0..self.strips.len()).map(|number| self.strip(number))
     }
 
-    pub fn map(&self, month: Month) -> Option<&[f32]> {
-        Some(&self.values[self.row_of(month)? * self.band.len()..][..self.band.len()])
+    #[inline]
+    pub fn strip(&self, number: usize) -> Option<Strip<'_>> {
+        let (kept, start) = Some(self.strips[number]).filter(|(kept, _)| *kept != 0)?;
+        Some(Strip { number, kept, years: &self.values[start..][..self.months.len()] })
     }
 
-    /// The area mean in each of [`Self::months`], or `None` if no cell has a column.
-    pub fn mean(&self, weights: &AreaWeights) -> Option<Vec<f32>> {
-        let (mut sums, mut total) = (vec![0.0_f32; self.months.len()], 0.0);
-        for (column, weight) in
-            weights.iter().filter_map(|(cell, w)| Some((self.column_of(cell)?, w as f32)))
-        {
-            let values = self.values.chunks_exact(self.band.len()).map(|map| map[column]);
-            sums.iter_mut().zip(values).for_each(|(sum, value)| *sum += weight * value);
-            total += weight;
+    /// A value for each cell of the grid: NaN where it is not kept.
+    pub fn map(&self, month: Month) -> Option<Vec<f32>> {
+        let (row, mut map) = (self.row_of(month)?, vec![f32::NAN; self.grid.cells()]);
+        for strip in self.strips().flatten() {
+            for lane in (0..STRIP_CELLS).filter(|lane| strip.kept >> lane & 1 == 1) {
+                map[strip.number * STRIP_CELLS + lane] = strip.years[row].0[lane];
+            }
         }
-        (total > 0.0).then(|| sums.into_iter().map(|sum| sum / total).collect())
+        Some(map)
+    }
+
+    /// The area mean in each of [`Self::months`], or `None` if no cell is kept.
+    pub fn mean(&self, weights: &AreaWeights) -> Option<Vec<f32>> {
+        let (mut strips, mut total) = (Vec::<(Strip, [f32; STRIP_CELLS])>::new(), 0.0);
+        for (cell, weight) in weights.iter() {
+            let (number, lane) = (cell / STRIP_CELLS, cell % STRIP_CELLS);
+            if strips.last().is_none_or(|(strip, _)| strip.number != number) {
+                strips.extend(self.strip(number).map(|strip| (strip, [0.0; STRIP_CELLS])));
+            }
+            if let Some((strip, lanes)) = strips.last_mut()
+                && strip.number == number
+                && strip.kept >> lane & 1 == 1
+            {
+                lanes[lane] = weight as f32;
+                total += weight;
+            }
+        }
+        let years = self.months.len();
+        (total > 0.0).then(|| dispatch!(Level::new(), simd => weigh(simd, &strips, years, total)))
+    }
+}
+
+#[simd]
+fn weigh<S: Simd>(
+    simd: S,
+    strips: &[(Strip<'_>, [f32; STRIP_CELLS])],
+    years: usize,
+    total: f64,
+) -> Vec<f32> {
+    let mut sums = vec![f32x16::splat(simd, 0.0); years];
+    for (strip, weights) in strips {
+        let weights = f32x16::load_array_ref(simd, weights);
+        for (sum, values) in sums.iter_mut().zip(strip.years) {
+            *sum = weights.mul_add(f32x16::load_array_ref(simd, &values.0), *sum);
+        }
+    }
+    let mut means = vec![0.0; years];
+    for (mean, sum) in means.iter_mut().zip(sums) {
+        *mean = sum.reduce_sum() / total as f32;
+    }
+    means
+}
+
+/// Fills in the strips of `band`. Each is read from memory once, and finished in the cache.
+#[simd]
+fn detrend<S: Simd>(simd: S, maps: &[&[f32]], band: Range<usize>, fitted: &mut AnomalyMaps) {
+    let AnomalyMaps { months, strips, values, .. } = fitted;
+    let count = months.len() as f32;
+    let since_first = |month: &Month| (month.year() - months[0].year()) as f32;
+    let middle = months.iter().map(since_first).sum::<f32>() / count;
+    let years: Vec<f32> = months.iter().map(|month| since_first(month) - middle).collect();
+    let spread: f32 = years.iter().map(|year| year * year).sum();
+    let to_slope: Vec<f32> = years.iter().map(|year| year / spread).collect();
+
+    let zero = f32x16::splat(simd, 0.0);
+    let mut held = vec![zero; STRIPS_HELD * maps.len()];
+    let mut padded = [f32::NAN; STRIPS_HELD * STRIP_CELLS];
+    let first_strip = band.start / STRIP_CELLS;
+    for (place, start) in (first_strip * STRIP_CELLS..band.end).step_by(STRIP_CELLS).enumerate() {
+        if place % STRIPS_HELD == 0 {
+            for (year, map) in maps.iter().enumerate() {
+                let cells = map[start..].first_chunk().unwrap_or_else(|| {
+                    padded[..map.len() - start].copy_from_slice(&map[start..]);
+                    &padded
+                });
+                for (strip, values) in cells.as_chunks().0.iter().enumerate() {
+                    held[strip * maps.len() + year] = f32x16::load_array_ref(simd, values);
+                }
+            }
+        }
+        let changes = &mut held[place % STRIPS_HELD * maps.len()..][..maps.len()];
+        // Counting from the first map keeps single precision exact enough for heights of 12 km.
+        let first = changes[0];
+        if first.is_nan().all_true() {
+            continue;
+        }
+        let (mut mean, mut slope, mut moved) = (zero, zero, zero);
+        for (change, to_slope) in changes.iter_mut().zip(&to_slope) {
+            *change -= first;
+            mean += *change * (1.0 / count);
+            slope += *change * *to_slope;
+            moved += change.abs();
+        }
+        // One missing value has made the cell's sums NaN.
+        let below = |cell: usize| (1 << cell.saturating_sub(start).min(STRIP_CELLS)) - 1;
+        let kept = moved.simd_gt(zero).to_bitmask() & below(band.end) & !below(band.start);
+        if kept == 0 {
+            continue;
+        }
+        strips[start / STRIP_CELLS] = (kept as u16, values.len());
+        let kept = mask32x16::from_bitmask(simd, kept);
+        for (change, year) in changes.iter_mut().zip(&years) {
+            *change = kept.select(*change - (mean + slope * *year), zero);
+        }
+        values.extend(changes.iter().map(|anomalies| StripValues(anomalies.to_array())));
     }
 }

@@ -87,10 +87,11 @@ impl Sst {
 
     fn series(&self, value: impl Fn(&Poles) -> f64) -> Series {
         let mut coverages: Vec<f64> = self.poles.values().map(|poles| poles.coverage).collect();
-        coverages.sort_unstable_by(f64::total_cmp);
-        let usual = |poles: &Poles| {
-            (poles.coverage - coverages[coverages.len() / 2]).abs() <= COVERAGE_MARGIN
-        };
+        if coverages.is_empty() {
+            return Series::default();
+        }
+        let median = *coverages.select_nth_unstable_by(self.poles.len() / 2, f64::total_cmp).1;
+        let usual = |poles: &Poles| (poles.coverage - median).abs() <= COVERAGE_MARGIN;
         self.poles
             .iter()
             .filter(|(_, poles)| usual(poles))

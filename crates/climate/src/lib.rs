@@ -4,6 +4,7 @@
 
 mod anomalies;
 mod coarsen;
+mod departures;
 mod dipole;
 mod error;
 mod field;
@@ -16,8 +17,9 @@ mod selection;
 mod series;
 mod target;
 
-pub use anomalies::{AnomalyMaps, Departures};
+pub use anomalies::{AnomalyMaps, STRIP_CELLS, Strip, StripValues};
 pub use coarsen::Coarsener;
+pub use departures::Departures;
 pub use dipole::{DipoleBoxes, EAST_BOX, NINO_34, Poles, Sst, WEST_BOX};
 pub use error::Error;
 pub use field::Field;

@@ -59,6 +59,7 @@ impl CalendarMonth {
     }
 
     /// How many months it takes to get from `earlier` to this one: 0 to 11.
+    #[inline]
     pub fn since(self, earlier: Self) -> i32 {
         (i32::from(self.0) - i32::from(earlier.0)).rem_euclid(12)
     }
@@ -97,8 +98,10 @@ impl FromStr for CalendarMonth {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self, Error> {
-        let word = text.trim().to_ascii_lowercase();
-        let named = |month: &Self| month.name().to_ascii_lowercase().starts_with(&word);
+        let word = text.trim();
+        let named = |month: &Self| {
+            month.name().get(..word.len()).is_some_and(|start| start.eq_ignore_ascii_case(word))
+        };
         match word.parse() {
             Ok(number) => Self::new(number),
             Err(_) => Self::all().find(named).filter(|_| word.len() >= 3),
@@ -119,10 +122,12 @@ impl Month {
         Some(CalendarMonth::new(month).filter(|_| (0..=9999).contains(&year))?.of(year))
     }
 
+    #[inline]
     pub const fn year(self) -> i32 {
         self.0.div_euclid(12)
     }
 
+    #[inline]
     pub const fn calendar(self) -> CalendarMonth {
         CalendarMonth(self.0.rem_euclid(12) as u8)
     }

@@ -4,21 +4,22 @@ use serde::{Deserialize, Serialize};
 
 use crate::Month;
 
-/// Monthly values, all finite.
+/// Monthly values, all finite, oldest first.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-pub struct Series(BTreeMap<Month, f64>);
+#[serde(from = "BTreeMap<Month, f64>", into = "BTreeMap<Month, f64>")]
+pub struct Series(Vec<(Month, f64)>);
 
 impl Series {
     pub fn get(&self, month: Month) -> Option<f64> {
-        self.0.get(&month).copied()
+        Some(self.0[self.0.binary_search_by_key(&month, |(month, _)| *month).ok()?].1)
     }
 
     pub fn months(&self) -> impl DoubleEndedIterator<Item = Month> + Clone + '_ {
-        self.0.keys().copied()
+        self.iter().map(|(month, _)| month)
     }
 
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = (Month, f64)> + Clone + '_ {
-        self.0.iter().map(|(month, value)| (*month, *value))
+        self.0.iter().copied()
     }
 
     pub fn len(&self) -> usize {
@@ -30,13 +31,29 @@ impl Series {
     }
 
     pub fn retain(&mut self, keep: impl Fn(Month) -> bool) {
-        self.0.retain(|month, _| keep(*month));
+        self.0.retain(|(month, _)| keep(*month));
     }
 }
 
-/// A value that is not finite leaves its month absent.
+/// A value that is not finite leaves its month absent. Of two for one month, the later stands.
 impl FromIterator<(Month, f64)> for Series {
     fn from_iter<I: IntoIterator<Item = (Month, f64)>>(values: I) -> Self {
-        Self(values.into_iter().filter(|(_, value)| value.is_finite()).collect())
+        let values: Vec<_> = values.into_iter().filter(|(_, value)| value.is_finite()).collect();
+        match values.is_sorted_by(|a, b| a.0 < b.0) {
+            true => Self(values),
+            false => BTreeMap::from_iter(values).into(),
+        }
+    }
+}
+
+impl From<BTreeMap<Month, f64>> for Series {
+    fn from(values: BTreeMap<Month, f64>) -> Self {
+        values.into_iter().collect()
+    }
+}
+
+impl From<Series> for BTreeMap<Month, f64> {
+    fn from(series: Series) -> Self {
+        series.0.into_iter().collect()
     }
 }

@@ -51,8 +51,13 @@ impl CalendarTarget {
     pub fn label(self) -> String {
         match self {
             Self::Month(month) => month.abbreviation().to_owned(),
-            Self::Season(first) => (0..3).map(|step| &(first + step).name()[..1]).collect(),
+            Self::Season(_) => self.initials().to_owned(),
         }
+    }
+
+    /// Those of three months from its first.
+    fn initials(self) -> &'static str {
+        &"JFMAMJJASONDJF"[self.first().index()..][..3]
     }
 }
 
@@ -69,9 +74,10 @@ impl FromStr for CalendarTarget {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self, Error> {
+        let spells = |season: &Self| season.initials().eq_ignore_ascii_case(text.trim());
         CalendarMonth::all()
             .map(Self::Season)
-            .find(|season| season.label().eq_ignore_ascii_case(text.trim()))
+            .find(spells)
             .or_else(|| text.parse().ok().map(Self::Month))
             .ok_or_else(|| {
                 Error::spelling(text, "a calendar month such as 10 or a season such as SON")

@@ -19,12 +19,7 @@ pub struct FitSettings {
 pub struct Prediction {
     pub departure: f64,
     pub spread: f64,
-    /// The spread of the index itself around the reference.
-    pub climate_spread: f64,
     pub networks: NetworkCount,
-    /// Strongest first.
-    pub drivers: Vec<Driver>,
-    pub shares: Vec<Share>,
 }
 
 /// The methods fitted in one fold.
@@ -68,37 +63,49 @@ impl Fit<'_> {
     /// A season is the mean of its months, so the two cannot contradict each other.
     pub fn predict(&self, method: &Method, target: Target) -> Option<Prediction> {
         let (fold, trial) = (self.fold, self.trials.get(method)?);
-        let leads = target.months().filter_map(|month| usize::try_from(month - fold.init - 1).ok());
-        let per_month = 1.0 / target.months().count() as f64;
-        let per_lead = 1.0 / leads.clone().count() as f64;
-
         let mut networks = NetworkCount::default();
+        self.leads(target).for_each(|at| networks += trial.networks[at]);
+        Some(Prediction {
+            departure: departure(fold, &trial.outer, target)?,
+            spread: spread(fold, trial, target)?,
+            networks,
+        })
+    }
+
+    /// The spread of the index itself around the reference.
+    pub fn climate_spread(&self, target: Target) -> Option<f64> {
+        climate_spread(self.fold, target)
+    }
+
+    /// What pushes a forecast, strongest first.
+    pub fn drivers(&self, method: &Method, target: Target) -> Vec<Driver> {
+        let per_month = 1.0 / target.months().count() as f64;
         let mut pushes: BTreeMap<&str, f64> = BTreeMap::new();
-        let mut weights: BTreeMap<&str, f64> = BTreeMap::new();
-        for at in leads {
-            networks += trial.networks[at];
-            for driver in &trial.drivers[at] {
-                *pushes.entry(&driver.name).or_default() += per_month * driver.push;
-            }
-            for share in &trial.shares[at] {
-                *weights.entry(&share.family).or_default() += per_lead * share.weight;
-            }
+        for driver in self.leads(target).flat_map(|at| &self.trials[method].drivers[at]) {
+            *pushes.entry(&driver.name).or_default() += per_month * driver.push;
         }
         let mut drivers: Vec<Driver> =
             pushes.into_iter().map(|(name, push)| Driver { name: name.to_owned(), push }).collect();
         drivers.sort_by(|a, b| b.push.abs().total_cmp(&a.push.abs()));
-        let share = |(family, weight): (&str, f64)| {
-            let path = &self.trials.get(&family.parse().ok()?)?.outer;
-            let departure = departure(fold, path, target);
-            Some(Share { family: family.to_owned(), weight, departure: departure? })
+        drivers
+    }
+
+    /// Each family's part in a blend.
+    pub fn shares(&self, method: &Method, target: Target) -> Vec<Share> {
+        let per_lead = 1.0 / self.leads(target).count() as f64;
+        let mut weights: BTreeMap<&Method, f64> = BTreeMap::new();
+        for share in self.leads(target).flat_map(|at| &self.trials[method].shares[at]) {
+            *weights.entry(&share.family).or_default() += per_lead * share.weight;
+        }
+        let share = |(family, weight): (&Method, f64)| {
+            let departure = departure(self.fold, &self.trials[family].outer, target)?;
+            Some(Share { family: family.clone(), weight, departure })
         };
-        Some(Prediction {
-            departure: departure(fold, &trial.outer, target)?,
-            spread: spread(fold, trial, target)?,
-            climate_spread: climate_spread(fold, target)?,
-            networks,
-            drivers,
-            shares: weights.into_iter().filter_map(share).collect(),
-        })
+        weights.into_iter().filter_map(share).collect()
+    }
+
+    /// The places in a path of the target's months that are still to come.
+    fn leads(&self, target: Target) -> impl Iterator<Item = usize> {
+        target.months().filter_map(|month| usize::try_from(month - self.fold.init - 1).ok())
     }
 }

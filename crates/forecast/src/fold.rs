@@ -2,13 +2,16 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex};
 
 use climate::{AnomalyMaps, CalendarMonth, Departures, Field, Inputs, LEADS, Month, Target};
-use screening::{MAX_LATITUDE, Rows};
+use screening::MAX_LATITUDE;
 
 use crate::Protocol;
 use crate::split::Split;
 
 /// A period or an input with fewer training years than this is left out of a fold.
 pub const MIN_TRAINING_YEARS: usize = 15;
+
+/// Training rows: each init, and the departure that followed it.
+pub(crate) type Rows = Vec<(Month, f64)>;
 
 /// All that the forecast from one init may see. The withheld months are not in it.
 #[derive(Debug)]
@@ -129,13 +132,19 @@ impl<'a> Training<'a> {
 
     /// Each training init of the fold's calendar month, with the departure `lead` months later.
     pub fn rows(&self, lead: usize) -> Rows {
-        rows(&self.fold.target, self.fold.init.calendar(), lead, |month| self.split.sees(month))
+        let target = &self.fold.target;
+        let inits = target.of_calendar_month(self.fold.init.calendar());
+        let inits = inits.map(|(init, _)| init).filter(|init| self.trains_on(*init, lead));
+        inits.filter_map(|init| Some((init, target.get(init + lead as i32)?))).collect()
     }
 
-    /// The rows that regions are chosen on: under the paper's protocols, all of them.
-    pub fn screening_rows(&self, target: &Departures, lead: usize) -> Rows {
-        let all = self.fold.protocol.in_sample();
-        rows(target, self.fold.init.calendar(), lead, |month| all || self.split.sees(month))
+    fn trains_on(&self, init: Month, lead: usize) -> bool {
+        self.split.sees(init) && self.split.sees(init + lead as i32)
+    }
+
+    /// Whether a row helps to choose regions: under the paper's protocols, every row does.
+    pub fn screens_on(&self, init: Month, lead: usize) -> bool {
+        self.fold.protocol.in_sample() || self.trains_on(init, lead)
     }
 
     /// A random stream that depends only on the run's seed, the fold, the block and the target.
@@ -143,21 +152,6 @@ impl<'a> Training<'a> {
         let keys = [self.fold.init.ordinal() as u64, self.number as u64, lead as u64];
         keys.into_iter().fold(split_mix(run_seed), |seed, key| split_mix(seed ^ key))
     }
-}
-
-fn rows(
-    target: &Departures,
-    init: CalendarMonth,
-    lead: usize,
-    sees: impl Fn(Month) -> bool,
-) -> Rows {
-    target
-        .of_calendar_month(init)
-        .filter(|(month, _)| sees(*month))
-        .map(|(month, _)| (month, month + lead as i32))
-        .filter(|(_, later)| sees(*later))
-        .filter_map(|(month, later)| Some((month, target.get(later)?)))
-        .collect()
 }
 
 /// SplitMix64's output function (Steele, Lea and Flood 2014).

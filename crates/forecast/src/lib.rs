@@ -12,6 +12,7 @@ mod fold;
 mod method;
 mod predictors;
 mod protocol;
+mod screen;
 mod split;
 mod trial;
 
@@ -19,8 +20,9 @@ pub use family::paper::{PaperNetwork, paper_networks};
 pub use fit::{Fit, FitSettings, Prediction, fit};
 pub use fold::{Fold, MIN_TRAINING_YEARS};
 pub use method::{Input, Method};
-pub use predictors::{FieldScreening, Predictors, screen, survey};
+pub use predictors::Predictors;
 pub use protocol::Protocol;
+pub use screen::{FieldScreening, screen, survey};
 pub use trial::{Driver, NetworkCount, Share};
 
 #[derive(Debug, thiserror::Error)]

@@ -43,6 +43,10 @@ impl Method {
         FAMILIES.iter().map(|family| family.method())
     }
 
+    pub(crate) fn family_name(&self) -> &'static str {
+        self.family
+    }
+
     pub fn system(&self) -> Option<&str> {
         self.system.as_deref()
     }
@@ -121,7 +125,7 @@ impl FromStr for Method {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self, Error> {
-        let known = |name: &str| Some(family::find(&name.trim().to_ascii_lowercase())?.method());
+        let known = |name: &str| Some(family::find(name.trim())?.method());
         match text.split_once(':') {
             Some((name, system)) if known(name) == Some(Self::COUPLED) && !system.is_empty() => {
                 Some(Self::coupled(system.trim()))

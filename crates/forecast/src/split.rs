@@ -14,30 +14,35 @@ const RUN_YEARS: usize = 3;
 pub(crate) struct Split {
     /// The inits to forecast from, in ascending order.
     pub origins: Vec<Month>,
-    /// How many months after each origin are hidden from training.
-    hidden_months: i32,
+    /// For each month from the first origin on, whether it is hidden from training.
+    hidden: Vec<bool>,
 }
 
 impl Split {
+    fn hiding(origins: Vec<Month>, months_after: i32) -> Option<Self> {
+        let (first, last) = (*origins.first()?, *origins.last()?);
+        let mut hidden = vec![false; (last - first + months_after + 1) as usize];
+        for origin in &origins {
+            hidden[(*origin - first + 1) as usize..][..months_after as usize].fill(true);
+        }
+        Some(Self { origins, hidden })
+    }
+
     /// The fold's own forecast. Under the paper's protocols this alone leaves its year out.
     pub fn outer(init: Month) -> Self {
-        Self { origins: vec![init], hidden_months: LEADS as i32 }
+        Self::hiding(vec![init], LEADS as i32).expect("it has an origin")
     }
 
     /// The blocks whose errors choose layers, weights and spread. Each init is in one.
     pub fn inner(inits: &[Month]) -> Vec<Self> {
         let block = |block| inits.chunks(RUN_YEARS).skip(block).step_by(INNER_BLOCKS).flatten();
-        (0..INNER_BLOCKS)
-            .map(|at| Self {
-                origins: block(at).copied().collect(),
-                hidden_months: WITHHELD_MONTHS,
-            })
-            .filter(|split| !split.origins.is_empty())
-            .collect()
+        let split = |at| Self::hiding(block(at).copied().collect(), WITHHELD_MONTHS);
+        (0..INNER_BLOCKS).filter_map(split).collect()
     }
 
+    #[inline]
     pub fn sees(&self, month: Month) -> bool {
-        let earlier = self.origins.partition_point(|origin| *origin < month);
-        earlier == 0 || month - self.origins[earlier - 1] > self.hidden_months
+        let place = usize::try_from(month - self.origins[0]);
+        !place.is_ok_and(|place| self.hidden.get(place) == Some(&true))
     }
 }

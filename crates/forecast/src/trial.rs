@@ -4,6 +4,7 @@ use std::ops::AddAssign;
 use climate::{LEADS, Month};
 use serde::{Deserialize, Serialize};
 
+use crate::Method;
 use crate::fold::{Fold, Training};
 
 /// Forecast departures from one init, lead 1 first.
@@ -27,7 +28,8 @@ impl Driver {
 /// A family's part in the blend. Weights that add up to less than 1 shrink it towards climatology.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, utoipa::ToSchema)]
 pub struct Share {
-    pub family: String,
+    #[schema(value_type = String, example = "ridge")]
+    pub family: Method,
     pub weight: f64,
     /// The family's own forecast, in °C from the reference.
     pub departure: f64,

@@ -12,7 +12,7 @@ use verify::Distribution;
 
 use crate::container::Container;
 use crate::error::{problem, refuse};
-use crate::table::{Cell, Row, Table, read_months, read_numbers};
+use crate::table::{Cell, Row, Table, read_months, read_numbers, text_of};
 use crate::write::Provenance;
 use crate::{Error, Problem, Spelling};
 
@@ -28,18 +28,10 @@ pub fn read_hindcasts(
     let mut places = HashMap::new();
     let mut common: Option<Provenance> = None;
     for path in paths {
-        for (line, forecast, provenance) in
-            read(path, spelling).map_err(|problem| problem.at(path))?
-        {
-            let first = common.get_or_insert_with(|| provenance.clone());
-            if *first != provenance {
-                let (here, before) = (provenance.describe(), first.describe());
-                let why = "forecasts of different indices cannot be scored together";
-                return Err(problem!(
-                    "line {line}: is of {here}, and earlier rows of {before}; {why}"
-                )
-                .at(path));
-            }
+        let rows = read(path, spelling, &mut common).map_err(|problem| problem.at(path))?;
+        places.reserve(rows.len());
+        forecasts.reserve(rows.len());
+        for (line, forecast) in rows {
             let Forecast { method, protocol, init, target, .. } = &forecast;
             match places.entry((method.clone(), *protocol, *init, *target)) {
                 Entry::Vacant(place) => {
@@ -59,15 +51,20 @@ pub fn read_hindcasts(
     Ok((forecasts, common.ok_or_else(|| Error::Options("no hindcast file is given".to_owned()))?))
 }
 
-fn read(path: &Path, spelling: Spelling) -> Result<Vec<(u64, Forecast, Provenance)>, Problem> {
-    let (container, headings) = (Container::open(path)?, ["init", "target", "forecast"]);
+/// Each forecast with its line. `common` is the index of the rows so far.
+fn read(
+    path: &Path,
+    spelling: Spelling,
+    common: &mut Option<Provenance>,
+) -> Result<Vec<(u64, Forecast)>, Problem> {
+    let (text, headings) = (text_of(&Container::open(path)?)?, ["init", "target", "forecast"]);
     let is_header = |row: &Row| headings.iter().all(|name| row.column(name).is_some());
-    let table = Table::read(&container, is_header)?;
+    let table = Table::read(&text, is_header)?;
     if table.spaced {
         refuse!("is a table for readers; write hindcasts with --format csv or --out NAME.csv");
     }
     let Some(at) = table.rows.iter().position(is_header) else {
-        refuse!("is not a CSV from `iod hindcast`: {}", Table::lack_of(&container, headings));
+        refuse!("is not a CSV from `iod hindcast`: {}", Table::lack_of(&text, headings));
     };
     let columns = Columns::new(&table.rows[at], &table.rows[at + 1..], spelling)?;
     let (method, protocol) = (columns.parsed("method")?, columns.parsed("protocol")?);
@@ -83,6 +80,27 @@ fn read(path: &Path, spelling: Spelling) -> Result<Vec<(u64, Forecast, Provenanc
         (columns.numbers("networks_trained")?, columns.numbers("networks_failed")?);
     let (product, base) = (columns.cells("product")?, columns.parsed("base")?);
     let status = columns.cells("status").ok();
+
+    let is_sample = |at: usize| {
+        status.as_ref().is_some_and(|cells| cells[at].text.eq_ignore_ascii_case("sample"))
+    };
+    let label = |at: usize| (product[at].text, base[at], detrended[at], is_sample(at));
+    for at in (0..columns.rows.len()).filter(|at| *at == 0 || label(*at) != label(at - 1)) {
+        let (product, base, detrended, sample) = label(at);
+        let (product, units) = (product.replace(char::is_control, ""), "°C".to_owned());
+        let index = IndexDefinition { product, units, base, base_requested: None, detrended };
+        let here = Provenance { index, sample };
+        let before = common.get_or_insert_with(|| here.clone());
+        if *before != here {
+            refuse!(
+                "line {}: is of {}, and earlier rows of {}; forecasts of different indices cannot \
+                 be scored together",
+                columns.rows[at].line,
+                here.describe(),
+                before.describe()
+            );
+        }
+    }
 
     let forecast = |(at, row): (usize, &&Row)| {
         let (init, target): (_, Target) = (init[at], target[at]);
@@ -104,23 +122,14 @@ fn read(path: &Path, spelling: Spelling) -> Result<Vec<(u64, Forecast, Provenanc
             networks: NetworkCount { trained: trained[at] as usize, failed: failed[at] as usize },
         };
         forecast.in_sample |= forecast.method.in_sample(forecast.protocol, init);
-        let index = IndexDefinition {
-            product: product[at].text.replace(char::is_control, ""),
-            units: "°C".to_owned(),
-            base: base[at],
-            base_requested: None,
-            detrended: detrended[at],
-        };
-        let sample =
-            status.as_ref().is_some_and(|cells| cells[at].text.eq_ignore_ascii_case("sample"));
-        Ok((row.line, forecast, Provenance { index, sample }))
+        Ok((row.line, forecast))
     };
     columns.rows.iter().enumerate().map(forecast).collect()
 }
 
 struct Columns<'a> {
-    header: &'a Row,
-    rows: Vec<&'a Row>,
+    header: &'a Row<'a>,
+    rows: Vec<&'a Row<'a>>,
     spelling: Spelling,
 }
 
@@ -151,25 +160,39 @@ impl<'a> Columns<'a> {
         Ok(self.rows.iter().map(|row| row.cell(at)).collect())
     }
 
-    fn parsed<T: FromStr<Err: Display>>(&self, name: &str) -> Result<Vec<T>, Problem> {
-        let parse =
-            |Cell { line, text }| text.parse().map_err(|error| problem!("line {line}: {error}"));
-        self.cells(name)?.into_iter().map(parse).collect()
+    fn parsed<T: FromStr<Err: Display> + Clone>(&self, name: &str) -> Result<Vec<T>, Problem> {
+        self.repeating(name, |text| text.parse().map_err(|error: T::Err| error.to_string()))
     }
 
     fn flags(&self, name: &str) -> Result<Vec<bool>, Problem> {
-        let parse = |Cell { line, text }| match text.to_ascii_lowercase().as_str() {
+        self.repeating(name, |text| match text.to_ascii_lowercase().as_str() {
             "true" | "yes" | "1" => Ok(true),
             "false" | "no" | "0" => Ok(false),
-            _ => Err(problem!("line {line}: {name} is \"{text}\", and must be true or false")),
-        };
-        self.cells(name)?.into_iter().map(parse).collect()
+            _ => Err(format!("{name} is \"{text}\", and must be true or false")),
+        })
+    }
+
+    /// A column that mostly says what the row above did.
+    fn repeating<T: Clone>(
+        &self,
+        name: &str,
+        parse: impl Fn(&str) -> Result<T, String>,
+    ) -> Result<Vec<T>, Problem> {
+        let mut values = Vec::with_capacity(self.rows.len());
+        for alike in self.cells(name)?.chunk_by(|a, b| a.text == b.text) {
+            let Cell { line, text } = alike[0];
+            let value = parse(text).map_err(|error| problem!("line {line}: {error}"))?;
+            values.extend(std::iter::repeat_n(value, alike.len()));
+        }
+        Ok(values)
     }
 
     /// A spreadsheet turns months into dates of its own spelling, and leaves seasons alone.
     fn targets(&self) -> Result<Vec<Target>, Problem> {
-        let season =
-            |cell: &Cell| cell.text.parse().ok().filter(|t: &Target| t.calendar().is_season());
+        let season = |cell: &Cell| {
+            let named = Some(cell.text).filter(|text| text.ends_with(char::is_alphabetic));
+            named?.parse().ok().filter(|target: &Target| target.calendar().is_season())
+        };
         let cells = self.cells("target")?;
         let months: Vec<Cell> =
             cells.iter().copied().filter(|cell| season(cell).is_none()).collect();

@@ -1,7 +1,6 @@
 //! The `iod` command.
 
 mod commands;
-mod data;
 mod database;
 mod output;
 mod progress;

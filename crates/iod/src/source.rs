@@ -4,12 +4,12 @@ use anyhow::ensure;
 use climate::{Inputs, Years};
 use formats::DataFiles;
 use formats::write::Provenance;
-use pipeline::IndexDefinition;
+use pipeline::{Error, IndexDefinition, Plan, Run};
 
 #[derive(clap::Args)]
 pub struct Source {
     #[command(flatten)]
-    pub files: DataFiles,
+    files: DataFiles,
     /// Use the bundled sample (HadISST, 1981 to April 2022) in place of files
     #[arg(long)]
     pub sample: bool,
@@ -37,6 +37,30 @@ impl Source {
         }
         ensure!(self.files.sst.is_some(), "give SST with --sst PATH, or try the bundled --sample");
         Ok(reader(&self.files, years)?)
+    }
+
+    /// Joins a plan to the inputs from here, and warns of what is amiss in them.
+    pub fn start(&self, inputs: &Inputs, plan: Plan) -> anyhow::Result<Run> {
+        let run = self.name_files(Run::new(inputs, plan))?;
+        run.caveats(inputs).iter().for_each(|caveat| eprintln!("warning: {caveat}"));
+        Ok(run)
+    }
+
+    /// The pipeline knows no files, so its complaints about the data get their names here.
+    pub fn name_files<T>(&self, outcome: Result<T, Error>) -> anyhow::Result<T> {
+        outcome.map_err(|error| match error {
+            Error::Index { .. }
+            | Error::NoData
+            | Error::NoInit { .. }
+            | Error::TooFewYears(_)
+            | Error::Implausible { .. } => {
+                let files = self.files.sst.iter().chain(&self.files.observed);
+                let mut names: Vec<_> = files.map(|file| file.path.display().to_string()).collect();
+                names.extend(self.sample.then(|| "the sample".to_owned()));
+                anyhow::Error::new(error).context(names.join(" with "))
+            }
+            other => other.into(),
+        })
     }
 
     pub fn provenance(&self, index: &IndexDefinition) -> Provenance {

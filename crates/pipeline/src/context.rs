@@ -67,14 +67,16 @@ fn enso(sst: &Field, init: Month) -> Option<Enso> {
 
 fn analogues(sst: &Field, index: &ObservedIndex, init: Month) -> Vec<Analogue> {
     let maps = AnomalyMaps::fit(sst, init.calendar(), ANALOGUE_LATITUDE);
+    let Some(now) = maps.map(init) else { return Vec::new() };
     let areas = maps.grid().areas();
-    let product = |a: Month, b: Month| -> Option<f64> {
-        let cells = areas[maps.band()].iter().zip(maps.map(a)?).zip(maps.map(b)?);
-        Some(cells.map(|((area, a), b)| area * f64::from(a * b)).sum())
+    let product = |a: &[f32], b: &[f32]| -> f64 {
+        let terms = areas.iter().zip(a).zip(b).map(|((area, a), b)| area * f64::from(a * b));
+        terms.filter(|term| !term.is_nan()).sum()
     };
+    let size = product(&now, &now);
     let analogue = |&year: &Month| {
-        let similarity =
-            product(init, year)? / (product(init, init)? * product(year, year)?).sqrt();
+        let then = maps.map(year)?;
+        let similarity = product(&now, &then) / (size * product(&then, &then)).sqrt();
         let after = |value: &&IndexValue| (0..=LEADS as i32).contains(&(value.month - year));
         let followed = index.months.iter().filter(after).copied().collect();
         (year < init && similarity > 0.0).then_some(Analogue { init: year, similarity, followed })

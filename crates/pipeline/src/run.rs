@@ -133,52 +133,41 @@ impl Run {
         let fit =
             forecast::fit(fold, predictors, &methods, &plan.leads(init.calendar()), settings)?;
         let mut fitted = Fitted { init, forecasts: Vec::new(), explanations: Vec::new() };
+        // The base period enters only here. It shifts forecast, reference and observation alike.
+        let climate = |target: Target| {
+            let reference =
+                fold.reference(target)? - target.mean(|month| self.baseline.at(month))?;
+            Some((target, reference, fit.climate_spread(target)?))
+        };
+        let targets: Vec<_> = plan.targets_from(init).filter_map(climate).collect();
         for method in &methods {
-            for target in plan.targets_from(init) {
-                let Some(prediction) = fit.predict(method, target) else { continue };
-                fitted.forecasts.extend(self.on_index_scale(
-                    fold,
-                    method,
+            for &(target, reference, climate_spread) in &targets {
+                let Some(Prediction { departure, spread, networks }) = fit.predict(method, target)
+                else {
+                    continue;
+                };
+                fitted.forecasts.push(Forecast {
+                    method: method.clone(),
+                    protocol: plan.protocol,
+                    in_sample: method.in_sample(plan.protocol, init),
                     init,
                     target,
-                    &prediction,
-                ));
+                    distribution: Distribution { mean: reference + departure, spread },
+                    observed: target.mean(|month| self.index.get(month)),
+                    reference,
+                    departure,
+                    climate_spread,
+                    threshold: plan.settings.threshold,
+                    networks,
+                });
                 if plan.issue == Some(init) && *method == plan.method {
-                    let Prediction { shares, drivers, .. } = prediction;
+                    let (shares, drivers) =
+                        (fit.shares(method, target), fit.drivers(method, target));
                     fitted.explanations.push(Explanation { target, shares, drivers });
                 }
             }
         }
         Ok(fitted)
-    }
-
-    /// The base period enters only here. It shifts forecast, reference and observation alike.
-    fn on_index_scale(
-        &self,
-        fold: &Fold,
-        method: &Method,
-        init: Month,
-        target: Target,
-        prediction: &Prediction,
-    ) -> Option<Forecast> {
-        let reference = fold.reference(target)? - target.mean(|month| self.baseline.at(month))?;
-        Some(Forecast {
-            method: method.clone(),
-            protocol: self.plan.protocol,
-            in_sample: method.in_sample(self.plan.protocol, init),
-            init,
-            target,
-            distribution: Distribution {
-                mean: reference + prediction.departure,
-                spread: prediction.spread,
-            },
-            observed: target.mean(|month| self.index.get(month)),
-            reference,
-            departure: prediction.departure,
-            climate_spread: prediction.climate_spread,
-            threshold: self.plan.settings.threshold,
-            networks: prediction.networks,
-        })
     }
 }
 

@@ -79,7 +79,7 @@ impl Run {
         folds: &[&Screened],
     ) -> Option<FieldSurvey> {
         let (_, field) = self.inputs.predictor_fields().find(|(name, _)| *name == found.field)?;
-        let grid = field.grid();
+        let (grid, correlation) = (field.grid(), found.correlation());
         let folds: Vec<&[Region]> =
             folds.iter().filter_map(|fold| fold.predictors.regions(lead, &found.field)).collect();
         let share = |count: usize| count as f64 / folds.len().max(1) as f64;
@@ -99,13 +99,8 @@ impl Run {
         Some(FieldSurvey {
             product: field.product.clone(),
             grid: grid.clone(),
-            correlation: found
-                .correlation
-                .values
-                .iter()
-                .map(|r| (!r.is_nan()).then_some(*r))
-                .collect(),
-            years: found.correlation.rows,
+            correlation: correlation.values.iter().map(|r| (!r.is_nan()).then_some(*r)).collect(),
+            years: correlation.rows,
             regions: found.regions.into_iter().map(recurring).collect(),
             frequency: counts.into_iter().map(|count| share(count) as f32).collect(),
             folds: folds.len(),

@@ -65,10 +65,7 @@ pub struct AnomalyMap {
 
 impl AnomalyMap {
     pub fn new(sst: &Field, month: Month) -> Option<Self> {
-        let maps = AnomalyMaps::fit(sst, month.calendar(), 90.0);
-        let map = maps.map(month)?;
-        let value = |cell| maps.column_of(cell).map_or(f32::NAN, |column| map[column]);
-        let values = (0..sst.grid().cells()).map(value).collect();
+        let values = AnomalyMaps::fit(sst, month.calendar(), 90.0).map(month)?;
         Some(Self { month, product: sst.product.clone(), grid: sst.grid().clone(), values })
     }
 }

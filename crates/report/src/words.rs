@@ -7,7 +7,7 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use verify::{Estimate, Phase};
 
 pub const SAMPLE: &str = "This is a demonstration on the bundled sample, not a current forecast.";
-pub const INCOMPLETE: &str = "More hindcasts are being computed, so this is incomplete.";
+pub const INCOMPLETE: &str = "A backfill has not finished, so some hindcasts are missing.";
 pub const IN_SAMPLE: &str =
     "The predictors were chosen on the years that are scored, so the skill is overstated.";
 

@@ -1,7 +1,8 @@
 use climate::{AreaWeights, Grid};
 use serde::{Deserialize, Serialize};
 
-use crate::{CorrelationMap, Signs};
+use crate::Signs;
+use crate::connected::{self, Run};
 
 /// The paper looks no nearer to the poles than this.
 pub const MAX_LATITUDE: f64 = 80.0;
@@ -36,10 +37,14 @@ impl Region {
     /// The mean latitude, and the circular mean longitude in [0, 360).
     pub fn centre(&self, grid: &Grid) -> (f64, f64) {
         let (mut latitudes, mut x, mut y) = (0.0, 0.0, 0.0);
-        for (lat, lon) in self.cells.iter().map(|cell| grid.centre(*cell)) {
-            latitudes += lat;
-            x += lon.to_radians().cos();
-            y += lon.to_radians().sin();
+        let mut in_column = vec![0.0; grid.lons().len()];
+        for cell in &self.cells {
+            latitudes += grid.lats()[cell / in_column.len()];
+            in_column[cell % grid.lons().len()] += 1.0;
+        }
+        for (count, lon) in in_column.iter().zip(grid.lons()).filter(|(count, _)| **count > 0.0) {
+            x += count * lon.to_radians().cos();
+            y += count * lon.to_radians().sin();
         }
         (latitudes / self.cells.len() as f64, y.atan2(x).to_degrees().rem_euclid(360.0))
     }
@@ -57,52 +62,41 @@ impl Region {
 }
 
 /// Every region that is large enough, strongest first. `areas` are those of [`Grid::areas`].
-///
-/// Cells connect through their sides, also across the seam of a global grid.
-pub fn regions(grid: &Grid, areas: &[f64], signs: Signs, map: &CorrelationMap) -> Vec<Region> {
-    let Signs(mut unvisited) = signs;
-    let (columns, wraps) = (grid.lons().len(), grid.wraps());
-    let mut found = Vec::new();
-    let mut cells = Vec::new();
-    let mut start = 0;
-    while let Some(skipped) = first_nonzero(&unvisited[start..]) {
-        start += skipped;
-        let sign = std::mem::take(&mut unvisited[start]);
-        cells.clear();
-        cells.push(start);
-        let mut next = 0;
-        while let Some(&cell) = cells.get(next) {
-            next += 1;
-            let column = cell % columns;
-            let west = if column > 0 { Some(cell - 1) } else { wraps.then(|| cell + columns - 1) };
-            let east =
-                if column + 1 < columns { Some(cell + 1) } else { wraps.then(|| cell - column) };
-            for side in
-                [west, east, cell.checked_sub(columns), Some(cell + columns)].into_iter().flatten()
-            {
-                if unvisited.get(side) == Some(&sign) {
-                    unvisited[side] = 0;
-                    cells.push(side);
-                }
-            }
+pub fn regions(
+    grid: &Grid,
+    areas: &[f64],
+    signs: &Signs,
+    correlation: impl Fn(usize) -> f32,
+) -> Vec<Region> {
+    let mut found: Vec<Region> = Vec::new();
+    for cells in &signs.0 {
+        let runs = connected::runs(cells, grid);
+        // Each region is known by its first run: its area, its cells, and its place in `found`.
+        let mut sizes = vec![(0.0, 0, 0); runs.len()];
+        for run in &runs {
+            sizes[run.first].0 += areas[run.cells.clone()].iter().sum::<f64>();
+            sizes[run.first].1 += run.cells.len();
         }
-        let area: f64 = cells.iter().map(|cell| areas[*cell]).sum();
-        if area >= MIN_AREA {
-            cells.sort_unstable();
-            let sum: f64 = cells.iter().map(|c| areas[*c] * f64::from(map.values[*c])).sum();
-            found.push(Region { cells: cells.clone(), area, correlation: sum / area });
+        for (number, Run { cells, first }) in runs.into_iter().enumerate() {
+            let (area, count, place) = &mut sizes[first];
+            if *area < MIN_AREA {
+                continue;
+            }
+            if number == first {
+                *place = found.len();
+                found.push(Region {
+                    cells: Vec::with_capacity(*count),
+                    area: *area,
+                    correlation: 0.0,
+                });
+            }
+            let weighted = cells.clone().map(|cell| areas[cell] * f64::from(correlation(cell)));
+            found[*place].correlation += weighted.sum::<f64>() / *area;
+            found[*place].cells.extend(cells);
         }
     }
     found.sort_by(|a, b| b.strength().total_cmp(&a.strength()));
     found
-}
-
-/// Most cells are zero, so whole blocks are passed over at once.
-fn first_nonzero(signs: &[i8]) -> Option<usize> {
-    const BLOCK: usize = 16;
-    let empty =
-        signs.as_chunks::<BLOCK>().0.iter().take_while(|block| **block == [0; BLOCK]).count();
-    Some(empty * BLOCK + signs[empty * BLOCK..].iter().position(|sign| *sign != 0)?)
 }
 
 /// Outside the tropics the atmosphere is barotropic, so a region aloft that repeats one below adds

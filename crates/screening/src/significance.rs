@@ -1,7 +1,6 @@
-use climate::Grid;
 use statrs::distribution::{ContinuousCDF, StudentsT};
 
-use crate::CorrelationMap;
+use crate::{CorrelationMap, Correlations, Signs};
 
 /// When a cell's correlation counts. Both tests are two-sided, by Student's t.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -19,6 +18,23 @@ impl Default for Significance {
 }
 
 impl Significance {
+    /// The significant cells, for each target and then each set.
+    pub fn signs(self, correlations: &Correlations) -> Vec<Vec<Signs>> {
+        let targets = correlations.targets;
+        let of_set = |(set, rows): (usize, &usize)| match self {
+            Self::PerCell(level) => vec![critical_correlation(level, *rows); targets],
+            Self::FalseDiscoveryRate(_) => {
+                (0..targets).map(|target| self.threshold(&correlations.map(target, set))).collect()
+            }
+        };
+        let thresholds: Vec<f32> = correlations.rows.iter().enumerate().flat_map(of_set).collect();
+        let mut signs = vec![Vec::new(); targets];
+        for (place, found) in Signs::beyond(correlations, &thresholds).into_iter().enumerate() {
+            signs[place % targets].push(found);
+        }
+        signs
+    }
+
     /// The smallest size of correlation that counts in this map.
     pub fn threshold(self, map: &CorrelationMap) -> f32 {
         let rate = match self {
@@ -45,33 +61,4 @@ fn critical_correlation(level: f64, rows: usize) -> f32 {
         let t = student.inverse_cdf(1.0 - level / 2.0);
         (t / (freedom + t * t).sqrt()) as f32
     })
-}
-
-/// For each cell: 1 or −1 where its correlation is significant, and otherwise 0.
-#[derive(Debug, Clone, PartialEq)]
-pub struct Signs(pub(crate) Vec<i8>);
-
-impl Signs {
-    pub fn of(map: &CorrelationMap, significance: Significance) -> Self {
-        let threshold = significance.threshold(map);
-        Self(
-            map.values
-                .iter()
-                .map(|r| i8::from(*r >= threshold) - i8::from(*r <= -threshold))
-                .collect(),
-        )
-    }
-
-    /// Keeps the cells that have the same sign in `other`, which is on the same grid.
-    pub fn confirm(&mut self, other: &Self) {
-        self.0.iter_mut().zip(&other.0).for_each(|(own, other)| *own *= i8::from(own == other));
-    }
-
-    /// Keeps the cells whose centre lies in a cell of the same sign in another product.
-    pub fn confirm_across(&mut self, grid: &Grid, other: &Self, other_grid: &Grid) {
-        for (cell, sign) in self.0.iter_mut().enumerate().filter(|(_, sign)| **sign != 0) {
-            let (lat, lon) = grid.centre(cell);
-            *sign *= i8::from(other_grid.cell_at(lat, lon).is_some_and(|at| other.0[at] == *sign));
-        }
-    }
 }

@@ -1,6 +1,8 @@
+use std::f32::consts::TAU;
+
 use climate::{AnomalyMaps, CalendarMonth, Field, Grid};
 use iod_screening::{
-    CorrelationMap, Region, Rows, Significance, Signs, correlate, drop_repeats, regions,
+    CorrelationMap, Correlations, Region, Row, Significance, correlate, drop_repeats, regions,
 };
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
@@ -10,11 +12,22 @@ fn grid(columns: usize) -> Grid {
     Grid::new(lats, (0..columns).map(|column| 2.5 + 5.0 * column as f64).collect()).unwrap()
 }
 
+/// Screens forty years of maps whose cells have the given correlations with the target.
 fn regions_of(grid: &Grid, correlation: impl Fn(f64, f64) -> f32) -> Vec<Region> {
-    let values =
-        (0..grid.cells()).map(|cell| grid.centre(cell)).map(|(lat, lon)| correlation(lat, lon));
-    let map = CorrelationMap { values: values.collect(), rows: 40 };
-    regions(grid, &grid.areas(), Signs::of(&map, Significance::default()), &map)
+    // Two waves with no mean or trend, at right angles to each other.
+    let wave = |year: i32, turns: f32| ((year as f32 + 0.5) / 40.0 * turns * TAU).cos();
+    let (april, mut field) = (CalendarMonth::new(4).unwrap(), Field::new("waves", grid.clone()));
+    for year in 0..40 {
+        let centres = (0..grid.cells()).map(|cell| grid.centre(cell));
+        let mix = |r: f32| r * wave(year, 1.0) + (1.0 - r * r).sqrt() * wave(year, 2.0);
+        field
+            .insert(april.of(year), centres.map(|(lat, lon)| mix(correlation(lat, lon))).collect());
+    }
+    let row = |year| Row { month: april.of(year), target: wave(year, 1.0).into(), sets: 1 };
+    let maps = AnomalyMaps::fit(&field, april, 90.0);
+    let found = &correlate(&maps, &[(0..40).map(row).collect()], 1)[0];
+    let signs = &Significance::default().signs(found)[0][0];
+    regions(grid, &grid.areas(), signs, |cell| found.at(0, 0, cell))
 }
 
 fn pearson(pairs: &[(f64, f64)]) -> f64 {
@@ -38,23 +51,77 @@ fn each_set_of_rows_gets_the_textbook_correlation() {
         );
     }
     let maps = AnomalyMaps::fit(&field, april, 75.0);
-    let mut some_rows = || -> Rows {
-        let rows = (1975..2020).map(|year| (april.of(year), random.random_range(-1.0..1.0)));
-        rows.filter(|(_, value): &(_, f64)| (value * 1e3).fract().abs() < 0.7).collect()
+    let rows: Vec<Row> = (1975..2020)
+        .map(|year| Row { month: april.of(year), target: 0.0, sets: random.random_range(0..32) })
+        .collect();
+    let mut target = |count: usize| -> Vec<Row> {
+        rows[..count]
+            .iter()
+            .map(|row| Row { target: random.random_range(4.0..6.0), ..*row })
+            .collect()
     };
-    let sets: Vec<Rows> = (0..20).map(|_| some_rows()).collect();
-    let found = correlate(&maps, &sets);
-    for (rows, map) in sets.iter().zip(&found) {
-        for (column, cell) in maps.band().enumerate() {
-            let pair = |(month, y): &(_, f64)| Some((f64::from(maps.map(*month)?[column]), *y));
-            let pairs: Vec<_> = rows.iter().filter_map(pair).collect();
-            assert_eq!(map.rows, pairs.len());
-            assert!((f64::from(map.values[cell]) - pearson(&pairs)).abs() < 1e-5);
+    let targets: Vec<Vec<Row>> = (0..20).map(|number| target(45 - number / 12)).collect();
+    let by_target = |targets: &[Vec<Row>]| -> Vec<Vec<CorrelationMap>> {
+        let each = |all: &Correlations, target| (0..5).map(|set| all.map(target, set)).collect();
+        let found = correlate(&maps, targets, 5);
+        found.iter().flat_map(|all| (0..all.targets()).map(move |t| each(all, t))).collect()
+    };
+    let found = by_target(&targets);
+    assert_eq!(found.len(), targets.len());
+    for (rows, of_sets) in targets.iter().zip(&found) {
+        for (set, map) in of_sets.iter().enumerate() {
+            let rows = rows.iter().filter(|row| row.sets >> set & 1 == 1);
+            let rows: Vec<_> = rows.filter_map(|r| Some((maps.map(r.month)?, r.target))).collect();
+            assert_eq!((map.rows, map.values.len()), (rows.len(), grid.cells()));
+            for (cell, r) in map.values.iter().enumerate() {
+                let pairs: Vec<_> = rows.iter().map(|(x, y)| (f64::from(x[cell]), *y)).collect();
+                match grid.centre(cell).0.abs() < 75.0 {
+                    true => assert!((f64::from(*r) - pearson(&pairs)).abs() < 1e-5),
+                    false => assert!(r.is_nan(), "outside the band"),
+                }
+            }
         }
-        assert!(map.values[0].is_nan(), "outside the band");
     }
     let bits = |map: &CorrelationMap| map.values.iter().map(|r| r.to_bits()).collect::<Vec<_>>();
-    assert_eq!(bits(&correlate(&maps, &sets[19..])[0]), bits(&found[19]), "alone or among others");
+    let alone = by_target(&targets[19..]);
+    assert_eq!(bits(&alone[0][3]), bits(&found[19][3]), "alone or among others");
+}
+
+/// Each cell takes the lowest number among its like neighbours until nothing changes.
+#[test]
+fn regions_of_noise_are_those_of_a_plain_flood() {
+    let mut random = ChaCha8Rng::seed_from_u64(2);
+    for (columns, density) in [(72, 0.3), (72, 0.58), (72, 0.9), (64, 0.58), (2, 0.58)] {
+        let grid = grid(columns);
+        let mut cell = |_| match random.random_bool(density) {
+            true => 0.8,
+            false => [-0.8, 0.0][random.random_range(0..2)],
+        };
+        let values: Vec<f32> = (0..grid.cells()).map(&mut cell).collect();
+        let (mut labels, mut before) = (Vec::from_iter(0..grid.cells()), Vec::new());
+        while labels != before {
+            before = labels.clone();
+            for cell in 0..grid.cells() {
+                let east = Some(cell - cell % columns + (cell + 1) % columns);
+                let east = east.filter(|east| *east > cell || grid.wraps());
+                for side in east.into_iter().chain([cell + columns]) {
+                    if values.get(side) == Some(&values[cell]) {
+                        [labels[cell], labels[side]] = [labels[cell].min(labels[side]); 2];
+                    }
+                }
+            }
+        }
+        let areas = grid.areas();
+        let of_label = |label| (0..grid.cells()).filter(|c| labels[*c] == label).collect();
+        let mut expected: Vec<Vec<usize>> =
+            (0..grid.cells()).filter(|cell| values[*cell] != 0.0).map(of_label).collect();
+        expected.retain(|cells| cells.iter().map(|cell| areas[*cell]).sum::<f64>() >= 48.0);
+        let found = regions_of(&grid, |lat, lon| values[grid.cell_at(lat, lon).unwrap()]);
+        let mut found: Vec<_> = found.into_iter().map(|region| region.cells).collect();
+        found.sort();
+        assert!(!found.is_empty());
+        assert_eq!(found, expected);
+    }
 }
 
 #[test]
@@ -98,7 +165,8 @@ fn signs_part_regions_and_small_ones_are_dropped() {
         200.0..205.0 if lat == 2.5 => 0.9,
         _ => 0.1,
     });
-    let correlations: Vec<f32> = found.iter().map(|region| region.correlation as f32).collect();
+    let correlations: Vec<f64> =
+        found.iter().map(|r| (r.correlation * 1e5).round() / 1e5).collect();
     assert_eq!(correlations, [-0.7, 0.4]);
 }
 

@@ -13,5 +13,10 @@ pub use operations::{operations, readiness, render_metrics};
 pub use process::{connect, run};
 pub use worker::{Workbench, WorkerSettings, persist, work};
 
+/// Every binary links this crate. Folds take and free megabytes, which the system's allocator
+/// would hand back to the kernel and fault in again each time.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 /// Cancelled when the process is asked to stop.
 pub type Shutdown = tokio_util::sync::CancellationToken;

@@ -40,11 +40,6 @@ impl Case {
         self.observed_departure().abs() >= self.climate_spread
     }
 
-    /// The probability that the forecast gave to a phase.
-    pub(crate) fn probability(&self, phase: Phase) -> f64 {
-        self.forecast.phases(self.threshold).of(phase)
-    }
-
     pub(crate) fn is_complete(&self) -> bool {
         let spreads = [self.forecast.spread, self.climate_spread];
         self.numbers().iter().all(|x| x.is_finite()) && spreads.iter().all(|spread| *spread >= 0.0)

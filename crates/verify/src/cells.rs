@@ -1,13 +1,17 @@
 //! Means over cells. Neighbouring cells share their good and bad years, so one set of draws
 //! resamples them all.
 
+use std::collections::BTreeSet;
+
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::bootstrap::{Draws, Sample};
+use crate::draws::Draws;
 use crate::estimate::Replicates;
+use crate::sample::Sample;
 use crate::skill::HEADLINES;
-use crate::{Bootstrap, Case, Estimate};
+use crate::{Bootstrap, Case, Estimate, Scores};
 
 /// Scores averaged over cells, a cell being one init month and target. Where a score is undefined
 /// in only some cells, such as the correlation of a constant forecast, those count as 0.
@@ -29,9 +33,39 @@ pub struct MeanSkill {
 
 pub fn mean_skill(cells: &[impl AsRef<[Case]>], bootstrap: &Bootstrap) -> MeanSkill {
     let draws = Draws::new(cells.iter().flat_map(AsRef::as_ref), bootstrap);
-    let cells = Cells::new(cells, &draws);
-    let [acc, rmse, msss, crpss] = HEADLINES.map(|score| cells.mean(score).into());
-    MeanSkill { cells: cells.samples.len(), n: cells.cases(), acc, rmse, msss, crpss }
+    MeanOverCells::new(cells, &draws).into()
+}
+
+/// The scores of a set of cells taken together.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct Overall {
+    pub mean: MeanSkill,
+    pub pooled: Scores,
+}
+
+/// The [`scores`](crate::scores) of each cell, then their [`mean_skill`] and the scores of their
+/// pool. All have the same bits as on their own, for less work.
+pub fn score_cells(cells: &[&[Case]], bootstrap: &Bootstrap) -> (Vec<Scores>, Overall) {
+    let common = Draws::new(cells.iter().copied().flatten(), bootstrap);
+    let score = |cases: &&[Case]| {
+        let draws = Draws::new(*cases, bootstrap);
+        let sample = Sample::new(cases, &draws);
+        let headlines = match draws.years() == common.years() {
+            true => headlines(&sample),
+            false => headlines(&Sample::new(cases, &common)),
+        };
+        (Scores::of(&sample), headlines, sample.cases)
+    };
+    let (mut each, mut mean, mut judged) = (Vec::new(), MeanOverCells::none(&common), Vec::new());
+    // In batches, so that few cells' replicates are held at once.
+    for batch in cells.chunks(4 * rayon::current_num_threads()) {
+        for (scores, headlines, cases) in batch.par_iter().map(score).collect::<Vec<_>>() {
+            mean.add(cases.len(), headlines);
+            each.push(scores);
+            judged.push(cases);
+        }
+    }
+    (each, Overall { mean: mean.into(), pooled: Scores::of(&Sample::pooling(&judged, &common)) })
 }
 
 /// A paired test of two systems, on the forecasts that both made. Scores are means over cells.
@@ -67,15 +101,17 @@ pub fn compare<C: AsRef<[Case]>>(cells: &[(C, C)], bootstrap: &Bootstrap) -> Com
         .map(|(first, second)| (shared(first, second), shared(second, first)))
         .unzip();
     let draws = Draws::new(first.iter().flatten(), bootstrap);
-    let (first, second) = (Cells::new(&first, &draws), Cells::new(&second, &draws));
-    let [acc, rmse, msss, crpss] =
-        HEADLINES.map(|score| Difference::between(first.mean(score), second.mean(score)));
-    Comparison { cells: first.samples.len(), n: first.cases(), acc, rmse, msss, crpss }
+    let [first, second] = [first, second].map(|cells| MeanOverCells::new(&cells, &draws));
+    let (ours, theirs) = (first.means(), second.means());
+    let [acc, rmse, msss, crpss] = std::array::from_fn(|score| {
+        Difference::between(ours[score].clone(), theirs[score].clone())
+    });
+    Comparison { cells: first.cells, n: first.n, acc, rmse, msss, crpss }
 }
 
 fn shared(cases: &[Case], others: &[Case]) -> Vec<Case> {
-    let paired = |case: &Case| others.iter().any(|o| o.year == case.year && o.is_complete());
-    cases.iter().copied().filter(paired).collect()
+    let years: BTreeSet<i32> = others.iter().filter(|o| o.is_complete()).map(|o| o.year).collect();
+    cases.iter().copied().filter(|case| years.contains(&case.year)).collect()
 }
 
 impl Difference {
@@ -91,32 +127,57 @@ impl Difference {
     }
 }
 
-struct Cells<'a> {
-    samples: Vec<Sample<'a>>,
-    draws: &'a Draws,
+type Headlines = [Replicates; HEADLINES.len()];
+
+fn headlines(sample: &Sample) -> Headlines {
+    HEADLINES.map(|score| score(sample))
 }
 
-impl<'a> Cells<'a> {
-    fn new(cells: &[impl AsRef<[Case]>], draws: &'a Draws) -> Self {
-        let samples = cells.iter().map(|cases| Sample::new(cases.as_ref(), draws));
-        Self { samples: samples.filter(|sample| !sample.cases.is_empty()).collect(), draws }
+struct MeanOverCells {
+    /// How many cells have cases, and how many cases.
+    cells: usize,
+    n: usize,
+    /// NaN until a cell has the score.
+    sums: Headlines,
+}
+
+impl MeanOverCells {
+    fn none(draws: &Draws) -> Self {
+        Self {
+            cells: 0,
+            n: 0,
+            sums: HEADLINES.map(|_| Replicates(vec![f64::NAN; draws.replicates()])),
+        }
     }
 
-    fn cases(&self) -> usize {
-        self.samples.iter().map(|sample| sample.cases.len()).sum()
+    fn new(cells: &[impl AsRef<[Case]>], draws: &Draws) -> Self {
+        let mut mean = Self::none(draws);
+        for sample in cells.iter().map(|cases| Sample::new(cases.as_ref(), draws)) {
+            mean.add(sample.cases.len(), headlines(&sample));
+        }
+        mean
     }
 
     /// Leaving out the cells in which a system says nothing would flatter it, so they count as 0.
-    fn mean(&self, score: fn(&Sample) -> Replicates) -> Replicates {
-        let mut sums: Vec<Option<f64>> = vec![None; self.draws.replicates()];
-        for sample in &self.samples {
-            for (sum, value) in sums.iter_mut().zip(score(sample).0) {
-                if value.is_finite() {
-                    *sum.get_or_insert(0.0) += value;
-                }
+    fn add(&mut self, cases: usize, headlines: Headlines) {
+        (self.cells, self.n) = (self.cells + usize::from(cases > 0), self.n + cases);
+        for (sums, values) in self.sums.iter_mut().zip(headlines) {
+            for (sum, value) in sums.0.iter_mut().zip(values.0) {
+                let so_far = if sum.is_nan() { 0.0 } else { *sum };
+                *sum = if value.is_finite() { so_far + value } else { *sum };
             }
         }
-        let cells = self.samples.len() as f64;
-        Replicates(sums.iter().map(|sum| sum.unwrap_or(f64::NAN) / cells).collect())
+    }
+
+    fn means(&self) -> Headlines {
+        let mean = |sum: &f64| sum / self.cells as f64;
+        self.sums.each_ref().map(|sums| Replicates(sums.0.iter().map(mean).collect()))
+    }
+}
+
+impl From<MeanOverCells> for MeanSkill {
+    fn from(mean: MeanOverCells) -> Self {
+        let [acc, rmse, msss, crpss] = mean.means().map(Estimate::from);
+        Self { cells: mean.cells, n: mean.n, acc, rmse, msss, crpss }
     }
 }

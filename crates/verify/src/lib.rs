@@ -7,20 +7,23 @@
 //! Cases with a missing value are left out, and the order of the others does not matter.
 //! Formulas and sources are in `docs/verification.md`.
 
-mod bootstrap;
 mod case;
 mod cells;
 mod contingency;
 mod distribution;
+mod draws;
 mod estimate;
+mod judged;
+mod percentiles;
+mod sample;
 mod score;
 mod skill;
 
-pub use bootstrap::Bootstrap;
 pub use case::Case;
-pub use cells::{Comparison, Difference, MeanSkill, compare, mean_skill};
+pub use cells::{Comparison, Difference, MeanSkill, Overall, compare, mean_skill, score_cells};
 pub use contingency::Contingency;
 pub use distribution::{Distribution, Phase, Phases, Quantiles};
+pub use draws::Bootstrap;
 pub use estimate::{CONFIDENCE, Estimate, Interval};
 pub use score::*;
 pub use skill::{Skill, SkillIntervals, skill};

@@ -1,8 +1,9 @@
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::bootstrap::{Draws, Sample};
+use crate::draws::Draws;
 use crate::estimate::Replicates;
+use crate::sample::Sample;
 use crate::score::{correlation, error, probability};
 use crate::{Bootstrap, Case, Estimate, Interval};
 

@@ -1,29 +1,22 @@
 //! What all requests share.
 
-use std::sync::Arc;
-
 use arc_swap::ArcSwap;
 use report::reply::{RunReply, Sources};
 use report::{Catalogue, Format};
 use store::Store;
-use tokio::sync::Semaphore;
 
 use crate::Settings;
-use crate::http::{Cache, Document, Prepared};
+use crate::http::{Cache, Document, HEAVY_AT_ONCE, Prepared, Turns};
 
 /// The address that agencies poll.
 pub const OUTLOOK: &str = "/v1/outlook";
-const LIGHT_AT_ONCE: usize = 4;
-const HEAVY_AT_ONCE: usize = 2;
 
 pub struct App {
     pub store: Store,
     pub settings: Settings,
     pub edition: ArcSwap<Edition>,
     pub operations: ArcSwap<Operations>,
-    /// Slow replies have a queue of their own, so that they cannot hold up the others.
-    pub light: Arc<Semaphore>,
-    pub heavy: Arc<Semaphore>,
+    pub turns: Turns,
     /// In `iod serve` the global pool is busy training.
     pub scorers: rayon::ThreadPool,
 }
@@ -35,8 +28,7 @@ impl App {
             settings,
             edition: ArcSwap::from_pointee(Edition::new(None)),
             operations: ArcSwap::default(),
-            light: Arc::new(Semaphore::new(LIGHT_AT_ONCE)),
-            heavy: Arc::new(Semaphore::new(HEAVY_AT_ONCE)),
+            turns: Turns::new(),
             scorers: rayon::ThreadPoolBuilder::new().num_threads(HEAVY_AT_ONCE).build()?,
         })
     }

@@ -51,7 +51,8 @@ proptest! {
             field.insert(month, map);
         }
         let maps = AnomalyMaps::fit(&field, april, 80.0);
-        prop_assert!((0..grid.cells()).filter_map(|cell| maps.column_of(cell)).eq([2]));
+        let first = maps.map(april.of(1980)).unwrap();
+        prop_assert!((0..grid.cells()).filter(|cell| !first[*cell].is_nan()).eq([2]));
         let series = Departures::fit(&months.zip(heights).map(|(m, h)| (m, f64::from(h))).collect());
         for (month, departure) in series.iter() {
             prop_assert!((f64::from(maps.map(month).unwrap()[2]) - departure).abs() < 1e-3);

@@ -81,7 +81,7 @@ impl Family for Blend {
 
 fn with_own_share(method: &Method, trial: &Trial) -> Trial {
     let share = |at: usize| {
-        Some(Share { family: method.to_string(), weight: 1.0, departure: trial.outer[at]? })
+        Some(Share { family: method.clone(), weight: 1.0, departure: trial.outer[at]? })
     };
     Trial { shares: std::array::from_fn(|at| share(at).into_iter().collect()), ..trial.clone() }
 }

@@ -5,10 +5,10 @@
 //! twenty years it would add more noise than it removes.
 
 use climate::{CoupledForecasts, LEADS, Line, Month};
-use screening::Rows;
 
 use super::{Family, Job, Needs};
 use crate::algebra::{magnitude, mean, nearness};
+use crate::fold::Rows;
 use crate::trial::Trial;
 use crate::{Driver, Error, Method};
 

@@ -5,11 +5,10 @@ use std::collections::BTreeMap;
 use ann::{Ensemble, Layers, Task};
 use climate::Month;
 use ndarray::Array2;
-use screening::Rows;
 
 use super::Job;
 use crate::algebra::magnitude;
-use crate::fold::Training;
+use crate::fold::{Rows, Training};
 use crate::predictors::Predictor;
 use crate::trial::Trial;
 use crate::{Driver, Error, NetworkCount};

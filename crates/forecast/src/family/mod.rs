@@ -37,7 +37,7 @@ pub(crate) const FAMILIES: &[&dyn Family] = &[
 ];
 
 pub(crate) fn find(name: &str) -> Option<&'static dyn Family> {
-    FAMILIES.iter().copied().find(|family| family.method().to_string() == name)
+    FAMILIES.iter().copied().find(|family| family.method().family_name().eq_ignore_ascii_case(name))
 }
 
 pub(crate) trait Family: Sync {

@@ -6,13 +6,12 @@
 
 use ann::Layers;
 use climate::{Month, SST};
-use screening::Rows;
 
 use super::damped::Damping;
 use super::ensembles::Design;
 use super::{Family, Job, Needs};
 use crate::algebra::mean;
-use crate::fold::Training;
+use crate::fold::{Rows, Training};
 use crate::trial::Trial;
 use crate::{Error, Method};
 

@@ -9,7 +9,8 @@ use climate::{CalendarMonth, LatLonBox, SST};
 
 use super::ensembles::Design;
 use super::{Family, Job, Needs};
-use crate::predictors::{Predictor, Z200, Z850};
+use crate::predictors::Predictor;
+use crate::screen::{Z200, Z850};
 use crate::trial::Trial;
 use crate::{Error, Method};
 

@@ -7,7 +7,7 @@ use climate::Month;
 use super::{Forecasts, ensemble_mean};
 use crate::container::Container;
 use crate::error::refuse;
-use crate::table::{Cell, Row, Table, read_months, read_numbers};
+use crate::table::{Cell, Row, Table, read_months, read_numbers, text_of};
 use crate::{Problem, Spelling};
 
 const LONGEST_NAME: usize = 40;
@@ -25,12 +25,13 @@ pub(super) fn read(
     given_system: Option<&str>,
     spelling: Spelling,
 ) -> Result<Vec<Forecasts>, Problem> {
-    let table = Table::read(container, |row| required_columns(row).is_some())?;
+    let text = text_of(container)?;
+    let table = Table::read(&text, |row| required_columns(row).is_some())?;
     let mut rows = table.rows.iter();
     let Some((header, [init, target, value])) =
         rows.find_map(|row| Some((row, required_columns(row)?)))
     else {
-        return Err(Table::lack_of(container, ["init", "target", "value"]));
+        return Err(Table::lack_of(&text, ["init", "target", "value"]));
     };
     // Footnotes and totals have neither date.
     let dated = |row: &&Row| {

@@ -20,12 +20,8 @@ pub enum DateOrder {
     Mdy,
 }
 
-static CLOCK_TIME: LazyLock<Regex> = LazyLock::new(|| pattern(r"[T ,]+\d{1,2}:\d{2}.*$"));
-static WORD: LazyLock<Regex> = LazyLock::new(|| pattern(r"\d+|\p{L}{3,}"));
-
-fn pattern(text: &str) -> Regex {
-    Regex::new(text).expect("the pattern is valid")
-}
+static CLOCK_TIME: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"[T ,]+[0-9]{1,2}:[0-9]{2}.*$").expect("the pattern is valid"));
 
 #[derive(Debug, Clone, Copy)]
 enum Year {
@@ -57,7 +53,7 @@ pub(super) fn is_date(text: &str) -> bool {
 
 fn reading(text: &str) -> Option<Reading> {
     let text = if text.contains(':') { CLOCK_TIME.replace(text, "") } else { text.into() };
-    let words: Vec<&str> = WORD.find_iter(&text).map(|word| word.as_str()).collect();
+    let words = words_in(&text);
     let month = |word: &str| {
         word.parse::<CalendarMonth>().ok().filter(|_| word.len() <= 2 || is_name(word))
     };
@@ -93,6 +89,19 @@ fn reading(text: &str) -> Option<Reading> {
         }
         _ => None,
     }
+}
+
+/// The runs of digits, and those of three letters or more.
+fn words_in(mut text: &str) -> Vec<&str> {
+    let mut words = Vec::with_capacity(3);
+    while let Some(start) = text.find(char::is_alphanumeric) {
+        let (rest, letters) = (&text[start..], is_name(&text[start..]));
+        let end = rest.find(|c: char| !c.is_alphanumeric() || c.is_alphabetic() != letters);
+        let word;
+        (word, text) = rest.split_at(end.unwrap_or(rest.len()));
+        words.extend(Some(word).filter(|word| !letters || word.chars().count() >= 3));
+    }
+    words
 }
 
 fn is_name(word: &str) -> bool {

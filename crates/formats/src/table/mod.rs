@@ -4,6 +4,7 @@ mod dates;
 mod numbers;
 mod series;
 
+use std::borrow::Cow;
 use std::fs;
 
 pub use self::dates::DateOrder;
@@ -37,10 +38,10 @@ pub struct Spelling {
 
 /// A line that is neither blank nor a comment.
 #[derive(Debug, Clone)]
-pub(crate) struct Row {
+pub(crate) struct Row<'a> {
     pub line: u64,
     /// Trimmed, and without the empty ones at the end.
-    pub cells: Vec<String>,
+    pub cells: Vec<Cow<'a, str>>,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -49,55 +50,60 @@ pub(crate) struct Cell<'a> {
     pub text: &'a str,
 }
 
-impl Row {
+impl Row<'_> {
     pub fn cell(&self, column: usize) -> Cell<'_> {
-        Cell { line: self.line, text: self.cells.get(column).map_or("", String::as_str) }
+        Cell { line: self.line, text: self.cells.get(column).map_or("", |cell| cell) }
     }
 
     /// The column with this heading, in any case and with any units after it.
     pub fn column(&self, heading: &str) -> Option<usize> {
         let exact = self.cells.iter().position(|cell| cell.eq_ignore_ascii_case(heading));
-        let bare = |cell: &String| {
+        let bare = |cell: &Cow<str>| {
             cell.split(['(', '[']).next().unwrap_or("").trim().eq_ignore_ascii_case(heading)
         };
         exact.or_else(|| self.cells.iter().position(bare))
     }
 }
 
-pub(crate) struct Table {
-    pub rows: Vec<Row>,
+/// A file's text, with every line ending in a line feed. A [`Table`] borrows its cells from it.
+pub(crate) fn text_of(container: &Container) -> Result<String, Problem> {
+    if container.bytes > limits::TABLE_BYTES {
+        refuse!("is larger than the limit of {} MB for a table", limits::TABLE_BYTES / 1_000_000);
+    }
+    let text = encoding_rs::UTF_8.decode(&fs::read(container.path())?).0.into_owned();
+    Ok(if memchr::memchr(b'\r', text.as_bytes()).is_some() {
+        text.replace("\r\n", "\n").replace('\r', "\n")
+    } else {
+        text
+    })
+}
+
+pub(crate) struct Table<'a> {
+    pub rows: Vec<Row<'a>>,
     /// Whether blanks separate the cells, so that an empty cell leaves no trace.
     pub spaced: bool,
 }
 
-impl Table {
-    /// Splits a file at the separator that gives the most rows that are `meaningful`.
-    pub fn read(container: &Container, meaningful: impl Fn(&Row) -> bool) -> Result<Self, Problem> {
-        if container.bytes > limits::TABLE_BYTES {
-            refuse!(
-                "is larger than the limit of {} MB for a table",
-                limits::TABLE_BYTES / 1_000_000
-            );
-        }
-        let bytes = fs::read(container.path())?;
-        let text = encoding_rs::UTF_8.decode(&bytes).0.replace("\r\n", "\n").replace('\r', "\n");
+impl<'a> Table<'a> {
+    /// Splits a text at the separator that gives the most rows that are `meaningful`.
+    pub fn read(text: &'a str, meaningful: impl Fn(&Row) -> bool) -> Result<Self, Problem> {
         let score = |separator: &u8| {
-            split(&text, *separator).take(TRIAL_ROWS).flatten().filter(&meaningful).count()
+            split(text, *separator).take(TRIAL_ROWS).flatten().filter(&meaningful).count()
         };
         let separator = SEPARATORS.into_iter().rev().max_by_key(score).unwrap_or(b',');
         Ok(Self {
-            rows: split(&text, separator).collect::<Result<_, _>>()?,
+            rows: split(text, separator).collect::<Result<_, _>>()?,
             spaced: separator == b' ',
         })
     }
 
     /// Why no row has all of `headings`: what the nearest thing to a header lacks.
-    pub fn lack_of(container: &Container, headings: [&str; 3]) -> Problem {
+    pub fn lack_of(text: &str, headings: [&str; 3]) -> Problem {
         let lacking = |row: &Row| -> Vec<&str> {
             headings.into_iter().filter(|heading| row.column(heading).is_none()).collect()
         };
         let is_near = |row: &Row| row.cells.len() > 1 && lacking(row).len() < headings.len();
-        let rows = Self::read(container, is_near).map(|table| table.rows).unwrap_or_default();
+        let rows = Table::read(text, is_near).map(|table| table.rows).unwrap_or_default();
         match rows.iter().filter(|row| is_near(row)).min_by_key(|row| lacking(row).len()) {
             Some(row) => problem!(
                 "line {}: its header has no column {}; it has {}",
@@ -110,30 +116,49 @@ impl Table {
     }
 }
 
-fn split(text: &str, separator: u8) -> impl Iterator<Item = Result<Row, Problem>> {
+fn split(text: &str, separator: u8) -> impl Iterator<Item = Result<Row<'_>, Problem>> {
     // One line is one row, so that a stray quote in a title cannot swallow the table.
     let mut builder = csv::ReaderBuilder::new();
     builder.delimiter(separator).has_headers(false).buffer_capacity(256);
     let lines =
-        text.lines().zip(1..).filter(|(line, _)| !line.trim_start().starts_with(['#', '%']));
+        pieces(text, b'\n').zip(1..).filter(|(line, _)| !line.trim_start().starts_with(['#', '%']));
+    let mut width = 0;
     lines.filter_map(move |(text, line)| {
-        let tidy = |cell: &str| cell.trim().trim_matches(['"', '\'']).trim().to_owned();
-        let mut cells: Vec<String> = if separator == b' ' {
+        let mut cells: Vec<Cow<str>> = if separator == b' ' {
             text.split_whitespace().flat_map(run_together).map(tidy).collect()
-        } else if text.contains('"') {
+        } else if memchr::memchr(b'"', text.as_bytes()).is_some() {
             match builder.from_reader(text.as_bytes()).into_records().next()? {
                 Ok(record) if record.len() > 2 && text.matches('"').count() % 2 == 1 => {
                     return Some(Err(problem!("line {line}: a cell runs over more than one line")));
                 }
-                Ok(record) => record.iter().map(tidy).collect(),
+                Ok(record) => record.iter().map(|cell| tidy(cell).into_owned().into()).collect(),
                 Err(error) => return Some(Err(error.into())),
             }
         } else {
-            text.split(char::from(separator)).map(tidy).collect()
+            let mut cells = Vec::with_capacity(width);
+            cells.extend(pieces(text, separator).map(tidy));
+            cells
         };
+        width = cells.len();
         cells.truncate(cells.iter().rposition(|cell| !cell.is_empty())? + 1);
         Some(Ok(Row { line, cells }))
     })
+}
+
+/// As [`str::split`] at an ASCII character, which is several times slower.
+fn pieces(text: &str, separator: u8) -> impl Iterator<Item = &str> {
+    let ends = memchr::memchr_iter(separator, text.as_bytes()).chain([text.len()]);
+    ends.scan(0, |start, end| Some(&text[std::mem::replace(start, end + 1)..end]))
+}
+
+/// Without the blanks and quotes around it.
+fn tidy(cell: &str) -> Cow<'_, str> {
+    // Blanks and quotes all come before the bracket in ASCII.
+    let bare = |byte: Option<&u8>| byte.is_some_and(|byte| (b'('..=b'~').contains(byte));
+    match bare(cell.as_bytes().first()) && bare(cell.as_bytes().last()) {
+        true => cell.into(),
+        false => cell.trim().trim_matches(['"', '\'']).trim().into(),
+    }
 }
 
 /// In columns of fixed width a long negative number touches its neighbour: `0.31-99.99`.

@@ -53,9 +53,22 @@ fn number(text: &str, mark: DecimalMark) -> Option<f64> {
 
 /// NaN stands for a missing value.
 pub(crate) fn read_numbers(cells: &[Cell], spelling: Spelling) -> Result<Vec<f64>, Problem> {
+    // Nearly every column is plain, with at most some gaps.
+    let plain = |Cell { text, .. }: &Cell| match text.bytes().next_back() {
+        None => Some(f64::NAN),
+        Some(last) => text.parse().ok().filter(|_| last.is_ascii_digit()),
+    };
+    let has_points = spelling.decimal_mark != Some(DecimalMark::Comma);
+    let plain: Option<Vec<f64>> = cells.iter().map(plain).collect();
+    let mut values = plain.filter(|_| has_points).map_or_else(|| as_typed(cells, spelling), Ok)?;
+    blank_markers(&mut values);
+    Ok(values)
+}
+
+fn as_typed(cells: &[Cell], spelling: Spelling) -> Result<Vec<f64>, Problem> {
     let with = |mark| -> Result<Vec<f64>, &Cell> {
-        let value = |cell: &Cell| {
-            if is_missing(cell.text) { Some(f64::NAN) } else { number(cell.text, mark) }
+        let value = |Cell { text, .. }: &Cell| {
+            number(text, mark).or_else(|| is_missing(text).then_some(f64::NAN))
         };
         cells.iter().map(|cell| value(cell).ok_or(cell)).collect()
     };
@@ -63,7 +76,7 @@ pub(crate) fn read_numbers(cells: &[Cell], spelling: Spelling) -> Result<Vec<f64
         problem!("line {line}: \"{text}\" is not a number like the others")
     };
     let with_comma = cells.iter().find(|cell| cell.text.contains(','));
-    let mut values = match (spelling.decimal_mark, with_comma) {
+    Ok(match (spelling.decimal_mark, with_comma) {
         (Some(mark), _) => with(mark).map_err(unfit)?,
         (None, None) => with(DecimalMark::Point).map_err(unfit)?,
         (None, Some(Cell { line, text })) => {
@@ -76,9 +89,7 @@ pub(crate) fn read_numbers(cells: &[Cell], spelling: Spelling) -> Result<Vec<f64
                 ),
             }
         }
-    };
-    blank_markers(&mut values);
-    Ok(values)
+    })
 }
 
 /// A number of nines, such as -99.99 or 999, is a marker where it lies far from all the others.

@@ -6,7 +6,7 @@ use climate::{CalendarMonth, Month, Series};
 
 use super::dates::{is_date, is_year, year_of};
 use super::numbers::{is_number, is_value};
-use super::{Cell, Row, Spelling, TRIAL_ROWS, Table, read_months, read_numbers};
+use super::{Cell, Row, Spelling, TRIAL_ROWS, Table, read_months, read_numbers, text_of};
 use crate::Problem;
 use crate::container::Container;
 use crate::error::{problem, refuse};
@@ -98,7 +98,8 @@ pub(crate) fn series_in(
 ) -> Result<Series, Problem> {
     let meaningful =
         |row: &Row| month_columns(row).is_some() || Shape::all().any(|shape| shape.fits(row));
-    let table = Table::read(container, meaningful)?;
+    let text = text_of(container)?;
+    let table = Table::read(&text, meaningful)?;
     let Some(shape) = Shape::of(&table.rows[..table.rows.len().min(TRIAL_ROWS)]) else {
         refuse!(
             "holds no monthly series: expected rows of a date and a value, of a year, a month and \
@@ -133,7 +134,10 @@ pub(crate) fn series_in(
 }
 
 /// The header, if there is one, and the dated rows, without titles and footnotes.
-fn body(table: &Table, shape: Shape) -> Result<(Option<&Row>, Vec<&Row>), Problem> {
+fn body<'a>(
+    table: &'a Table,
+    shape: Shape,
+) -> Result<(Option<&'a Row<'a>>, Vec<&'a Row<'a>>), Problem> {
     let rows = &table.rows;
     // PSL's first line is its first and last year.
     let is_span = |row: &Row| row.cells.len() == 2 && row.cells.iter().all(|cell| is_year(cell));

@@ -5,8 +5,8 @@ use report::Reply;
 use report::reply::{Clock, DEFAULT_GRACE_DAYS, Issue, OutlookReply, Threshold};
 
 use crate::output::Output;
+use crate::progress;
 use crate::source::Source;
-use crate::{data, progress};
 
 /// Forecast the next nine months and seasons, each with its skill
 #[derive(clap::Args)]
@@ -36,11 +36,9 @@ impl Forecast {
         let destination = self.output.check(OutlookReply::FORMATS)?;
         let years = self.settings.index.years;
         let inputs = self.source.load(years)?;
-        let files = &self.source.files;
-        let plan = data::in_files(files, || {
-            Plan::outlook(&inputs, self.settings, self.method, self.init)
-        })?;
-        let run = data::start(files, &inputs, Plan { protocol: self.protocol, ..plan })?;
+        let plan = Plan::outlook(&inputs, self.settings, self.method, self.init);
+        let plan = Plan { protocol: self.protocol, ..self.source.name_files(plan)? };
+        let run = self.source.start(&inputs, plan)?;
         let outlook = run.publish(&progress::execute(&run)?)?;
         let now = Utc::now().trunc_subsecs(0);
         let issue = Issue {

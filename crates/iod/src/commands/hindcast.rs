@@ -4,8 +4,8 @@ use report::Reply;
 use report::reply::{Filter, Hindcasts, List, Page, System};
 
 use crate::output::Output;
+use crate::progress;
 use crate::source::Source;
-use crate::{data, progress};
 
 /// Forecast past years, each without the months that it is scored on
 #[derive(clap::Args)]
@@ -49,7 +49,7 @@ impl Hindcast {
             ..Plan::hindcast(self.settings, self.method)
         };
         let methods = plan.methods();
-        let run = data::start(&self.source.files, &inputs, plan)?;
+        let run = self.source.start(&inputs, plan)?;
         let fitted = progress::execute(&run)?;
         let forecasts: Vec<Forecast> = fitted.into_iter().flat_map(|fold| fold.forecasts).collect();
 

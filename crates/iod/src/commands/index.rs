@@ -2,7 +2,6 @@ use pipeline::{IndexOptions, ObservedIndex};
 use report::Reply;
 use report::reply::{IndexReply, Page};
 
-use crate::data;
 use crate::output::Output;
 use crate::source::Source;
 
@@ -22,7 +21,7 @@ impl Index {
         let destination = self.output.check(IndexReply::FORMATS)?;
         let inputs = self.source.load_poles(self.options.years)?;
         let ObservedIndex { index, months } =
-            data::in_files(&self.source.files, || ObservedIndex::new(&inputs, self.options))?;
+            self.source.name_files(ObservedIndex::new(&inputs, self.options))?;
         let provenance = self.source.provenance(&index);
         destination.write(&IndexReply { provenance, page: Page::whole(months.len()), months })
     }

@@ -10,7 +10,7 @@ use report::regions::{RegionCollection, atlas};
 use report::{Format, Reply};
 
 use crate::source::Source;
-use crate::{data, output, progress};
+use crate::{output, progress};
 
 /// Find the regions that correlate with the later index, and how often the folds agree on them
 #[derive(clap::Args)]
@@ -56,7 +56,7 @@ impl Regions {
             targets: self.targets.unwrap_or_default(),
             ..Plan::hindcast(self.settings, Method::SCREENED)
         };
-        let run = data::start(&self.source.files, &inputs, plan)?;
+        let run = self.source.start(&inputs, plan)?;
         let surveys = survey(&run)?;
 
         let provenance = self.source.provenance(&run.index().index);

@@ -7,7 +7,7 @@ use report::reproduce::{Reproduction, experiments, survey_plan};
 
 use super::regions::survey;
 use crate::source::Source;
-use crate::{data, output, progress};
+use crate::{output, progress};
 
 /// Repeat the experiments of Ratnam et al. (2020), in sample and out of it, and write a report
 ///
@@ -28,7 +28,7 @@ impl Reproduce {
     pub fn run(self) -> anyhow::Result<()> {
         let Self { source, settings, out } = self;
         let inputs = source.load(settings.index.years)?;
-        let start = |plan| data::in_files(&source.files, || Run::new(&inputs, plan));
+        let start = |plan| source.name_files(Run::new(&inputs, plan));
         let screening = start(survey_plan(settings))?;
         let provenance = source.provenance(&screening.index().index);
 

@@ -32,7 +32,7 @@ pub fn archive(catalogue: &Catalogue, offset: usize) -> Page {
             }
         }
         (parts::table(&["From data to", "Headline", "#Revision", "Issued", "Method", "Alert"], issues().take(PAGE).map(row)))
-        @if issues().count() > PAGE { p { a href={ "/archive?offset=" (offset + PAGE) } { "Older outlooks" } } }
+        @if issues().nth(PAGE).is_some() { p { a href={ "/archive?offset=" (offset + PAGE) } { "Older outlooks" } } }
         (parts::downloads("/v1/outlooks", parts::TABLE_FORMATS))
     };
     Page::new(Section::ARCHIVE, "Archive", "/archive").about(catalogue).with_body(body)

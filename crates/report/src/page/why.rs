@@ -2,7 +2,7 @@
 
 use climate::Target;
 use maud::{Markup, html};
-use pipeline::{Analogue, Enso, EnsoState, TargetOutlook};
+use pipeline::{Analogue, Enso, EnsoState, Method, TargetOutlook};
 
 use super::{Page, Section, parts};
 use crate::chart::number;
@@ -142,8 +142,8 @@ fn drivers(target: &TargetOutlook) -> Markup {
 fn shares(target: &TargetOutlook) -> Markup {
     let rest = 1.0 - target.shares.iter().map(|share| share.weight).sum::<f64>();
     let families =
-        target.shares.iter().map(|share| (share.family.as_str(), share.weight, share.departure));
-    let rows = families.chain((rest > 0.005).then_some(("climatology", rest, 0.0))).map(
+        target.shares.iter().map(|share| (share.family.clone(), share.weight, share.departure));
+    let rows = families.chain((rest > 0.005).then_some((Method::CLIMATOLOGY, rest, 0.0))).map(
         |(name, weight, departure)| {
             html! { tr {
                 th scope="row" { (name) }

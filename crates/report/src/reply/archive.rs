@@ -50,10 +50,12 @@ impl Archive {
 
     /// One revision, or else the last.
     pub fn find(&self, method: &Method, init: Month, revision: Option<u32>) -> Option<&Issue> {
-        let of_init = |issue: &&Issue| issue.outlook.init == init;
-        self.of(method)
-            .filter(of_init)
+        let first = self.issues.partition_point(|issue| issue.outlook.init > init);
+        let of_init = self.issues[first..].iter().take_while(|issue| issue.outlook.init == init);
+        of_init
+            .filter(|issue| issue.outlook.method == *method)
             .find(|issue| revision.is_none() || issue.revision == revision)
+            .map(|issue| &**issue)
     }
 
     /// A later monthly outlook also supersedes the methods that were not issued again.

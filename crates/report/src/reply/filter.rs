@@ -82,8 +82,13 @@ pub struct System {
 impl System {
     /// The systems that made the forecasts, in order of appearance.
     pub fn all_in<'a>(forecasts: impl IntoIterator<Item = &'a Forecast>) -> Vec<Self> {
-        let of = |f: &Forecast| Self { method: f.method.clone(), protocol: f.protocol };
-        forecasts.into_iter().map(of).collect::<List<_>>().0
+        let mut systems: Vec<Self> = Vec::new();
+        for forecast in forecasts {
+            if !systems.iter().rev().any(|system| system.made(forecast)) {
+                systems.push(Self { method: forecast.method.clone(), protocol: forecast.protocol });
+            }
+        }
+        systems
     }
 
     pub fn made(&self, forecast: &Forecast) -> bool {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use climate::{Month, Years};
+use climate::{LEADS, Month, Years};
 use formats::row;
 use formats::write::{Cell, Provenance, Table};
 use pipeline::{Forecast, IndexDefinition, Method, ObservedIndex};
@@ -13,6 +13,8 @@ use verify::{Bootstrap, Case, Skill};
 use super::skill::{SKILL_COLUMNS, skill_cells};
 use super::{Hindcast, Issue};
 use crate::{Catalogue, Reply};
+
+const FORECASTS_LISTED: usize = 12 * 2 * LEADS;
 
 /// Retrospective outlooks, the sample's and those on another base period are never scored here.
 #[derive(Debug, Clone, Serialize, ToSchema)]
@@ -32,7 +34,7 @@ pub struct IssuedRecord {
     /// The number of outlooks, whether or not their targets have been observed.
     pub outlooks: usize,
     pub leads: Vec<LeadSkill>,
-    /// The forecasts whose target has been observed.
+    /// The last 216 forecasts whose target has been observed: about a year's. The scores rest on all.
     pub forecasts: Vec<Hindcast>,
 }
 
@@ -88,10 +90,11 @@ impl IssuedRecord {
             lead,
             skill: verify::skill(&cases, &Bootstrap::default()),
         };
+        let latest = &forecasts[forecasts.len().saturating_sub(FORECASTS_LISTED)..];
         Self {
             outlooks: issues.len(),
             leads: leads.into_iter().map(score).collect(),
-            forecasts: forecasts.iter().map(Hindcast::from).collect(),
+            forecasts: latest.iter().map(Hindcast::from).collect(),
         }
     }
 }

@@ -25,7 +25,7 @@ pub use outlook::{OutlookReply, TargetReply};
 pub use predictors::Predictors;
 pub(crate) use trigger::Occasion;
 pub use trigger::{Rule, Sweep, TriggerTest};
-pub use verification::{CellScores, Overall, PairedTest, SystemScores, Verification};
+pub use verification::{CellScores, PairedTest, SystemScores, Verification};
 
 /// A list that a backfill is still adding to says so in CSV too.
 fn mark_incomplete(table: formats::write::Table, complete: bool) -> formats::write::Table {

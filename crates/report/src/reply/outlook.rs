@@ -184,7 +184,8 @@ impl Reply for OutlookReply<'_> {
             .with("in_sample", self.outlook.in_sample)
             .with("alert", words::alert(&self.outlook.alert))
             .with("issued_at", words::instant(self.issued_at))
-            .with("revision", self.revision);
+            .with("revision", self.revision)
+            .with("retrospective", self.retrospective);
         self.issue.provenance().name_index(table).with("status", Cell::text(self.status))
     }
 
@@ -248,6 +249,7 @@ impl Reply for OutlookReply<'_> {
             ("status", self.status.to_string()),
             ("alert", words::alert(&self.outlook.alert)),
             ("issued_at", words::instant(self.issued_at)),
+            ("retrospective", self.retrospective.to_string()),
             ("method_version", self.outlook.method_version.to_string()),
         ];
         attributes.extend(self.address.clone().map(|address| ("address", address)));

@@ -89,8 +89,11 @@ impl Store {
         check_product(current.as_ref(), &product, sample)?;
 
         let added = sqlx::query_scalar(
-            "insert into snapshots (frames, series, product, sample, newest)
-             select $1, $2, $3, $4, $5 where not exists (
+            "insert into snapshots (frames, series, product, sample, newest, newest_init)
+             select $1, $2, $3, $4, $5, coalesce((
+                 select max(month) from series, json_object_keys(content::json) month
+                 where id = any($2) and input = 'observed' and month <= $5
+             ), $5) where not exists (
                  select from snapshots where id = $6 and frames = $1 and series = $2
              ) returning id",
         )

@@ -98,12 +98,12 @@ pub(crate) async fn archive(
 ) -> Result<Option<u32>> {
     let revision: Option<i32> = sqlx::query_scalar(
         "with earlier as (select revision from outlooks where (method, init) = ($2, $3)),
-              now as (select sample, newest from snapshots order by id desc limit 1)
+              now as (select sample, newest_init from snapshots order by id desc limit 1)
          insert into outlooks (method, init, revision, run, main, sample, retrospective, outlook)
          select $2, $3, (select count(*) + 1 from earlier), r.id, purpose = 'outlook',
-                now.sample, now.newest > $3, $4
+                now.sample, now.newest_init > $3, $4
          from runs r, now, cycle where r.id = $1 and case purpose
-             when 'request' then now.newest > $3 and not exists (select from earlier)
+             when 'request' then now.newest_init > $3 and not exists (select from earlier)
                  and plan -> 'settings' = cycle.settings and plan ->> 'protocol' = 'nested'
              else $4 is distinct from (
                  select outlook from outlooks where main = (purpose = 'outlook')

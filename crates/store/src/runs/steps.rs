@@ -12,6 +12,9 @@ use crate::{Result, Store, results};
 /// A job is parked once this many processes have begun it and never come back.
 const MAX_LOST_WORKERS: i64 = 4;
 
+/// A run that is under way, and the transaction that keeps it so.
+type Running = (Transaction<'static, Postgres>, RunRecord);
+
 impl Store {
     /// Notes that `process` begins a job. Gives the job's run, unless there is nothing to do.
     pub async fn begin_job(&self, job: Job, process: &str) -> Result<Option<RunRecord>> {
@@ -67,19 +70,10 @@ impl Store {
     }
 
     pub async fn save_screened(&self, run: RunId, screened: &Screened) -> Result<()> {
-        let bytes = postcard::to_stdvec(screened)?;
-        let Some((mut transaction, run)) = self.while_running(run).await? else { return Ok(()) };
-        let saved = sqlx::query(
-            "update folds set screened = $3 where (run, init) = ($1, $2) and screened is null",
-        )
-        .bind(run.id)
-        .bind(screened.init.to_string())
-        .bind(bytes)
-        .execute(&mut *transaction)
-        .await?;
-        if saved.rows_affected() == 0 {
-            return Ok(());
-        }
+        let update =
+            "update folds set screened = $3 where (run, init) = ($1, $2) and screened is null";
+        let saved = self.save_once(update, run, screened.init, postcard::to_stdvec(screened)?);
+        let Some((mut transaction, run)) = saved.await? else { return Ok(()) };
         jobs::enqueue(&mut transaction, &run, Step::Fit(screened.init)).await?;
         count_progress(transaction, &run).await
     }
@@ -98,21 +92,25 @@ impl Store {
     }
 
     pub async fn save_fitted(&self, run: RunId, fitted: &Fitted) -> Result<()> {
-        let bytes = postcard::to_stdvec(fitted)?;
-        let Some((mut transaction, run)) = self.while_running(run).await? else { return Ok(()) };
-        let saved = sqlx::query(
-            "update folds set fitted = $3 where (run, init) = ($1, $2) and fitted is null",
-        )
-        .bind(run.id)
-        .bind(fitted.init.to_string())
-        .bind(bytes)
-        .execute(&mut *transaction)
-        .await?;
-        if saved.rows_affected() == 0 {
-            return Ok(());
-        }
+        let update = "update folds set fitted = $3 where (run, init) = ($1, $2) and fitted is null";
+        let saved = self.save_once(update, run, fitted.init, postcard::to_stdvec(fitted)?);
+        let Some((mut transaction, run)) = saved.await? else { return Ok(()) };
         results::insert_forecasts(&mut transaction, run.id, &fitted.forecasts).await?;
         count_progress(transaction, &run).await
+    }
+
+    /// `None` if the run has ended, or another worker stored this result first.
+    async fn save_once(
+        &self,
+        update: &'static str,
+        run: RunId,
+        init: Month,
+        result: Vec<u8>,
+    ) -> Result<Option<Running>> {
+        let Some((mut transaction, run)) = self.while_running(run).await? else { return Ok(None) };
+        let update = sqlx::query(update).bind(run.id).bind(init.to_string()).bind(result);
+        let saved = update.execute(&mut *transaction).await?.rows_affected() > 0;
+        Ok(saved.then_some((transaction, run)))
     }
 
     /// Both steps' results for every fitted fold, by init. It is empty once the run is done.
@@ -164,10 +162,7 @@ impl Store {
         Ok(true)
     }
 
-    async fn while_running(
-        &self,
-        run: RunId,
-    ) -> Result<Option<(Transaction<'static, Postgres>, RunRecord)>> {
+    async fn while_running(&self, run: RunId) -> Result<Option<Running>> {
         let mut transaction = self.begin_exclusive().await?;
         let run = record::find(&mut *transaction, run).await?;
         Ok(run.filter(|run| run.state == RunState::Running).map(|run| (transaction, run)))

@@ -1,18 +1,20 @@
 //! Whether the forecast mean called an event.
 
-use crate::bootstrap::Sample;
+use crate::sample::Sample;
 use crate::{Case, Estimate, Phase};
 
 pub const EVENTS: [Phase; 2] = [Phase::Negative, Phase::Positive];
 
 /// A forecast of no departure has no sign, and so misses.
 pub fn sign_hit_rate(sample: &Sample) -> Estimate {
-    sample
-        .share(Case::is_extreme, |case| case.forecast_departure() * case.observed_departure() > 0.0)
+    sample.share(
+        |case| case.is_extreme(),
+        |case| case.forecast_departure() * case.observed_departure() > 0.0,
+    )
 }
 
 pub fn hit_rate(sample: &Sample, events: &[Phase]) -> Estimate {
-    sample.share(|case| events.contains(&case.observed_phase()), is_right)
+    sample.share(|case| events.contains(&case.observed_phase()), |case| is_right(case))
 }
 
 pub fn false_alarm_ratio(sample: &Sample, events: &[Phase]) -> Estimate {

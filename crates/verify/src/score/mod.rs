@@ -7,37 +7,15 @@ mod hits;
 pub(crate) mod probability;
 mod reliability;
 mod roc;
-
-use serde::{Deserialize, Serialize};
-use utoipa::ToSchema;
+mod table;
 
 pub use self::correlation::MsssTerms;
 pub use self::reliability::ReliabilityBin;
 pub use self::roc::RocPoint;
-use crate::bootstrap::{Draws, Sample};
+use self::table::{Listed, score_table};
+use crate::draws::Draws;
+use crate::sample::Sample;
 use crate::{Bootstrap, CONFIDENCE, Case, Estimate, Phase};
-
-/// Declares a reply's fields together with what fills them.
-macro_rules! score_table {
-    (
-        $(#[$about:meta])*
-        $name:ident($($argument:ident: $given:ty),*) {
-            $($(#[$doc:meta])* $field:ident: $kind:ty = $score:expr,)*
-        }
-    ) => {
-        $(#[$about])*
-        #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
-        pub struct $name {
-            $($(#[$doc])* pub $field: $kind,)*
-        }
-
-        impl $name {
-            fn of($($argument: $given),*) -> Self {
-                Self { $($field: $score.into(),)* }
-            }
-        }
-    };
-}
 
 score_table! {
     /// Every score of a set of forecasts. Forecast and outcome are taken as departures from the
@@ -101,6 +79,15 @@ score_table! {
         roc_curve: Vec<RocPoint> = roc::curve(sample, phase),
         /// The reliability diagram, in five bins of forecast probability.
         reliability: Vec<ReliabilityBin> = reliability::bins(sample, phase),
+    }
+}
+
+impl Scores {
+    /// Every estimate under its name, such as `acc` or `positive_brier`.
+    pub fn estimates(&self) -> Vec<(String, Estimate)> {
+        let mut list = Vec::new();
+        self.list("", &mut list);
+        list
     }
 }
 

@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::bootstrap::Sample;
+use crate::sample::Sample;
 use crate::{Estimate, Phase};
 
 /// A few dozen years cannot fill more.
@@ -27,7 +27,7 @@ pub fn bins(sample: &Sample, phase: Phase) -> Vec<ReliabilityBin> {
         let [from, to] = [number, number + 1].map(|edge| f64::from(edge) / f64::from(BINS));
         let holds = |probability: &f64| *probability >= from && (*probability < to || to == 1.0);
         let probabilities: Vec<f64> =
-            sample.cases.iter().map(|case| case.probability(phase)).filter(holds).collect();
+            sample.cases.iter().map(|case| case.own.probability(phase)).filter(holds).collect();
         let n = probabilities.len();
         ReliabilityBin {
             from,
@@ -35,7 +35,7 @@ pub fn bins(sample: &Sample, phase: Phase) -> Vec<ReliabilityBin> {
             n,
             probability: (n > 0).then(|| probabilities.iter().sum::<f64>() / n as f64),
             frequency: sample.share(
-                |case| holds(&case.probability(phase)),
+                |case| holds(&case.own.probability(phase)),
                 |case| case.observed_phase() == phase,
             ),
         }

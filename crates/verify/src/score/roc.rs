@@ -1,11 +1,14 @@
 //! The relative operating characteristic: how well probabilities tell events from non-events.
 
+use fearless_simd::{Level, Simd, dispatch};
+use fearless_simd_macros::simd;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use crate::Phase;
-use crate::bootstrap::{Sample, add_scaled};
+use crate::draws::{BLOCK, Draws};
 use crate::estimate::Replicates;
+use crate::sample::Sample;
 
 /// What follows from warning whenever the forecast probability reaches a level.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -19,13 +22,16 @@ pub struct RocPoint {
 }
 
 pub fn curve(sample: &Sample, phase: Phase) -> Vec<RocPoint> {
-    let (events, others): (Vec<_>, Vec<_>) =
-        ranked(sample, phase).into_iter().partition(|r| r.event);
+    let probabilities = |event: bool| -> Vec<f64> {
+        let alike = sample.cases.iter().filter(|case| case.own.ended_in(phase) == event);
+        alike.map(|case| case.own.probability(phase)).collect()
+    };
+    let (events, others) = (probabilities(true), probabilities(false));
     let point = |tenths: u8| {
         let probability = f64::from(tenths) / 10.0;
-        let warned = |cases: &[Ranked]| {
-            let below = cases.partition_point(|case| case.probability < probability);
-            (!cases.is_empty()).then(|| (cases.len() - below) as f64 / cases.len() as f64)
+        let warned = |cases: &[f64]| {
+            let warned = cases.iter().filter(|own| **own >= probability).count();
+            (!cases.is_empty()).then(|| warned as f64 / cases.len() as f64)
         };
         Some(RocPoint {
             probability,
@@ -39,41 +45,58 @@ pub fn curve(sample: &Sample, phase: Phase) -> Vec<RocPoint> {
 /// The share of event and non-event pairs in which the event had the higher probability, with ties
 /// as halves. That is the area under the curve through every probability (Mason and Graham 2002).
 pub fn area(sample: &Sample, phase: Phase) -> Replicates {
-    let [mut events, mut passed, mut pairs] =
-        [(); 3].map(|()| vec![0.0; sample.draws.replicates()]);
-    for tied in ranked(sample, phase).chunk_by(|a, b| a.probability == b.probability) {
-        let counts = |event: bool| {
-            let cases = tied.iter().filter(move |case| case.event == event);
-            cases.map(|case| sample.draws.counts(case.year))
+    let ranked = sample.years().flat_map(|(year, cases)| {
+        cases.iter().map(move |case| (case.own.probability(phase), case.own.ended_in(phase), year))
+    });
+    let mut ranked: Vec<(f64, bool, usize)> = ranked.collect();
+    ranked.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
+    let mut steps = Vec::with_capacity(ranked.len());
+    for tied in ranked.chunk_by(|a, b| a.0 == b.0) {
+        let years = |event| tied.iter().filter(move |case| case.1 == event).map(|case| case.2);
+        let (before, after) = match years(true).next() {
+            Some(_) => (0.5, tied.len()),
+            None => (1.0, 0),
         };
-        counts(false).for_each(|counts| add_scaled(&mut passed, 0.5, counts));
-        for counts in counts(true) {
-            add_scaled(&mut events, 1.0, counts);
-            for ((pairs, passed), count) in pairs.iter_mut().zip(&passed).zip(counts) {
-                *pairs += count * passed;
+        steps.extend(years(false).map(|year| Step::Other { year, share: before }));
+        steps.extend(years(true).map(|year| Step::Event { year }));
+        steps.extend(years(false).take(after).map(|year| Step::Other { year, share: 0.5 }));
+    }
+    Replicates(dispatch!(Level::new(), simd => count_pairs(simd, sample.draws, &steps)))
+}
+
+/// The cases from the lowest probability to the highest, each by its year's place in the draws. A
+/// non-event that ties with events comes half before them and half after.
+enum Step {
+    Event { year: usize },
+    Other { year: usize, share: f32 },
+}
+
+#[simd]
+fn count_pairs<S: Simd>(_: S, draws: &Draws, steps: &[Step]) -> Vec<f64> {
+    let mut areas = Vec::with_capacity(draws.replicates() + BLOCK);
+    for years in draws.blocks() {
+        // Single precision holds these counts exactly, up to eight million cases.
+        let (mut events, mut passed, mut pairs) = ([0.0_f32; BLOCK], [0.0; BLOCK], [0.0; BLOCK]);
+        for step in steps {
+            match *step {
+                Step::Other { year, share } => {
+                    for (passed, count) in passed.iter_mut().zip(&years[year].0) {
+                        *passed += share * count;
+                    }
+                }
+                Step::Event { year } => {
+                    for (at, count) in years[year].0.iter().enumerate() {
+                        events[at] += count;
+                        pairs[at] += f64::from(*count) * f64::from(passed[at]);
+                    }
+                }
             }
         }
-        counts(false).for_each(|counts| add_scaled(&mut passed, 0.5, counts));
+        for at in 0..BLOCK {
+            pairs[at] /= f64::from(events[at]) * f64::from(passed[at]);
+        }
+        areas.extend_from_slice(&pairs);
     }
-    let all_pairs = events.iter().zip(&passed).map(|(events, others)| events * others);
-    Replicates(pairs.iter().zip(all_pairs).map(|(pairs, all)| pairs / all).collect())
-}
-
-struct Ranked {
-    probability: f64,
-    event: bool,
-    year: i32,
-}
-
-/// From the lowest probability to the highest.
-fn ranked(sample: &Sample, phase: Phase) -> Vec<Ranked> {
-    let mut ranked: Vec<Ranked> = (sample.cases.iter())
-        .map(|case| Ranked {
-            probability: case.probability(phase),
-            event: case.observed_phase() == phase,
-            year: case.year,
-        })
-        .collect();
-    ranked.sort_by(|a, b| a.probability.total_cmp(&b.probability));
-    ranked
+    areas.truncate(draws.replicates());
+    areas
 }

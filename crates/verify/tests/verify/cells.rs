@@ -60,3 +60,16 @@ fn only_shared_years_are_compared() {
     let apart = compare(&[(&first[..10], &second[20..])], &bootstrap);
     assert_eq!((apart.cells, apart.n, apart.acc.p_value), (0, 0, None));
 }
+
+#[test]
+fn cells_scored_together_have_the_same_bits_as_on_their_own() {
+    let (all, bootstrap) = (cases("plain"), Bootstrap::default());
+    let (gaps, constant) = (cases("gaps"), cases("constant"));
+    for cells in [&[&all[..], &all[3..], &[]][..], &[&gaps[..], &constant[..]]] {
+        let (each, overall) = iod_verify::score_cells(cells, &bootstrap);
+        let alone = cells.iter().map(|cases| iod_verify::scores(cases, &bootstrap));
+        assert_eq!(each, Vec::from_iter(alone));
+        assert_eq!(overall.mean, mean_skill(cells, &bootstrap));
+        assert_eq!(overall.pooled, iod_verify::scores(&cells.concat(), &bootstrap));
+    }
+}

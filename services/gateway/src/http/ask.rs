@@ -2,7 +2,6 @@
 
 use std::convert::Infallible;
 use std::sync::Arc;
-use std::time::Duration;
 
 use axum::extract::{FromRequestParts, Path, Query};
 use axum::http::request::Parts;
@@ -11,23 +10,15 @@ use axum::response::Response;
 use report::{Catalogue, Format, Reply};
 use serde::de::DeserializeOwned;
 
-use super::{Document, Prepared, Problem};
+use super::turns::Client;
+use super::{Document, Effort, Prepared, Problem};
 use crate::app::{App, Edition};
-
-/// How long a request waits for its turn before it is turned away.
-const PATIENCE: Duration = Duration::from_secs(15);
-
-#[derive(Clone, Copy)]
-pub enum Effort {
-    Light,
-    /// Goes through many hindcasts.
-    Heavy,
-}
 
 /// A request, with the edition that was current when it came.
 pub struct Ask {
     pub app: Arc<App>,
     pub uri: Uri,
+    client: Client,
     headers: HeaderMap,
     edition: Arc<Edition>,
 }
@@ -37,7 +28,8 @@ impl FromRequestParts<Arc<App>> for Ask {
 
     async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> Result<Self, Infallible> {
         let (uri, headers) = (parts.uri.clone(), parts.headers.clone());
-        Ok(Self { app: app.clone(), uri, headers, edition: app.edition.load_full() })
+        let client = *parts.extensions.get().expect("the front names the client");
+        Ok(Self { app: app.clone(), uri, client, headers, edition: app.edition.load_full() })
     }
 }
 
@@ -52,13 +44,7 @@ impl Ask {
         let ask = Arc::new(self);
         let address = ask.uri.path_and_query().map_or("/", |address| address.as_str());
         let rendering = async {
-            let queue = match effort {
-                Effort::Light => &ask.app.light,
-                Effort::Heavy => &ask.app.heavy,
-            };
-            let turn = tokio::time::timeout(PATIENCE, queue.clone().acquire_owned()).await;
-            let turn =
-                turn.map_err(|_| Problem::unavailable("Too many replies are being computed."))?;
+            let turn = ask.app.turns.take(effort, ask.client).await?;
             let (ask, span) = (ask.clone(), tracing::Span::current());
             let work = move || {
                 let _request = span.enter();

@@ -17,6 +17,7 @@ use tracing::Instrument;
 use super::Problem;
 use super::limit::RateLimit;
 use super::prepared::add_common_headers;
+use super::turns::Client;
 use crate::app::{App, OUTLOOK};
 
 const ADDRESS_BYTES: usize = 2048;
@@ -34,14 +35,17 @@ impl Front {
         Self { limit: RateLimit::new(&app.settings), app, router, from_cache }
     }
 
-    pub async fn answer(&self, request: Request<Incoming>, peer: IpAddr) -> Response {
+    pub async fn answer(&self, mut request: Request<Incoming>, peer: IpAddr) -> Response {
+        let client = self.limit.client(peer, request.headers());
         // A busy neighbour behind the same address must not make the service look dead.
-        let allowed =
-            self.limit.allows(peer, request.headers()) || request.uri().path() == "/healthz";
+        let allowed = self.limit.allows(client) || request.uri().path() == "/healthz";
         match allowed.then(|| self.ready(&request)).flatten() {
             Some(response) => response,
-            // Boxed, so that the common case moves only a small future.
-            None => Box::pin(self.trace(request, allowed)).await,
+            None => {
+                request.extensions_mut().insert(Client(client));
+                // Boxed, so that the common case moves only a small future.
+                Box::pin(self.trace(request, allowed)).await
+            }
         }
     }
 

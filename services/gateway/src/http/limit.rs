@@ -26,8 +26,8 @@ impl RateLimit {
         }
     }
 
-    pub fn allows(&self, peer: IpAddr, headers: &HeaderMap) -> bool {
-        self.clients.check_key(&self.client(peer, headers)).is_ok()
+    pub fn allows(&self, client: IpAddr) -> bool {
+        self.clients.check_key(&client).is_ok()
     }
 
     pub fn forget_idle_clients(&self) {
@@ -37,7 +37,7 @@ impl RateLimit {
 
     /// Each proxy appends the address that called it, so the list is read from its end, and only
     /// for as long as a trusted proxy vouches for it.
-    fn client(&self, peer: IpAddr, headers: &HeaderMap) -> IpAddr {
+    pub fn client(&self, peer: IpAddr, headers: &HeaderMap) -> IpAddr {
         let lists = std::iter::once_with(|| headers.get_all("x-forwarded-for").into_iter().rev());
         let mut hops =
             lists.flatten().flat_map(|list| list.as_bytes().rsplit(|byte| *byte == b','));

@@ -6,6 +6,7 @@ mod front;
 mod limit;
 mod prepared;
 mod problem;
+mod turns;
 
 use std::convert::Infallible;
 use std::pin::pin;
@@ -21,16 +22,19 @@ use service::Shutdown;
 use tokio::net::{TcpListener, TcpStream};
 use tokio::task::JoinSet;
 
-pub use self::ask::{Ask, Checked, Effort, Located};
+pub use self::ask::{Ask, Checked, Located};
 pub use self::cache::Cache;
 use self::front::Front;
 pub use self::prepared::{Document, Prepared};
 pub use self::problem::Problem;
+pub use self::turns::{Effort, HEAVY_AT_ONCE, Turns};
 use crate::app::App;
 
 /// How long a connection may stay silent. Proxies tend to drop theirs after a minute.
 const IDLE: Duration = Duration::from_secs(75);
 const HEADER_BYTES: usize = 64 << 10;
+/// Further callers wait in the socket's queue. It bounds the memory that connections can take.
+const MOST_CONNECTIONS: usize = 8192;
 const DRAIN: Duration = Duration::from_secs(3);
 const FORGET_CLIENTS_EVERY: Duration = Duration::from_secs(10);
 
@@ -40,7 +44,7 @@ pub async fn serve(mut listener: TcpListener, app: Arc<App>, router: Router, shu
     let mut upkeep = tokio::time::interval(FORGET_CLIENTS_EVERY);
     loop {
         tokio::select! {
-            (stream, peer) = Listener::accept(&mut listener) => {
+            (stream, peer) = Listener::accept(&mut listener), if connections.len() < MOST_CONNECTIONS => {
                 connections.spawn(converse(stream, peer.ip(), front.clone(), shutdown.child_token()));
             }
             Some(_) = connections.join_next() => {}

@@ -1,12 +1,12 @@
 use axum::response::Response;
 use climate::Month;
 use pipeline::Method;
-use report::Catalogue;
 use report::reply::{ArchivePage, Issue, OutlookReply, Threshold};
+use report::{Catalogue, Format};
 use serde::Deserialize;
 use utoipa::IntoParams;
 
-use super::parameters::{self, Paging};
+use super::parameters::{self, ARCHIVE_PAGE, Paging};
 use crate::http::{Ask, Checked, Effort, Located, Problem};
 
 #[derive(Deserialize, IntoParams)]
@@ -150,6 +150,7 @@ pub async fn list_outlooks(
     ask.answer(Effort::Light, move |ask, Catalogue { archive, clock, method: default, .. }| {
         let mut issues: Vec<&Issue> = archive.of(method.as_ref().unwrap_or(default)).collect();
         issues.retain(|issue| years.is_none_or(|years| years.contains(issue.outlook.init)));
+        let limit = limit.or((format == Format::Json).then_some(ARCHIVE_PAGE));
         let page = Paging { limit, offset, format }.cut(&ask.uri, &mut issues)?;
         let outlooks =
             issues.into_iter().map(|issue| archive.reply(issue, *clock).into()).collect();

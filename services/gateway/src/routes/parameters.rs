@@ -12,6 +12,8 @@ use utoipa::openapi::schema::{ObjectBuilder, Type};
 use crate::http::{Document, Problem};
 
 const JSON_PAGE: usize = 5_000;
+/// The archive grows for ever, and its first page must not.
+pub const ARCHIVE_PAGE: usize = 100;
 const LARGEST_PAGE: usize = 20_000;
 /// As CSV, this many hindcasts stay within what `iod verify` reads.
 const LARGEST_FILE: usize = 80_000;
@@ -198,7 +200,9 @@ fn count(about: &str, least: usize, most: usize) -> ObjectBuilder {
 }
 
 pub fn limit() -> ObjectBuilder {
-    let about = format!("Items on a page. By default {JSON_PAGE} in JSON, and all in a file.");
+    let about = format!(
+        "Items on a page. By default {JSON_PAGE} in JSON ({ARCHIVE_PAGE} of the archive), and all in a file."
+    );
     count(&about, 1, LARGEST_PAGE)
 }
 

@@ -72,6 +72,20 @@ async fn every_revision_keeps_its_address_and_issues_are_scored_as_observations_
 }
 
 #[tokio::test]
+async fn an_outlook_that_waits_for_a_published_index_is_not_retrospective() {
+    let (world, mut inputs) = (World::new(Settings::default()).await, ocean_until(last_month()));
+    let mut values = inputs.sst.gradient();
+    values.retain(|month| month < last_month());
+    inputs.observed = Some(climate::NamedSeries { product: "published".to_owned(), values });
+    world.plan(&inputs, Method::PERSISTENCE, Vec::new()).await;
+    world.work().await;
+    let outlook = world.json("/v1/outlook").await;
+    assert_eq!(outlook["init"], (last_month() - 1).to_string());
+    assert_eq!(outlook["retrospective"], false);
+    assert!(world.text("/v1/outlook?format=csv").await.contains(",retrospective,"));
+}
+
+#[tokio::test]
 async fn a_slow_product_may_be_given_longer() {
     let world = World::new(Settings { grace_days: 100, ..Settings::default() }).await;
     world.plan(&ocean_until(last_month() - 2), Method::PERSISTENCE, Vec::new()).await;

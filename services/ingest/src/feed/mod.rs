@@ -1,6 +1,7 @@
 //! A provider's data as a list of files.
 
-mod catalogue;
+mod entry;
+mod providers;
 
 use std::ops::RangeInclusive;
 
@@ -8,9 +9,8 @@ use chrono::{DateTime, Datelike, Utc};
 use climate::Month;
 use reqwest::Url;
 
-pub(crate) use self::catalogue::{
-    Entry, LIVE, Layout, NMME_MODELS, PAPER, Supplies, Upkeep, month,
-};
+pub(crate) use self::entry::{Entry, Layout, Supplies, Upkeep, month};
+pub(crate) use self::providers::{LIVE, NMME_MODELS, PAPER};
 use crate::settings::Secret;
 
 /// Providers revise their last few months. ERA5's preliminary ones stand the longest.

@@ -116,12 +116,24 @@ impl<'a> Holdings<'a> {
     fn overdue(&self, now: DateTime<Utc>) -> Option<String> {
         let expected = self.feed.expected(now);
         match self.newest() {
-            Some(newest) if newest >= expected => None,
+            Some(newest) if newest >= expected => self.lagging_models(expected),
             Some(newest) => {
                 Some(format!("overdue: its data end with {newest}, and {expected} is due"))
             }
             None if self.files.iter().all(|(_, record)| record.is_none()) => None,
             None => Some("none of its files is at the provider; has it moved?".to_owned()),
         }
+    }
+
+    /// The other models would hide one that has stopped.
+    fn lagging_models(&self, expected: Month) -> Option<String> {
+        let lag = |model: &String| {
+            let (item, _) = self.held().find(|(item, _)| item.model.as_ref() == Some(model))?;
+            let newest = Some(*item.months.start()).filter(|newest| *newest < expected)?;
+            Some(format!("{model} ends with {newest}"))
+        };
+        let lagging: Vec<String> = self.feed.models.iter().filter_map(lag).collect();
+        (!lagging.is_empty())
+            .then(|| format!("overdue: {}, and {expected} is due", lagging.join(", ")))
     }
 }

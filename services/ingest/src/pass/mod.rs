@@ -72,6 +72,7 @@ impl Ingest {
     pub async fn pass(&self, now: DateTime<Utc>) -> anyhow::Result<bool> {
         let mut memory = self.memory.lock().await;
         let Some(turn) = self.store.take_ingest_turn().await? else { return Ok(false) };
+        crate::retrieve::sweep(&std::env::temp_dir());
         let outcome = self.pass_in_turn(&mut memory, now).await;
         let ended = turn.end().await;
         outcome.and(ended.map_err(Into::into))?;

@@ -4,12 +4,29 @@ pub(crate) mod cds;
 mod grib_index;
 
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use tempfile::TempDir;
 
 use crate::download::{Downloader, Transfer, Version};
 use crate::failure::Failure;
 use crate::feed::{Feed, Item, Layout, Supplies};
+
+const FOLDER_PREFIX: &str = ".iod-download-";
+/// Longer than any pass may take.
+const ABANDONED_AFTER: Duration = Duration::from_secs(24 * 3600);
+
+/// Deletes the downloads that killed processes have left. Those of other users are not ours to delete.
+pub(crate) fn sweep(scratch: &Path) {
+    for entry in std::fs::read_dir(scratch).into_iter().flatten().flatten() {
+        let age = || entry.metadata().ok()?.modified().ok()?.elapsed().ok();
+        if entry.file_name().to_string_lossy().starts_with(FOLDER_PREFIX)
+            && age() > Some(ABANDONED_AFTER)
+        {
+            _ = std::fs::remove_dir_all(entry.path());
+        }
+    }
+}
 
 /// A file that is deleted when this is dropped.
 pub(crate) struct Retrieved {
@@ -27,7 +44,7 @@ pub(crate) async fn retrieve(
     known: Version,
     scratch: &Path,
 ) -> Result<Option<Retrieved>, Failure> {
-    let folder = tempfile::Builder::new().prefix(".iod-download-").tempdir_in(scratch)?;
+    let folder = tempfile::Builder::new().prefix(FOLDER_PREFIX).tempdir_in(scratch)?;
     let path = folder.path().join(&item.name);
     let version = match feed.entry.layout {
         Layout::IndexedGrib(_) => grib_index::get(downloader, feed, item, known, &path).await?,
@@ -70,4 +87,27 @@ async fn get_first_found(
 /// A file without its index or mask is a fault, not a file that has yet to appear.
 fn of_companion(kind: &str, failure: Failure) -> Failure {
     Failure::Lasting(format!("its {kind}: {failure}"))
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+    use std::time::SystemTime;
+
+    use super::*;
+
+    #[test]
+    fn only_our_abandoned_downloads_are_swept() {
+        let scratch = tempfile::tempdir().unwrap();
+        let folders = [(".iod-download-old", 2), (".iod-download-new", 0), ("another", 2)];
+        let folders = folders.map(|(name, days)| {
+            let path = scratch.path().join(name);
+            fs::create_dir(&path).unwrap();
+            let written = SystemTime::now() - days * ABANDONED_AFTER;
+            fs::File::open(&path).unwrap().set_modified(written).unwrap();
+            path
+        });
+        sweep(scratch.path());
+        assert_eq!(folders.map(|path| path.exists()), [false, true, true]);
+    }
 }

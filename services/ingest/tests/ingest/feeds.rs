@@ -241,3 +241,16 @@ async fn forecasts_stay_in_use_while_the_next_seasons_hindcasts_cannot_be_had() 
     bench.assert_failing("nmme", "403").await;
     assert_eq!((before["CFSv2"].len(), &bench.inputs().await.coupled), (18, &before));
 }
+
+#[tokio::test]
+async fn a_model_that_stops_is_overdue_although_the_others_go_on() {
+    let (bench, issue) = (Bench::new().await, month("2020-01"));
+    bench.put_history(&ocean(2019).sst.field, issue - 1);
+    bench.server.put_nmme("CFSv2", issue, issue, &[0.5]);
+    bench.server.put_nmme("CanESM5", issue - 1, issue - 1, &[0.5]);
+    let ingest = bench.ingest("--feeds ersst-v6,nmme --nmme-models CFSv2,CanESM5");
+    ingest.pass(day(issue, 10)).await.unwrap();
+    assert_eq!(bench.source("nmme").await.error, None);
+    ingest.pass(day(issue, 20)).await.unwrap();
+    bench.assert_failing("nmme", "overdue: CanESM5 ends with 2019-11, and 2019-12 is due").await;
+}

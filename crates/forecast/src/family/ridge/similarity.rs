@@ -1,7 +1,7 @@
 //! How alike one field's tropical maps are at two inits: in their level, and in their change.
 
-use climate::{AnomalyMaps, CalendarMonth, Field, Month};
-use ndarray::{Array1, Array2, Axis, s};
+use climate::{AnomalyMaps, CalendarMonth, Field, Month, STRIP_CELLS, Strip};
+use ndarray::{Array1, Array2, s};
 
 pub(super) const CHANGE_MONTHS: i32 = 2;
 /// The change counts this much beside the level.
@@ -27,8 +27,8 @@ pub(super) struct Similarity {
     name: String,
     /// Standardised maps × cells.
     maps: Array2<f32>,
-    /// Each cell's place in [`OCEANS`].
-    oceans: Vec<usize>,
+    /// Each cell's place in [`OCEANS`], unless it is left out.
+    oceans: Vec<Option<usize>>,
     /// The products of all pairs of maps.
     products: Array2<f32>,
     /// For each init, the row of its map and of the earlier one. An init that lacks the field is
@@ -50,22 +50,18 @@ impl Similarity {
         let months =
             (-1 - CHANGE_MONTHS..=1).map(|step| AnomalyMaps::fit(field, around + step, LATITUDE));
         let months: Vec<AnomalyMaps> = months.filter(|maps| maps.months().len() > 2).collect();
-        let band = months.first().map_or(0..0, AnomalyMaps::band);
-        let cells: Vec<usize> =
-            band.filter(|cell| months.iter().all(|maps| maps.column_of(*cell).is_some())).collect();
-        let (grid, areas) = (field.grid(), field.grid().areas());
-        let weights: Array1<f32> = cells
-            .iter()
-            .map(|cell| (areas[*cell] * emphasis(grid.centre(*cell))).sqrt() as f32)
-            .collect();
-
+        let strips = weighted_strips(field, &months);
         let dates: Vec<Month> = months.iter().flat_map(AnomalyMaps::months).copied().collect();
-        let mut maps = Array2::zeros((dates.len(), cells.len()));
+        let mut values = Vec::with_capacity(dates.len() * strips.len());
+        months.iter().for_each(|month| standardise(month, &strips, &mut values));
+        let shape = (dates.len(), strips.len() * STRIP_CELLS);
+        let maps =
+            Array2::from_shape_vec(shape, values.into_flattened()).expect("no map lacks a cell");
+
         let mut products = Array2::zeros((dates.len(), dates.len()));
         let mut from = 0;
         for month in &months {
             let to = from + month.months().len();
-            maps.slice_mut(s![from..to, ..]).assign(&standardised(month, &cells, &weights));
             // The matrix is symmetric, so each month is multiplied only with those so far.
             let block = maps.slice(s![from..to, ..]).dot(&maps.slice(s![..to, ..]).t());
             products.slice_mut(s![from..to, ..to]).assign(&block);
@@ -74,12 +70,17 @@ impl Similarity {
         }
 
         let row = |month: Month| dates.iter().position(|date| *date == month);
-        let ocean = |cell: &usize| {
-            OCEANS.partition_point(|(west, _)| *west <= grid.centre(*cell).1.rem_euclid(360.0)) - 1
+        let ocean = |cell: usize| {
+            let lon = field.grid().centre(cell).1.rem_euclid(360.0);
+            OCEANS.partition_point(|(west, _)| *west <= lon) - 1
         };
+        let oceans = strips.iter().flat_map(|(number, weights)| {
+            let cells = (number * STRIP_CELLS..).zip(weights);
+            cells.map(|(cell, weight)| (*weight > 0.0).then(|| ocean(cell)))
+        });
         let mut similarity = Self {
             name: name.to_owned(),
-            oceans: cells.iter().map(ocean).collect(),
+            oceans: oceans.collect(),
             inits: inits.iter().map(|init| (row(*init), row(*init - CHANGE_MONTHS))).collect(),
             maps,
             products,
@@ -112,7 +113,11 @@ impl Similarity {
         let own = [now, earlier.unwrap_or(now)];
         let masked =
             Array2::from_shape_fn((OCEANS.len() * own.len(), self.oceans.len()), |(row, cell)| {
-                if self.oceans[cell] == row / 2 { self.maps[(own[row % 2], cell)] } else { 0.0 }
+                if self.oceans[cell] == Some(row / 2) {
+                    self.maps[(own[row % 2], cell)]
+                } else {
+                    0.0
+                }
             });
         let products = masked.dot(&self.maps.t());
         let part = |(ocean, (_, place)): (usize, &(f64, &str))| {
@@ -124,7 +129,7 @@ impl Similarity {
         OCEANS
             .iter()
             .enumerate()
-            .filter(|(ocean, _)| self.oceans.contains(ocean))
+            .filter(|(ocean, _)| self.oceans.contains(&Some(*ocean)))
             .map(part)
             .collect()
     }
@@ -151,19 +156,49 @@ impl Similarity {
     }
 }
 
-/// The chosen cells, each scaled to a standard deviation of its weight.
-fn standardised(maps: &AnomalyMaps, cells: &[usize], weights: &Array1<f32>) -> Array2<f32> {
-    let mut values = Vec::with_capacity(maps.months().len() * cells.len());
-    for map in maps.months().iter().filter_map(|month| maps.map(*month)) {
-        values.extend(cells.iter().map(|cell| map[cell - maps.band().start]));
+type Lanes = [f32; STRIP_CELLS];
+
+/// The number of each strip, and its cells' weights: zero unless every month keeps the cell.
+fn weighted_strips(field: &Field, months: &[AnomalyMaps]) -> Vec<(usize, Lanes)> {
+    let (grid, areas) = (field.grid(), field.grid().areas());
+    let weighted = |Strip { number, .. }: Strip| {
+        let kept = |all, maps: &AnomalyMaps| Some(all & maps.strip(number)?.kept);
+        let kept = months.iter().try_fold(u16::MAX, kept)?;
+        let weight = |lane: usize| match (kept >> lane & 1, number * STRIP_CELLS + lane) {
+            (1, cell) => (areas[cell] * emphasis(grid.centre(cell))).sqrt() as f32,
+            _ => 0.0,
+        };
+        Some((number, std::array::from_fn(weight)))
+    };
+    months.iter().take(1).flat_map(AnomalyMaps::strips).flatten().filter_map(weighted).collect()
+}
+
+/// Appends each year's map, with each cell scaled to a standard deviation of its weight.
+fn standardise(maps: &AnomalyMaps, weighted: &[(usize, Lanes)], values: &mut Vec<Lanes>) {
+    let strips: Vec<Strip> =
+        weighted.iter().filter_map(|(number, _)| maps.strip(*number)).collect();
+    let spread = |strip: &Strip| {
+        let mut squares = [0.0_f32; STRIP_CELLS];
+        for year in strip.years {
+            squares.iter_mut().zip(year.0).for_each(|(sum, value)| *sum += value * value);
+        }
+        squares.map(|sum| (sum / strip.years.len() as f32).sqrt())
+    };
+    let spreads: Vec<Lanes> = strips.iter().map(spread).collect();
+    let cells = || spreads.as_flattened().iter().zip(weighted.iter().flat_map(|(_, lanes)| lanes));
+    let mut used: Vec<f32> =
+        cells().filter(|(_, w)| **w > 0.0).map(|(spread, _)| *spread).collect();
+    let floor = match used.len() {
+        0 => 0.0,
+        count => QUIETEST * *used.select_nth_unstable_by(count / 2, f32::total_cmp).1,
+    };
+    let scales: Vec<f32> =
+        cells().map(|(spread, weight)| weight / spread.max(floor).max(f32::EPSILON)).collect();
+    for year in 0..maps.months().len() {
+        let scaled = |(strip, scales): (&Strip, &Lanes)| -> Lanes {
+            let anomalies = &strip.years[year].0;
+            std::array::from_fn(|lane| anomalies[lane] * scales[lane])
+        };
+        values.extend(strips.iter().zip(scales.as_chunks().0).map(scaled));
     }
-    let mut values = Array2::from_shape_vec((maps.months().len(), cells.len()), values)
-        .expect("every month has every cell");
-    let squares = values.map(|value| value * value).sum_axis(Axis(0));
-    let spreads = squares.mapv(|sum| (sum / maps.months().len() as f32).sqrt());
-    let mut sorted = spreads.to_vec();
-    sorted.sort_unstable_by(f32::total_cmp);
-    let floor = sorted.get(sorted.len() / 2).map_or(0.0, |median| QUIETEST * median);
-    values *= &(weights / spreads.mapv(|spread| spread.max(floor).max(f32::EPSILON)));
-    values
 }

@@ -33,6 +33,9 @@ impl Cells {
 
 /// Leaves each set with the inits and targets that all of them have.
 pub(crate) fn keep_shared(sets: &mut [Vec<&Forecast>]) {
+    if sets.len() < 2 {
+        return;
+    }
     let mut makers: HashMap<(Month, Target), usize> = HashMap::new();
     for forecast in sets.iter().flatten() {
         *makers.entry((forecast.init, forecast.target)).or_default() += 1;

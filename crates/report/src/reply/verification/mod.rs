@@ -9,7 +9,7 @@ use pipeline::{Forecast, Method, NetworkCount};
 use rayon::prelude::*;
 use serde::Serialize;
 use utoipa::ToSchema;
-use verify::{Bootstrap, Case, Comparison, MeanSkill, Scores};
+use verify::{Bootstrap, Comparison, Overall, Scores};
 
 use self::cells::{Cells, keep_shared};
 use super::hindcasts::networks_behind;
@@ -47,12 +47,6 @@ pub struct SystemScores {
     /// Over the cells whose target is a season. Those at leads 1 and 2 are partly observed.
     pub seasons: Option<Overall>,
     pub cells: Vec<CellScores>,
-}
-
-#[derive(Debug, Clone, Serialize, ToSchema)]
-pub struct Overall {
-    pub mean: MeanSkill,
-    pub pooled: Scores,
 }
 
 /// The scores of one init month and target.
@@ -98,7 +92,10 @@ impl Verification {
 
         let cells: Vec<Cells> = sets.iter().map(|set| Cells::new(set)).collect();
         let score = |(at, system): (usize, &System)| {
-            let [months, seasons] = [false, true].map(|seasons| overall(&cells[at], seasons));
+            let kind = |seasons| score_kind(&cells[at], seasons);
+            let ((mut each, months), (of_seasons, seasons)) =
+                rayon::join(|| kind(false), || kind(true));
+            each.extend(of_seasons);
             SystemScores {
                 system: system.clone(),
                 in_sample: sets[at].iter().any(|forecast| forecast.in_sample),
@@ -106,7 +103,7 @@ impl Verification {
                 networks: networks_behind(&sets[at]),
                 months,
                 seasons,
-                cells: cell_scores(&cells[at]),
+                cells: each,
             }
         };
         let systems: Vec<SystemScores> = systems.par_iter().enumerate().map(score).collect();
@@ -152,18 +149,12 @@ fn with_baselines(filter: &Filter, forecasts: &[Forecast]) -> Vec<System> {
     systems
 }
 
-fn overall(cells: &Cells, seasons: bool) -> Option<Overall> {
-    let (cells, bootstrap) = (cells.of_kind(seasons)?, Bootstrap::default());
-    let pooled = verify::scores(&cells.concat(), &bootstrap);
-    Some(Overall { mean: verify::mean_skill(&cells, &bootstrap), pooled })
-}
-
-fn cell_scores(cells: &Cells) -> Vec<CellScores> {
-    let score = |(&(_, init, lead, target), cases): (&_, &Vec<Case>)| CellScores {
-        init,
-        target,
-        lead,
-        scores: verify::scores(cases, &Bootstrap::default()),
-    };
-    cells.0.par_iter().map(score).collect()
+/// The scores of the months or of the seasons: cell by cell, and together.
+fn score_kind(cells: &Cells, seasons: bool) -> (Vec<CellScores>, Option<Overall>) {
+    let Some(cases) = cells.of_kind(seasons) else { return (Vec::new(), None) };
+    let (each, overall) = verify::score_cells(&cases, &Bootstrap::default());
+    let named = cells.0.keys().filter(|cell| cell.0 == seasons).zip(each);
+    let each =
+        named.map(|(&(_, init, lead, target), scores)| CellScores { init, target, lead, scores });
+    (each.collect(), Some(overall))
 }

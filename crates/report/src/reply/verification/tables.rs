@@ -2,40 +2,15 @@
 
 use formats::row;
 use formats::write::{Cell, Table};
-use verify::{Comparison, Difference, Estimate, MeanSkill, Scores};
+use verify::{Bootstrap, Comparison, Difference, Estimate, MeanSkill, Overall, Scores};
 
-use super::{Overall, PairedTest, SystemScores, Verification};
+use super::{PairedTest, SystemScores, Verification};
 use crate::chart::Chart;
 use crate::reply::mark_incomplete;
 use crate::{Format, Reply, figure, words};
 
-/// The first four are those that means over cells and paired tests have too.
-type Column = (&'static str, fn(&Scores) -> Estimate);
-const SCORES: [Column; 23] = [
-    ("acc", |s| s.acc),
-    ("rmse", |s| s.rmse),
-    ("msss", |s| s.msss),
-    ("crpss", |s| s.crpss),
-    ("bias", |s| s.bias),
-    ("crps", |s| s.crps),
-    ("rps", |s| s.rps),
-    ("rpss", |s| s.rpss),
-    ("sign_hit_rate", |s| s.sign_hit_rate),
-    ("hit_rate", |s| s.hit_rate),
-    ("false_alarm_ratio", |s| s.false_alarm_ratio),
-    ("coverage_50", |s| s.coverage_50),
-    ("coverage_90", |s| s.coverage_90),
-    ("positive_brier", |s| s.positive.brier),
-    ("positive_brier_skill", |s| s.positive.brier_skill),
-    ("positive_roc_area", |s| s.positive.roc_area),
-    ("negative_brier", |s| s.negative.brier),
-    ("negative_brier_skill", |s| s.negative.brier_skill),
-    ("negative_roc_area", |s| s.negative.roc_area),
-    ("msss_potential", |s| s.msss_terms.potential),
-    ("msss_conditional_bias", |s| s.msss_terms.conditional_bias),
-    ("msss_unconditional_bias", |s| s.msss_terms.unconditional_bias),
-    ("msss_reference_bias", |s| s.msss_terms.reference_bias),
-];
+/// The scores that means over cells and paired tests have too.
+const HEADLINE_NAMES: [&str; HEADLINES] = ["acc", "rmse", "msss", "crpss"];
 const HEADLINES: usize = 4;
 
 fn headlines(mean: &MeanSkill) -> [Estimate; HEADLINES] {
@@ -71,14 +46,11 @@ impl PairedTest {
     }
 }
 
-/// A row of the CSV: the cells that say what it is of, then as many scores as it has.
-fn line(mut row: Vec<Cell>, scores: &[Estimate], p_values: [Option<f64>; HEADLINES]) -> Vec<Cell> {
-    for at in 0..SCORES.len() {
-        let Estimate { value, low, high } = scores.get(at).copied().unwrap_or_default();
-        row.extend(row![value, low, high]);
-    }
-    row.extend(p_values.map(Cell::from));
-    row
+/// Every score under its name, the headlines first.
+fn columns_of(scores: &Scores) -> Vec<(String, Estimate)> {
+    let mut columns = scores.estimates();
+    columns.sort_by_key(|(name, _)| HEADLINE_NAMES.iter().take_while(|own| *own != name).count());
+    columns
 }
 
 fn spelled(estimates: impl IntoIterator<Item = Estimate>) -> impl Iterator<Item = Cell> {
@@ -165,9 +137,19 @@ impl Reply for Verification {
     fn table(&self) -> Table {
         let mut columns =
             "method,protocol,in_sample,scope,targets,init,target,lead,against,n".to_owned();
-        columns.extend(SCORES.map(|(name, _)| format!(",{name},{name}_low,{name}_high")));
-        columns.extend(SCORES[..HEADLINES].iter().map(|(name, _)| format!(",{name}_p_value")));
-        let all = |scores: &Scores| SCORES.map(|(_, read)| read(scores));
+        let names = columns_of(&verify::scores(&[], &Bootstrap::default()));
+        columns.extend(names.iter().map(|(name, _)| format!(",{name},{name}_low,{name}_high")));
+        columns.extend(HEADLINE_NAMES.map(|name| format!(",{name}_p_value")));
+        let all = |scores| Vec::from_iter(columns_of(scores).into_iter().map(|(_, score)| score));
+        // The cells that say what a row is of, then as many scores as it has.
+        let line = |mut row: Vec<Cell>, scores: &[Estimate], p_values: [Option<f64>; HEADLINES]| {
+            for at in 0..names.len() {
+                let Estimate { value, low, high } = scores.get(at).copied().unwrap_or_default();
+                row.extend(row![value, low, high]);
+            }
+            row.extend(p_values.map(Cell::from));
+            row
+        };
         let start = |system: &super::System, in_sample: bool, scope: &str, kind: &str| {
             row![Cell::text(&system.method), system.protocol.name(), in_sample, scope, kind]
         };

@@ -1,0 +1,13 @@
+//! The Copernicus Climate Data Store.
+
+use crate::feed::{Entry, Layout, Supplies, Upkeep};
+
+pub(super) const ERA5: Entry = Entry {
+    name: "era5",
+    product: "ERA5",
+    base: "https://cds.climate.copernicus.eu/api/",
+    supplies: Supplies::HEIGHTS,
+    layout: Layout::Cds("reanalysis-era5-pressure-levels-monthly-means"),
+    first: (1940, 1),
+    upkeep: Upkeep::NEXT_MONTH,
+};

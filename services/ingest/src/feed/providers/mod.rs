@@ -1,0 +1,29 @@
+//! Every feed, as data. `docs/sources.md` says how sure each entry is.
+
+mod copernicus;
+mod cpc;
+mod met_office;
+mod ncei;
+mod psl;
+
+use super::Entry;
+
+pub(super) static CATALOGUE: &[Entry] = &[
+    ncei::ERSST_V6,
+    cpc::CORE,
+    psl::GODAS,
+    cpc::NMME,
+    cpc::CPC_DMI,
+    met_office::HADISST,
+    psl::OISST_V2,
+    psl::NCEP_R1,
+    ncei::ERSST_V5,
+    psl::OISST_V2_1,
+    psl::COBE_SST2,
+    copernicus::ERA5,
+];
+
+pub(crate) const LIVE: [&str; 5] = ["ersst-v6", "core", "godas", "nmme", "cpc-dmi"];
+pub(crate) const PAPER: [&str; 3] = ["hadisst", "oisst-v2", "ncep-r1"];
+pub(crate) const NMME_MODELS: [&str; 7] =
+    ["CFSv2", "CanESM5", "GEM5.2_NEMO", "GFDL-SPEAR", "NASA_GEOS5v2", "NCAR_CCSM4", "NCAR_CESM1"];
