@@ -47,14 +47,15 @@ create table job_starts (
     primary key (run, job, process)
 );
 
+-- What a finished run forecast by one method from one calendar month, as a JSON list.
 create table hindcasts (
     run bigint not null references runs,
     method text not null,
-    init text not null,
-    target text not null,
-    forecast json not null,
-    primary key (run, method, init, target)
+    init_month integer not null,
+    forecasts text not null,
+    primary key (run, method, init_month)
 );
+alter table hindcasts alter forecasts set storage external;
 
 -- The run whose hindcasts are served.
 create table hindcast_sets (

@@ -40,15 +40,16 @@ install_missing() {
     missing=()
 }
 
-# Tools that are not the system's live with the build, so that `cargo clean` removes them.
-tools=${CARGO_TARGET_DIR:-$PWD/target}/tools
+target=${CARGO_TARGET_DIR:-$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)/target}
 
-use_python_tools() {
-    if ! cmp -s scripts/requirements.txt "$tools/python/requirements.txt"; then
-        python3 -m venv --clear "$tools/python"
-        "$tools/python/bin/pip" install --quiet --disable-pip-version-check \
-            --requirement scripts/requirements.txt
-        cp scripts/requirements.txt "$tools/python/"
+# use_python NAME REQUIREMENTS: puts a Python environment with those packages first on the PATH.
+# It lives with the build, so that `cargo clean` removes it.
+use_python() {
+    local home=$target/tools/$1
+    if ! cmp -s "$2" "$home/requirements.txt"; then
+        python3 -m venv --clear "$home"
+        "$home/bin/pip" install --quiet --disable-pip-version-check --requirement "$2"
+        cp "$2" "$home/requirements.txt"
     fi
-    export PATH=$tools/python/bin:$PATH
+    export PATH=$home/bin:$PATH
 }

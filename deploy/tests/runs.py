@@ -74,7 +74,7 @@ class Runs:
         ended = f"select state from runs where id = {self.run} and finished_at is not null"
         assert until(lambda: self.stack.sql(ended)) == "done"
         result = self.stack.sql(f"""
-            select count(*), md5(string_agg(forecast::text, '' order by method, init, target)),
+            select count(*), md5(string_agg(forecasts, '' order by method, init_month)),
                 (select md5(outlook) from outlooks where run = {self.run})
             from hindcasts where run = {self.run}
         """)

@@ -1,5 +1,5 @@
-//! Screens the paper's 21 cells in every fold, and prints the seconds, the number of folds, and the
-//! cells in the folds' own regions. Its argument is the SST's file or folder.
+//! Screens the paper's 21 cells in the folds of 1949 to 2018, and prints the seconds and the cells in
+//! the folds' own regions. Its argument is the SST's file or folder.
 
 use std::time::Instant;
 
@@ -15,7 +15,8 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 fn main() -> anyhow::Result<()> {
     let sst = std::env::args().nth(1).context("give the SST's file or folder")?;
     let inputs = DataFiles { sst: Some(sst.into()), ..DataFiles::default() }.load(None)?;
-    let plan = Plan::hindcast(Settings::default(), Method::SCREENED);
+    let verify = Some("1949-2018".parse()?);
+    let plan = Plan { verify, ..Plan::hindcast(Settings::default(), Method::SCREENED) };
 
     let start = Instant::now();
     let run = Run::new(&inputs, Plan { inits: "2-4".parse()?, targets: "5-11".parse()?, ..plan })?;
@@ -25,6 +26,6 @@ fn main() -> anyhow::Result<()> {
         let regions = (1..=LEADS).filter_map(|lead| predictors.regions(lead, SST)).flatten();
         cells += regions.map(|region| region.cells.len()).sum::<usize>();
     }
-    println!("{} {} {cells}", start.elapsed().as_secs_f64(), run.folds().len());
+    println!("{} {cells}", start.elapsed().as_secs_f64());
     Ok(())
 }

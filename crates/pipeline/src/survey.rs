@@ -2,6 +2,7 @@
 
 use climate::{CalendarMonth, Grid, Month};
 use forecast::{FieldScreening, Fold, Protocol};
+use rayon::prelude::*;
 use screening::Region;
 use serde::{Deserialize, Serialize};
 
@@ -62,11 +63,15 @@ impl Run {
                 .ok_or(Error::NotAFold(fullest))?;
             let leads = self.plan.leads(init);
             let found = forecast::survey(&all_years, &leads, self.plan.settings.significance());
-            surveys.extend(leads.into_iter().zip(found).map(|(lead, fields)| Survey {
-                init,
-                target: init + lead as i32,
-                fields:
-                    fields.into_iter().filter_map(|f| self.field_survey(f, lead, &folds)).collect(),
+            surveys.extend(leads.into_iter().zip(found).map(|(lead, fields)| {
+                Survey {
+                    init,
+                    target: init + lead as i32,
+                    fields: fields
+                        .into_par_iter()
+                        .filter_map(|f| self.field_survey(f, lead, &folds))
+                        .collect(),
+                }
             }));
         }
         Ok(surveys)

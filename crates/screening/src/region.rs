@@ -52,8 +52,13 @@ impl Region {
     /// Whether the two have one sign, and share at least half of the smaller.
     pub fn repeats(&self, grid: &Grid, other: &Self, other_grid: &Grid) -> bool {
         let in_other = |cell: &&usize| {
-            let (lat, lon) = grid.centre(**cell);
-            other_grid.cell_at(lat, lon).is_some_and(|at| other.cells.binary_search(&at).is_ok())
+            let at = match std::ptr::eq(grid, other_grid) {
+                true => Some(**cell),
+                false => {
+                    Some(grid.centre(**cell)).and_then(|(lat, lon)| other_grid.cell_at(lat, lon))
+                }
+            };
+            at.is_some_and(|at| other.cells.binary_search(&at).is_ok())
         };
         let shared = || self.cells.iter().filter(in_other).map(|c| grid.cell_bounds(*c).area());
         self.correlation * other.correlation > 0.0

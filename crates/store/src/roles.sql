@@ -13,7 +13,7 @@ grant insert on grids, frames, series, snapshots to iod_ingest;
 grant select, insert, update, delete on downloads, sources to iod_ingest;
 
 -- Either worker may end a run, and so prune what is no longer served.
-grant select on cycle, outlooks, hindcast_sets to iod_predictor, iod_trainer;
+grant select on changes, cycle, outlooks, hindcast_sets to iod_predictor, iod_trainer;
 grant select, update on runs to iod_predictor, iod_trainer;
 grant select, update, delete on folds to iod_predictor, iod_trainer;
 grant select, insert, delete on job_starts to iod_predictor, iod_trainer;

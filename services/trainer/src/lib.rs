@@ -36,12 +36,14 @@ async fn step(bench: &Workbench, job: Job, run: Arc<Run>) -> anyhow::Result<()> 
 async fn publish(bench: &Workbench, id: RunId, run: Arc<Run>) -> anyhow::Result<()> {
     let (screened, fitted) = persist(|| bench.store.fitted_folds(id)).await?;
     let summarise = move || {
-        let outlook = run.plan().issue.map(|_| run.publish(&fitted)).transpose()?;
+        let outlook = || run.plan().issue.map(|_| run.publish(&fitted)).transpose();
+        let (outlook, surveys) = rayon::join(outlook, || run.survey(&screened));
+        let outlook = outlook?;
         run.check_forecasts(&fitted)?;
-        Ok((outlook, run.survey(&screened)?))
+        Ok((outlook, fitted, surveys?))
     };
-    let (outlook, surveys) = bench.compute(summarise).await?;
-    let revision = persist(|| bench.store.publish(id, outlook.as_ref(), &surveys)).await?;
+    let (outlook, fitted, surveys) = bench.compute(summarise).await?;
+    let revision = persist(|| bench.store.publish(id, outlook.as_ref(), &fitted, &surveys)).await?;
     match outlook.zip(revision) {
         Some((outlook, revision)) => {
             tracing::info!(method = %outlook.method, init = %outlook.init, revision, "Published an outlook");

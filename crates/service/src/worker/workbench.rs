@@ -1,5 +1,6 @@
 //! What surrounds each step of a run: its inputs, the thread pool, and the record of its outcome.
 
+use std::convert::Infallible;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, LazyLock};
 use std::time::{Duration, Instant};
@@ -58,16 +59,33 @@ impl Workbench {
             snapshots: Cache::new(CACHED_SNAPSHOTS),
             runs: Cache::new(CACHED_RUNS),
         });
-        // One job more than there are threads, so that they do not idle while a result is stored.
-        let slots = (THREADS.current_num_threads() + 1).min(MAX_JOBS_AT_ONCE);
+        // More jobs than threads, so that those do not idle while results are stored.
+        let slots = (2 * THREADS.current_num_threads()).min(MAX_JOBS_AT_ONCE);
         let lease = Duration::from_secs(settings.lease);
-        work(&bench.store, lease, shutdown, |options| {
+        let working = work(&bench.store, lease, shutdown, |options| {
             configure(options.concurrency(slots).add_extension(bench.clone()))
-        })
-        .await?;
+        });
+        tokio::select! {
+            outcome = working => outcome?,
+            never = bench.load_ahead() => match never {},
+        }
         // If the database is away, these jobs count one lost worker more than they should.
         _ = tokio::time::timeout(FORGET_WITHIN, bench.store.forget_starts(&bench.process)).await;
         Ok(())
+    }
+
+    /// Loads each new snapshot as it comes, so that a trainer has it by the time of its first job.
+    async fn load_ahead(&self) -> Infallible {
+        let (mut changes, mut loaded) = (self.store.watch_changes(), None);
+        loop {
+            if let Ok(Some(newest)) = self.store.newest_snapshot().await
+                && loaded.replace(newest.id) != Some(newest.id)
+            {
+                // The job that needs it reports any error.
+                _ = self.snapshot(newest.id).await;
+            }
+            _ = changes.changed().await;
+        }
     }
 
     /// The workbench of the worker that has taken a job.

@@ -1,5 +1,7 @@
+use std::collections::BTreeMap;
+
 use climate::CalendarMonth;
-use pipeline::{Forecast, Method, Protocol};
+use pipeline::{Fitted, Forecast, Method, Protocol};
 use serde::Deserialize;
 use sqlx::PgConnection;
 use sqlx::types::Json;
@@ -30,15 +32,16 @@ impl Store {
     /// A finished run's forecasts by one method, by init and target. They never change.
     /// Those whose target had not been observed, such as the outlook's own, are among them.
     pub async fn hindcasts(&self, run: RunId, method: &Method) -> Result<Vec<Forecast>> {
-        let rows: Vec<Json<Forecast>> = sqlx::query_scalar(
-            "select forecast from hindcasts where (run, method) = ($1, $2)
-             and (select state from runs where id = $1) = 'done'",
-        )
-        .bind(run)
-        .bind(method.to_string())
-        .fetch_all(&self.pool)
-        .await?;
-        let mut forecasts: Vec<Forecast> = rows.into_iter().map(|row| row.0).collect();
+        let lists: Vec<String> =
+            sqlx::query_scalar("select forecasts from hindcasts where (run, method) = ($1, $2)")
+                .bind(run)
+                .bind(method.to_string())
+                .fetch_all(&self.pool)
+                .await?;
+        let mut forecasts: Vec<Forecast> = Vec::new();
+        for list in lists {
+            forecasts.extend(serde_json::from_str::<Vec<Forecast>>(&list)?);
+        }
         forecasts.sort_by_key(|forecast| (forecast.init, forecast.target));
         Ok(forecasts)
     }
@@ -47,17 +50,21 @@ impl Store {
 pub(crate) async fn insert_forecasts(
     connection: &mut PgConnection,
     run: RunId,
-    forecasts: &[Forecast],
+    fitted: &[Fitted],
 ) -> Result<()> {
-    sqlx::query(
-        "insert into hindcasts
-         select $1, f ->> 'method', f ->> 'init', f ->> 'target', f
-         from json_array_elements($2::json) f",
-    )
-    .bind(run)
-    .bind(serde_json::to_string(forecasts)?)
-    .execute(connection)
-    .await?;
+    let mut lists: BTreeMap<_, Vec<&Forecast>> = BTreeMap::new();
+    for forecast in fitted.iter().flat_map(|fold| &fold.forecasts) {
+        lists.entry((&forecast.method, forecast.init.calendar())).or_default().push(forecast);
+    }
+    for ((method, init), forecasts) in lists {
+        sqlx::query("insert into hindcasts values ($1, $2, $3, $4)")
+            .bind(run)
+            .bind(method.to_string())
+            .bind(init.number() as i32)
+            .bind(serde_json::to_string(&forecasts)?)
+            .execute(&mut *connection)
+            .await?;
+    }
     Ok(())
 }
 
@@ -65,7 +72,7 @@ pub(crate) async fn insert_forecasts(
 pub(crate) async fn make_current(connection: &mut PgConnection, run: RunId) -> Result<()> {
     sqlx::query(
         "insert into hindcast_sets
-         select distinct method, plan ->> 'protocol', right(init, 2)::int, run
+         select method, plan ->> 'protocol', init_month, run
          from hindcasts join runs on id = run where run = $1 and purpose <> 'request'
          on conflict (method, protocol, init_month)
          do update set run = greatest(excluded.run, hindcast_sets.run)",

@@ -79,10 +79,18 @@ pub struct RunRecord {
     pub finished_at: Option<DateTime<Utc>>,
 }
 
+/// A [`RunRecord`] from the row `r`.
+macro_rules! columns {
+    () => {
+        "to_jsonb(r) - 'outlook' - 'edition'"
+    };
+}
+pub(super) use columns;
+
 /// The runs that a literal SQL clause selects, with one number as `$1`.
 macro_rules! runs {
     ($executor:expr, $clause:literal $(, $value:expr)?) => {{
-        let query = concat!("select to_jsonb(r) - 'outlook' - 'edition' from runs r ", $clause);
+        let query = concat!("select ", columns!(), " from runs r ", $clause);
         let rows: Vec<Json<RunRecord>> =
             sqlx::query_scalar(query)$(.bind($value))?.fetch_all($executor).await?;
         rows.into_iter().map(|row| row.0)

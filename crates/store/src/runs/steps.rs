@@ -2,6 +2,7 @@
 
 use climate::Month;
 use pipeline::{Fitted, Outlook, Screened, Survey};
+use sqlx::types::Json;
 use sqlx::{Postgres, Transaction};
 
 use super::jobs::{self, Job, Step};
@@ -18,22 +19,27 @@ type Running = (Transaction<'static, Postgres>, RunRecord);
 impl Store {
     /// Notes that `process` begins a job. Gives the job's run, unless there is nothing to do.
     pub async fn begin_job(&self, job: Job, process: &str) -> Result<Option<RunRecord>> {
-        let Some((mut transaction, run)) = self.while_running(job.run).await? else {
-            return Ok(None);
-        };
-        let lost: i64 = sqlx::query_scalar(
-            "with this as (insert into job_starts values ($1, $2, $3) on conflict do nothing)
-             select count(*) from job_starts where (run, job) = ($1, $2) and process <> $3",
-        )
+        // A start that a crash of the database forgets does no harm, so it need not wait for the disk.
+        let begun: Option<(Json<RunRecord>, i64)> = sqlx::query_as(concat!(
+            "with r as (select * from runs where id = $1 and state = 'running'),
+                  this as (insert into job_starts select id, $2, $3 from r on conflict do nothing)
+             select ",
+            record::columns!(),
+            ", (select count(*) from job_starts where (run, job) = ($1, $2) and process <> $3)
+             from r, set_config('synchronous_commit', 'off', true)"
+        ))
         .bind(job.run)
         .bind(job.step.to_string())
         .bind(process)
-        .fetch_one(&mut *transaction)
+        .fetch_optional(&self.pool)
         .await?;
+        let Some((Json(run), lost)) = begun else { return Ok(None) };
         if lost < MAX_LOST_WORKERS {
-            transaction.commit().await?;
             return Ok(Some(run));
         }
+        let Some((mut transaction, _)) = self.while_running(job.run).await? else {
+            return Ok(None);
+        };
         let error = format!("{lost} workers died during the job `{}`; out of memory?", job.step);
         schedule::end(&mut transaction, job.run, RunState::Parked, Some(&error)).await?;
         schedule::advance(transaction).await?;
@@ -94,8 +100,7 @@ impl Store {
     pub async fn save_fitted(&self, run: RunId, fitted: &Fitted) -> Result<()> {
         let update = "update folds set fitted = $3 where (run, init) = ($1, $2) and fitted is null";
         let saved = self.save_once(update, run, fitted.init, postcard::to_stdvec(fitted)?);
-        let Some((mut transaction, run)) = saved.await? else { return Ok(()) };
-        results::insert_forecasts(&mut transaction, run.id, &fitted.forecasts).await?;
+        let Some((transaction, run)) = saved.await? else { return Ok(()) };
         count_progress(transaction, &run).await
     }
 
@@ -135,6 +140,7 @@ impl Store {
         &self,
         run: RunId,
         outlook: Option<&Outlook>,
+        fitted: &[Fitted],
         surveys: &[Survey],
     ) -> Result<Option<u32>> {
         let Some((mut transaction, run)) = self.while_running(run).await? else { return Ok(None) };
@@ -146,6 +152,7 @@ impl Store {
                 keep.bind(serde_json::to_string(outlook)?).execute(&mut *transaction).await?;
             }
         }
+        results::insert_forecasts(&mut transaction, run.id, fitted).await?;
         results::insert_surveys(&mut transaction, run.id, surveys).await?;
         results::make_current(&mut transaction, run.id).await?;
         schedule::end(&mut transaction, run.id, RunState::Done, None).await?;
@@ -170,11 +177,14 @@ impl Store {
 }
 
 /// Updates a run's counts, enqueues its last step once every fold is fitted, and commits.
+///
+/// The commit does not wait for the disk, since other workers wait for it. If a crash loses it, the
+/// later end of its job is lost too, and the step is repeated.
 async fn count_progress(mut transaction: Transaction<'_, Postgres>, run: &RunRecord) -> Result<()> {
     let complete = sqlx::query_scalar(
         "update runs set (folds, screened, fitted) = (
              select count(*), count(f.screened), count(f.fitted) from folds f where run = $1
-         ) where id = $1 returning fitted = folds",
+         ) from set_config('synchronous_commit', 'off', true) where id = $1 returning fitted = folds",
     )
     .bind(run.id)
     .fetch_one(&mut *transaction)

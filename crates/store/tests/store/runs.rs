@@ -39,9 +39,10 @@ async fn work(store: &Store, id: RunId) -> Option<Outlook> {
             store.save_fitted(id, &run.fit(&screened).unwrap()).await.unwrap();
         }
     }
-    let outlook = run.publish(&store.fitted_folds(id).await.unwrap().1).ok();
+    let (_, fitted) = store.fitted_folds(id).await.unwrap();
+    let outlook = run.publish(&fitted).ok();
     for _ in 0..2 {
-        store.publish(id, outlook.as_ref(), &[]).await.unwrap();
+        store.publish(id, outlook.as_ref(), &fitted, &[]).await.unwrap();
     }
     outlook
 }

@@ -91,10 +91,8 @@ impl World {
             store.save_fitted(record.id, &run.fit(&screened).unwrap()).await.unwrap();
         }
         let (screened, fitted) = store.fitted_folds(record.id).await.unwrap();
-        store
-            .publish(record.id, run.publish(&fitted).ok().as_ref(), &run.survey(&screened).unwrap())
-            .await
-            .unwrap();
+        let (outlook, surveys) = (run.publish(&fitted).ok(), run.survey(&screened).unwrap());
+        store.publish(record.id, outlook.as_ref(), &fitted, &surveys).await.unwrap();
         let is_done = |run: &Value| run["id"] == record.id && run["state"] == "done";
         self.until("/v1/runs", |list| {
             list["runs"].as_array().is_some_and(|runs| runs.iter().any(is_done))

@@ -1,7 +1,7 @@
 //! How alike one field's tropical maps are at two inits: in their level, and in their change.
 
 use climate::{AnomalyMaps, CalendarMonth, Field, Month, STRIP_CELLS, Strip};
-use ndarray::{Array1, Array2, s};
+use ndarray::{Array1, Array2, ShapeBuilder, s};
 
 pub(super) const CHANGE_MONTHS: i32 = 2;
 /// The change counts this much beside the level.
@@ -27,8 +27,8 @@ pub(super) struct Similarity {
     name: String,
     /// Standardised maps × cells.
     maps: Array2<f32>,
-    /// Each cell's place in [`OCEANS`], unless it is left out.
-    oceans: Vec<Option<usize>>,
+    /// Each cell's place in [`OCEANS`].
+    oceans: Vec<usize>,
     /// The products of all pairs of maps.
     products: Array2<f32>,
     /// For each init, the row of its map and of the earlier one. An init that lacks the field is
@@ -50,13 +50,14 @@ impl Similarity {
         let months =
             (-1 - CHANGE_MONTHS..=1).map(|step| AnomalyMaps::fit(field, around + step, LATITUDE));
         let months: Vec<AnomalyMaps> = months.filter(|maps| maps.months().len() > 2).collect();
-        let strips = weighted_strips(field, &months);
+        let (grid, areas) = (field.grid(), field.grid().areas());
+        let cells = shared_cells(&months);
+        let weights: Vec<f32> = cells
+            .iter()
+            .map(|cell| (areas[*cell] * emphasis(grid.centre(*cell))).sqrt() as f32)
+            .collect();
         let dates: Vec<Month> = months.iter().flat_map(AnomalyMaps::months).copied().collect();
-        let mut values = Vec::with_capacity(dates.len() * strips.len());
-        months.iter().for_each(|month| standardise(month, &strips, &mut values));
-        let shape = (dates.len(), strips.len() * STRIP_CELLS);
-        let maps =
-            Array2::from_shape_vec(shape, values.into_flattened()).expect("no map lacks a cell");
+        let maps = standardised(&months, &cells, &weights);
 
         let mut products = Array2::zeros((dates.len(), dates.len()));
         let mut from = 0;
@@ -70,17 +71,12 @@ impl Similarity {
         }
 
         let row = |month: Month| dates.iter().position(|date| *date == month);
-        let ocean = |cell: usize| {
-            let lon = field.grid().centre(cell).1.rem_euclid(360.0);
-            OCEANS.partition_point(|(west, _)| *west <= lon) - 1
+        let ocean = |cell: &usize| {
+            OCEANS.partition_point(|(west, _)| *west <= grid.centre(*cell).1.rem_euclid(360.0)) - 1
         };
-        let oceans = strips.iter().flat_map(|(number, weights)| {
-            let cells = (number * STRIP_CELLS..).zip(weights);
-            cells.map(|(cell, weight)| (*weight > 0.0).then(|| ocean(cell)))
-        });
         let mut similarity = Self {
             name: name.to_owned(),
-            oceans: oceans.collect(),
+            oceans: cells.iter().map(ocean).collect(),
             inits: inits.iter().map(|init| (row(*init), row(*init - CHANGE_MONTHS))).collect(),
             maps,
             products,
@@ -113,11 +109,7 @@ impl Similarity {
         let own = [now, earlier.unwrap_or(now)];
         let masked =
             Array2::from_shape_fn((OCEANS.len() * own.len(), self.oceans.len()), |(row, cell)| {
-                if self.oceans[cell] == Some(row / 2) {
-                    self.maps[(own[row % 2], cell)]
-                } else {
-                    0.0
-                }
+                if self.oceans[cell] == row / 2 { self.maps[(own[row % 2], cell)] } else { 0.0 }
             });
         let products = masked.dot(&self.maps.t());
         let part = |(ocean, (_, place)): (usize, &(f64, &str))| {
@@ -129,7 +121,7 @@ impl Similarity {
         OCEANS
             .iter()
             .enumerate()
-            .filter(|(ocean, _)| self.oceans.contains(&Some(*ocean)))
+            .filter(|(ocean, _)| self.oceans.contains(ocean))
             .map(part)
             .collect()
     }
@@ -156,49 +148,52 @@ impl Similarity {
     }
 }
 
-type Lanes = [f32; STRIP_CELLS];
-
-/// The number of each strip, and its cells' weights: zero unless every month keeps the cell.
-fn weighted_strips(field: &Field, months: &[AnomalyMaps]) -> Vec<(usize, Lanes)> {
-    let (grid, areas) = (field.grid(), field.grid().areas());
-    let weighted = |Strip { number, .. }: Strip| {
-        let kept = |all, maps: &AnomalyMaps| Some(all & maps.strip(number)?.kept);
-        let kept = months.iter().try_fold(u16::MAX, kept)?;
-        let weight = |lane: usize| match (kept >> lane & 1, number * STRIP_CELLS + lane) {
-            (1, cell) => (areas[cell] * emphasis(grid.centre(cell))).sqrt() as f32,
-            _ => 0.0,
-        };
-        Some((number, std::array::from_fn(weight)))
+/// The cells that every month keeps.
+fn shared_cells(months: &[AnomalyMaps]) -> Vec<usize> {
+    let cells = |Strip { number, .. }: Strip| {
+        let kept = |all, maps: &AnomalyMaps| all & maps.strip(number).map_or(0, |strip| strip.kept);
+        let kept = months.iter().fold(u16::MAX, kept);
+        (0..STRIP_CELLS)
+            .filter(move |lane| kept >> lane & 1 == 1)
+            .map(move |lane| number * STRIP_CELLS + lane)
     };
-    months.iter().take(1).flat_map(AnomalyMaps::strips).flatten().filter_map(weighted).collect()
+    months.iter().take(1).flat_map(AnomalyMaps::strips).flatten().flat_map(cells).collect()
 }
 
-/// Appends each year's map, with each cell scaled to a standard deviation of its weight.
-fn standardise(maps: &AnomalyMaps, weighted: &[(usize, Lanes)], values: &mut Vec<Lanes>) {
-    let strips: Vec<Strip> =
-        weighted.iter().filter_map(|(number, _)| maps.strip(*number)).collect();
-    let spread = |strip: &Strip| {
-        let mut squares = [0.0_f32; STRIP_CELLS];
-        for year in strip.years {
-            squares.iter_mut().zip(year.0).for_each(|(sum, value)| *sum += value * value);
+/// Maps × cells, with each cell scaled to a standard deviation of its weight in every month. A cell's
+/// values lie together, which is the order that the matrix product reads fastest.
+fn standardised(months: &[AnomalyMaps], cells: &[usize], weights: &[f32]) -> Array2<f32> {
+    let scales: Vec<Vec<f32>> = months.iter().map(|maps| scales(maps, cells, weights)).collect();
+    let dates = months.iter().map(|maps| maps.months().len()).sum();
+    let mut values = Vec::with_capacity(dates * cells.len());
+    for (place, cell) in cells.iter().enumerate() {
+        for (maps, scales) in months.iter().zip(&scales) {
+            let years = maps.strip(cell / STRIP_CELLS).expect("the cell is kept").years;
+            let (lane, scale) = (cell % STRIP_CELLS, scales[place]);
+            values.extend(years.iter().map(|year| year.0[lane] * scale));
         }
-        squares.map(|sum| (sum / strip.years.len() as f32).sqrt())
-    };
-    let spreads: Vec<Lanes> = strips.iter().map(spread).collect();
-    let cells = || spreads.as_flattened().iter().zip(weighted.iter().flat_map(|(_, lanes)| lanes));
-    let mut used: Vec<f32> =
-        cells().filter(|(_, w)| **w > 0.0).map(|(spread, _)| *spread).collect();
-    let floor = match used.len() {
-        0 => 0.0,
-        count => QUIETEST * *used.select_nth_unstable_by(count / 2, f32::total_cmp).1,
-    };
-    let scales: Vec<f32> =
-        cells().map(|(spread, weight)| weight / spread.max(floor).max(f32::EPSILON)).collect();
-    for year in 0..maps.months().len() {
-        let scaled = |(strip, scales): (&Strip, &Lanes)| -> Lanes {
-            let anomalies = &strip.years[year].0;
-            std::array::from_fn(|lane| anomalies[lane] * scales[lane])
-        };
-        values.extend(strips.iter().zip(scales.as_chunks().0).map(scaled));
     }
+    Array2::from_shape_vec((dates, cells.len()).f(), values).expect("no map lacks a cell")
+}
+
+fn scales(maps: &AnomalyMaps, cells: &[usize], weights: &[f32]) -> Vec<f32> {
+    let squares = |strip: Option<Strip>| {
+        let mut sums = [0.0_f32; STRIP_CELLS];
+        for year in strip.map_or(&[][..], |strip| strip.years) {
+            sums.iter_mut().zip(year.0).for_each(|(sum, value)| *sum += value * value);
+        }
+        sums
+    };
+    let squares: Vec<_> = maps.strips().map(squares).collect();
+    let spread = |cell: &usize| (squares.as_flattened()[*cell] / maps.months().len() as f32).sqrt();
+    let spreads: Vec<f32> = cells.iter().map(spread).collect();
+    let floor = match spreads.len() {
+        0 => 0.0,
+        count => QUIETEST * *spreads.clone().select_nth_unstable_by(count / 2, f32::total_cmp).1,
+    };
+    weights
+        .iter()
+        .zip(spreads)
+        .map(|(weight, spread)| weight / spread.max(floor).max(f32::EPSILON))
+        .collect()
 }

@@ -1,14 +1,11 @@
-"""Times `iod verify` beside xskillscore, with 1,000 resamples of the years, on one core.
+"""Scores a hindcast CSV with xskillscore, with 1,000 resamples of the years.
 
-Ours is the whole command, with every score that it has. xskillscore is spared its imports, and
-computes only the scores that it can resample as arrays: ACC, RMSE, bias, MSSS, and the CRPS, RPS and
-two Brier scores with their skill scores. It leaves out hit rates, ROC, reliability and coverage.
+It computes the scores that it can resample as arrays: ACC, RMSE, bias, MSSS, and the CRPS, RPS and two
+Brier scores with their skill scores. It leaves out hit rates, ROC, reliability, coverage and the pooled
+scores. The arguments are the file and a number of runs; it prints the best time and the mean ACC.
 """
 
-import argparse
-import json
-import os
-import subprocess
+import sys
 import time
 from pathlib import Path
 
@@ -69,24 +66,5 @@ def peer(path: Path) -> tuple[float, float]:
     return time.perf_counter() - start, acc
 
 
-def ours(iod: Path, path: Path) -> tuple[float, float]:
-    start = time.perf_counter()
-    reply = subprocess.check_output([iod, "verify", path, "--format", "json", "--threads", "1"])
-    seconds = time.perf_counter() - start
-    return seconds, json.loads(reply)["systems"][0]["months"]["mean"]["acc"]["value"]
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("iod", type=Path, help="the iod binary")
-    parser.add_argument("hindcast", type=Path, help="one method's monthly targets, all observed")
-    arguments = parser.parse_args()
-    os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
-    own, own_acc = min(ours(arguments.iod, arguments.hindcast) for _ in range(3))
-    other, other_acc = min(peer(arguments.hindcast) for _ in range(3))
-    print(f"Ours {own:.3f} s, xskillscore {other:.3f} s: {other / own:.1f} times as fast")
-    print(f"Mean ACC: ours {own_acc:.6f}, theirs {other_acc:.6f}")
-
-
 if __name__ == "__main__":
-    main()
+    print(*min(peer(Path(sys.argv[1])) for _ in range(int(sys.argv[2]))))

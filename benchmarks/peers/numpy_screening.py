@@ -1,17 +1,12 @@
-"""Times our screening step beside NumPy matrix products with SciPy labelling.
+"""Screening with NumPy's matrix products and SciPy's labelling.
 
-Both screen the paper's 21 cells in every fold and its five inner blocks, on one core, and both
-compute the predictor series. Reading the files is not timed.
+It screens the paper's 21 cells in the folds of 1949 to 2018 and their five inner blocks, and computes
+the predictor series. It prints the seconds, without reading the file, and the cells in the folds' own
+regions.
 """
 
-import argparse
-import os
-import subprocess
+import sys
 import time
-from pathlib import Path
-
-# The BLAS reads this when NumPy is imported.
-os.environ["OPENBLAS_NUM_THREADS"] = os.environ["RAYON_NUM_THREADS"] = "1"
 
 import netCDF4
 import numpy as np
@@ -27,15 +22,14 @@ MAX_REGIONS = 8
 
 
 class Record:
-    """ERSST's monthly files of whole years, as years × months × latitudes × longitudes."""
+    """A file that ends with 2018, as years × months × latitudes × longitudes."""
 
-    def __init__(self, folder: Path) -> None:
-        files = [netCDF4.Dataset(path) for path in sorted(folder.glob("ersst.*.nc"))]
-        self.years = int(Path(files[0].filepath()).stem[-6:-2]) + np.arange(len(files) // 12)
-        lat, self.lon = np.asarray(files[0]["lat"][:]), np.asarray(files[0]["lon"][:])
-        self.lat = lat[abs(lat) <= 80]
-        maps = np.stack([file["sst"][0, 0].filled(np.nan)[abs(lat) <= 80] for file in files])
-        self.sst = maps.reshape(-1, 12, *maps.shape[1:])
+    def __init__(self, path: str) -> None:
+        with netCDF4.Dataset(path) as file:
+            lat, self.lon = np.array(file["latitude"]), np.array(file["longitude"])
+            maps = file["sst"][:].filled(np.nan)[:, abs(lat) <= 80]
+        self.lat, self.sst = lat[abs(lat) <= 80], maps.reshape(-1, 12, *maps.shape[1:])
+        self.years = np.arange(2019 - len(self.sst), 2019)
         self.areas = self.overlap(-90, 90, -1, 359).ravel()
         self.dmi = self.box_mean(-10, 10, 50, 70) - self.box_mean(-10, 0, 90, 110)
 
@@ -141,27 +135,11 @@ def time_numpy(record: Record) -> tuple[float, int]:
     t = stats.t.ppf(0.975, freedom)
     critical = (t / np.sqrt(freedom + t * t)).astype("f4")
     with np.errstate(invalid="ignore", divide="ignore"):
-        folds = np.ndindex(3, len(record.years))
-        cells = sum(screen(record, init + 1, year, critical) for init, year in folds)
+        years = np.flatnonzero(record.years >= 1949).tolist()
+        cells = sum(screen(record, init, year, critical) for init in (1, 2, 3) for year in years)
     return time.perf_counter() - start, cells
 
 
-def time_ours(program: Path, folder: Path) -> tuple[float, int]:
-    seconds, _, cells = subprocess.check_output([program, folder], text=True).split()
-    return float(seconds), int(cells)
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("program", type=Path, help="the built example time_screening")
-    parser.add_argument("ersst", type=Path, help="a folder of ERSST's monthly files")
-    arguments = parser.parse_args()
-    record = Record(arguments.ersst)
-    ours, our_cells = min(time_ours(arguments.program, arguments.ersst) for _ in range(2))
-    peer, peer_cells = min(time_numpy(record) for _ in range(2))
-    print(f"Ours {ours:.2f} s, NumPy and SciPy {peer:.2f} s: {peer / ours:.1f} times as fast")
-    print(f"Cells in the folds' own regions: ours {our_cells}, theirs {peer_cells}")
-
-
 if __name__ == "__main__":
-    main()
+    loaded = Record(sys.argv[1])
+    print(*min(time_numpy(loaded) for _ in range(2)))

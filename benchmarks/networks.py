@@ -1,13 +1,15 @@
 """The paper's 21 networks, each with real predictors and its real target."""
 
-from dataclasses import dataclass
+import json
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Self
 
 import netCDF4
 import numpy as np
 import pandas as pd
+from inputs import ROOT
 
-ROOT = Path(__file__).resolve().parents[2]
 TABLES = ROOT / "crates/forecast/data"
 # One fold of the paper's hindcast: 1949 to 2018 without the last year.
 YEARS = np.arange(1949, 2018)
@@ -23,6 +25,39 @@ class Problem:
     layers: str
     inputs: np.ndarray
     target: np.ndarray
+    members: int = MEMBERS
+
+    def name(self) -> str:
+        return (
+            f"{self.init}→{self.target_month}: {self.inputs.shape[1]} inputs, {self.layers} units"
+        )
+
+    def as_json(self) -> str:
+        rows = {"inputs": self.inputs.tolist(), "target": self.target.tolist()}
+        return json.dumps({"layers": self.layers, "members": self.members, **rows})
+
+    def with_tenfold_members(self) -> Self:
+        return replace(self, members=10 * self.members)
+
+    def with_tenfold_rows(self) -> Self:
+        """Each row ten times, with noise. So many take long to fit, so there are fewer members."""
+        random = np.random.default_rng(1)
+        inputs, target = (
+            np.repeat(values, 10, axis=0)
+            + random.normal(0, 0.02, (10 * len(values), *values.shape[1:]))
+            for values in (self.inputs, self.target)
+        )
+        return replace(self, inputs=inputs, target=target, members=128)
+
+    def product_operations(self) -> float:
+        """The multiplications and additions that a step's matrix products cannot do without.
+
+        A weight is used forwards, for its gradient and, after the first layer, to pass the error back.
+        """
+        rows = len(self.target)
+        distinct_rows = rows * (1 - (1 - 1 / rows) ** rows)
+        first, *later = [sources * units for sources, units in self.connections()]
+        return 2 * distinct_rows * (2 * first + 3 * sum(later))
 
     def connections(self) -> list[tuple[int, int]]:
         """Each layer's sources and units."""
@@ -61,6 +96,13 @@ def read_ocean(data: Path, month: int) -> Ocean:
     return Ocean(latitude, longitude, np.array(fields, dtype=float))
 
 
+def read_dmi(data: Path) -> np.ndarray:
+    """PSL's table starts with its span of years, and then has a row for each."""
+    lines = (data / "indices/dmi_had_long.data").read_text().splitlines()
+    first = int(lines[0].split()[0])
+    return np.array([lines[1 + year - first].split()[1:] for year in YEARS], dtype=float)
+
+
 def detrended_and_scaled(series: np.ndarray) -> np.ndarray:
     anomaly = series - np.polyval(np.polyfit(YEARS, series, 1), YEARS)
     return (anomaly - anomaly.min()) / np.ptp(anomaly)
@@ -71,14 +113,14 @@ def load(data: Path, sst_only: bool = False) -> list[Problem]:
     regions = pd.read_csv(TABLES / "paper-regions.csv")
     regions = regions[regions.field == "sst"] if sst_only else regions
     networks = pd.read_csv(TABLES / "paper-networks.csv", dtype={"hidden": str})
-    dmi = pd.read_csv(data / "indices/dmi.had.long.csv", index_col=0).iloc[:, 0]
+    dmi = read_dmi(data)
     oceans = {init: read_ocean(data, init) for init in set(networks.init_month)}
     problems = []
     for init, month, layers in networks[["init_month", "target_month", "hidden"]].values:
         own = regions[(regions.init_month == init) & (regions.target_month == month)]
         boxes = own[["south", "north", "west", "east"]].values
         inputs = [detrended_and_scaled(oceans[init].box_mean(*box)) for box in boxes]
-        target = dmi[[f"{year}-{month:02}-01" for year in YEARS]].to_numpy(float)
+        target = dmi[:, month - 1]
         problems.append(
             Problem(
                 init,

@@ -19,7 +19,7 @@ SCORED = "1982-2018"
 COUPLED_YEARS = "1993-2016"
 PAPER_CELLS = ["--init", "2-4", "--targets", "5-11"]
 MEMBERS = ["oscillator", "ridge", "networks", "damped-persistence"]
-NETWORKS = Path(__file__).parents[2] / "crates/forecast/data/paper-networks.csv"
+NETWORKS = Path(__file__).parents[1] / "crates/forecast/data/paper-networks.csv"
 
 
 @dataclass

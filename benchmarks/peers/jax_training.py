@@ -2,17 +2,23 @@
 
 Members are the last axis of every array and share one input matrix, with bootstrap counts as row
 weights, so that each first-layer unit is a plain matrix product. That is about twice as fast as
-`vmap` over members.
+`vmap` over members. Each line of standard input is a problem, and gets a line of microseconds per
+member and step.
 """
 
+import json
+import os
+import sys
 import time
 from collections.abc import Callable
+
+# A fifth faster where there is AVX-512. XLA reads this when it is imported.
+os.environ["XLA_FLAGS"] = "--xla_cpu_prefer_vector_width=512"
 
 import jax
 import jax.numpy as jnp
 import numpy as np
 from jax import tree
-from problems import MEMBERS, Problem
 
 # Of a layer: for each unit, its bias and weights × members.
 Weights = list[list[jax.Array]]
@@ -20,10 +26,10 @@ State = tuple[Weights, Weights, Weights]
 TIMED_STEPS = 200
 
 
-def trainer(problem: Problem, steps: int) -> Callable:
+def trainer(rows: np.ndarray, goals: np.ndarray, steps: int) -> Callable:
     """A function from first weights and counts to the weights after these steps."""
-    inputs = jnp.array(np.insert(problem.inputs, 0, 1, axis=1), jnp.float32)
-    target = jnp.array(problem.target[:, None], jnp.float32)
+    inputs = jnp.array(np.insert(rows, 0, 1, axis=1), jnp.float32)
+    target = jnp.array(goals[:, None], jnp.float32)
 
     def loss(weights: Weights, counts: jax.Array) -> jax.Array:
         sums = [inputs @ unit for unit in weights[0]]
@@ -60,19 +66,26 @@ def trainer(problem: Problem, steps: int) -> Callable:
     return jax.jit(train)
 
 
-def seconds_per_step(problem: Problem) -> float:
+def microseconds_per_step(
+    layers: str, members: int, inputs: list[list[float]], target: list[float]
+) -> float:
     """Per member. Compiling, and waiting for the slowest member, are not charged."""
-    random = np.random.default_rng(1)
-    rows = len(problem.target)
-    counts = jnp.array(random.multinomial(rows, np.full(rows, 1 / rows), MEMBERS).T, jnp.float32)
+    random, rows = np.random.default_rng(1), len(target)
+    counts = jnp.array(random.multinomial(rows, np.full(rows, 1 / rows), members).T, jnp.float32)
+    hidden = [int(units) for units in layers.split(":")]
     first = [
-        [jnp.array(random.normal(size=(sources + 1, MEMBERS)), jnp.float32) for _ in range(units)]
-        for sources, units in problem.connections()
+        [jnp.array(random.normal(size=(sources + 1, members)), jnp.float32) for _ in range(units)]
+        for sources, units in zip([len(inputs[0]), *hidden], [*hidden, 1], strict=True)
     ]
-    train = trainer(problem, TIMED_STEPS)
+    train = trainer(np.array(inputs), np.array(target), TIMED_STEPS)
     seconds = []
     for _ in range(3):  # The first call compiles, and is never the fastest.
         start = time.process_time()
         jax.block_until_ready(train(first, counts))
         seconds.append(time.process_time() - start)
-    return min(seconds) / (TIMED_STEPS * MEMBERS)
+    return 1e6 * min(seconds) / (TIMED_STEPS * members)
+
+
+if __name__ == "__main__":
+    for line in sys.stdin:
+        print(microseconds_per_step(**json.loads(line)))
