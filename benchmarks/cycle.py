@@ -63,13 +63,12 @@ def time_both(bench: Bench) -> None:
         with Stack(bench) as stack:
             stack.ingest(*files)
             stack.stop("ingest")
-            times = []
-            for number in range(rounds):
-                seconds, served = one_cycle(stack, number, members)
-                assert served["targets"] == direct["targets"], "the services give other numbers"
-                times.append((seconds, run([bench.iod, *hindcast]).seconds))
-            through, alone = map(median, zip(*times, strict=True))
-            row(name, through, alone, through / alone)
+            cycles = [one_cycle(stack, number, members) for number in range(rounds)]
+        same = all(served["targets"] == direct["targets"] for _, served in cycles)
+        assert same, "the services give other numbers"
+        through = median(seconds for seconds, _ in cycles)
+        alone = median(run([bench.iod, *hindcast]).seconds for _ in range(rounds))
+        row(name, through, alone, through / alone)
 
     header("Fitting ERSST's folds", "One trainer of one thread, s", "Two, s", "Ratio")
     with Stack(bench) as stack:

@@ -21,7 +21,8 @@ class Stack:
         self.folder = Path(tempfile.mkdtemp(dir=bench.scratch))
         self.processes: dict[str, subprocess.Popen[bytes]] = {}
         self.started = time.perf_counter()
-        self.initdb = Path(shutil.which("initdb") or max(Path("/usr/lib/postgresql").glob("*/bin/initdb")))
+        debian = sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb"))
+        self.initdb = debian[-1] if debian else Path(shutil.which("initdb") or "initdb").resolve()
 
     def __enter__(self) -> Self:
         user = "postgres" if os.geteuid() == 0 else None
@@ -77,7 +78,9 @@ class Stack:
         return f"postgres:///{self.database}?host={self.folder}&user=iod"
 
     def sql(self, query: str) -> str:
-        return run([self.initdb.with_name("psql"), self.url(), "--no-psqlrc", "-Atqc", query]).output.strip()
+        return run(
+            [self.initdb.with_name("psql"), self.url(), "--no-psqlrc", "-Atqc", query]
+        ).output.strip()
 
     def switch_to(self, database: str, template: str) -> None:
         self.database = "postgres"

@@ -36,7 +36,7 @@ create table folds (
     fitted bytea,
     primary key (run, init)
 );
--- Compressing them takes longer than writing them.
+-- They come compressed.
 alter table folds alter screened set storage external, alter fitted set storage external;
 
 -- The processes that have begun each job of a run. The job engine forgets those that died.

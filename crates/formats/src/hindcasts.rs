@@ -193,11 +193,12 @@ impl<'a> Columns<'a> {
             let named = Some(cell.text).filter(|text| text.ends_with(char::is_alphabetic));
             named?.parse().ok().filter(|target: &Target| target.calendar().is_season())
         };
-        let cells = self.cells("target")?;
-        let months: Vec<Cell> =
-            cells.iter().copied().filter(|cell| season(cell).is_none()).collect();
-        let mut months = read_months(&months, self.spelling)?.into_iter().map(Target::Month);
-        Ok(cells.iter().filter_map(|cell| season(cell).or_else(|| months.next())).collect())
+        let mut cells = self.cells("target")?;
+        let seasons: Vec<Option<Target>> = cells.iter().map(season).collect();
+        let mut is_season = seasons.iter().map(Option::is_some);
+        cells.retain(|_| is_season.next() == Some(false));
+        let mut months = read_months(&cells, self.spelling)?.into_iter().map(Target::Month);
+        Ok(seasons.into_iter().filter_map(|season| season.or_else(|| months.next())).collect())
     }
 
     fn numbers(&self, name: &str) -> Result<Vec<f64>, Problem> {

@@ -8,6 +8,7 @@ mod cluster;
 mod connection;
 mod error;
 mod inputs;
+mod packed;
 mod results;
 mod roles;
 mod runs;

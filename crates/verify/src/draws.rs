@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 use std::sync::{Arc, Mutex};
 
+use fearless_simd::prelude::*;
 use rand::SeedableRng;
 use rand::distr::{Distribution, Uniform};
 use rand_chacha::ChaCha8Rng;
@@ -12,8 +13,10 @@ use crate::Case;
 
 /// Fewer years than this have too few different resamples to give an interval.
 const FEWEST_YEARS: usize = 5;
-/// Replicates are worked on in blocks of this many, whose sums stay in registers.
-pub(crate) const BLOCK: usize = 64;
+/// Four vectors of counts make eight of sums, which keep two multipliers busy.
+pub(crate) const VECTORS: usize = 4;
+/// Replicates are stored in blocks that hold so many of the widest vectors.
+const BLOCK: usize = 16 * VECTORS;
 /// The counts depend only on how many years there are, and the cells of a table differ little in that.
 const COUNTS_KEPT: usize = 8;
 
@@ -33,7 +36,7 @@ impl Default for Bootstrap {
 /// How often one year counts in each replicate of a block.
 #[derive(Clone, Copy)]
 #[repr(align(64))]
-pub(crate) struct Counts(pub [f32; BLOCK]);
+struct Counts([f32; BLOCK]);
 
 /// How often each year counts in each replicate. The first replicate is the real sample.
 pub(crate) struct Draws {
@@ -66,11 +69,44 @@ impl Draws {
         self.years.partition_point(|earlier| *earlier < year)
     }
 
-    /// Each block's counts. The last is filled up with replicates that drew nothing.
-    pub fn blocks(&self) -> impl Iterator<Item = &[Counts]> {
-        let years = self.years();
-        (0..self.replicates.div_ceil(BLOCK))
-            .map(move |block| &self.counts[block * years..][..years])
+    /// A value for each replicate. `work` gives those of one part of them, in double precision.
+    #[inline(always)]
+    pub fn fill<S: Simd>(
+        &self,
+        simd: S,
+        work: impl Fn(Part<S>) -> [[S::f64s; 2]; VECTORS],
+    ) -> Vec<f64> {
+        let (blocks, years) = (self.replicates.div_ceil(BLOCK), self.years());
+        let (width, half) = (VECTORS * S::f32s::LEN, S::f64s::LEN);
+        let mut values = vec![0.0; blocks * BLOCK];
+        for (part, values) in values.chunks_exact_mut(width).enumerate() {
+            let (block, start) = (part * width / BLOCK, part * width % BLOCK);
+            let found = work(Part { simd, years: &self.counts[block * years..][..years], start });
+            for (vector, values) in found.as_flattened().iter().zip(values.chunks_exact_mut(half)) {
+                vector.store_slice(values);
+            }
+        }
+        values.truncate(self.replicates);
+        values
+    }
+}
+
+/// As many replicates as stay in registers.
+pub(crate) struct Part<'a, S: Simd> {
+    simd: S,
+    years: &'a [Counts],
+    start: usize,
+}
+
+impl<S: Simd> Part<'_, S> {
+    /// How often each replicate of one vector drew the year in this place.
+    #[inline(always)]
+    pub fn counts(&self, place: usize, vector: usize) -> S::f32s {
+        let (simd, lanes) = (self.simd, S::f32s::LEN);
+        S::f32s::from_slice(
+            simd,
+            &self.years[place].0[self.start..][..VECTORS * lanes][vector * lanes..][..lanes],
+        )
     }
 }
 

@@ -12,7 +12,7 @@ use fearless_simd::{Level, dispatch};
 use fearless_simd_macros::simd;
 
 use crate::contingency::proportion;
-use crate::draws::{BLOCK, Draws};
+use crate::draws::{Draws, VECTORS};
 use crate::estimate::Replicates;
 use crate::judged::{Attempt, Judged};
 use crate::{Case, Estimate};
@@ -63,15 +63,21 @@ impl<'a> Sample<'a> {
 
     /// Sums each case's `terms`, in every replicate.
     pub fn sums<const N: usize>(&self, terms: impl Fn(&Judged) -> [f64; N]) -> Sums<N> {
-        let mut columns = [(); N].map(|()| Terms::with_capacity(self.years.len()));
+        Sums(self.by_year(terms).map(|column| self.weigh(column)))
+    }
+
+    fn by_year<const N: usize>(&self, terms: impl Fn(&Judged) -> [f64; N]) -> [Terms; N] {
+        // Which years have a term is a matter of chance, so no branch asks.
+        let (mut columns, mut kept) = ([(); N].map(|()| vec![(0, 0.0); self.years.len()]), [0; N]);
         for (place, cases) in self.years() {
             let add = |a: [f64; N], b: [f64; N]| std::array::from_fn(|term| a[term] + b[term]);
-            let of_year = cases.iter().map(&terms).fold([0.0; N], add);
-            for (column, term) in columns.iter_mut().zip(of_year).filter(|(_, term)| *term != 0.0) {
-                column.push((place, term));
+            for (at, term) in cases.iter().map(&terms).fold([0.0; N], add).into_iter().enumerate() {
+                columns[at][kept[at]] = (place, term);
+                kept[at] += usize::from(term != 0.0);
             }
         }
-        Sums(columns.map(|column| self.weigh(column)))
+        columns.iter_mut().zip(kept).for_each(|(column, kept)| column.truncate(kept));
+        columns
     }
 
     fn weigh(&self, terms: Terms) -> Rc<Vec<f64>> {
@@ -85,12 +91,7 @@ impl<'a> Sample<'a> {
     }
 
     pub fn mean(&self, term: impl Fn(&Judged) -> f64) -> Replicates {
-        self.ratio(|case| [term(case), 1.0])
-    }
-
-    /// The sum of the first term over the sum of the second.
-    pub fn ratio(&self, terms: impl Fn(&Judged) -> [f64; 2]) -> Replicates {
-        self.sums(terms).map(|[above, below]| above / below)
+        self.sums(|case| [term(case), 1.0]).map(|[sum, cases]| sum / cases)
     }
 
     /// The share of the cases `among` that `counts`.
@@ -102,15 +103,16 @@ impl<'a> Sample<'a> {
         among: impl Fn(&Judged) -> bool,
         counts: impl Fn(&Judged) -> bool,
     ) -> Estimate {
-        let years = self.years().filter(|(_, cases)| cases.iter().any(&among)).count();
+        let [above, below] = self.by_year(|case| {
+            let among = among(case);
+            [f64::from(among & counts(case)), f64::from(among)]
+        });
+        let years = below.len();
         if years == 0 {
             return Estimate::default();
         }
-        let terms = |case: &Judged| match among(case) {
-            true => [f64::from(counts(case)), 1.0],
-            false => [0.0; 2],
-        };
-        let resampled = Estimate::from(self.ratio(terms));
+        let sums = Sums([above, below].map(|column| self.weigh(column)));
+        let resampled = Estimate::from(sums.map(|[above, below]| above / below));
         match resampled.value.filter(|_| resampled.interval().is_some()) {
             Some(0.0) => proportion(0, years),
             Some(1.0) => proportion(years, 0),
@@ -126,36 +128,29 @@ impl<'a> Sample<'a> {
 }
 
 /// One order of summation gives the same bits however the cases arrived.
+#[inline]
 fn in_order(a: &Case, b: &Case) -> Ordering {
+    let key = |case: &Case| (case.year, case.forecast.mean.to_bits());
     let bits = |case: &Case| case.numbers().map(f64::to_bits);
-    a.year.cmp(&b.year).then_with(|| bits(a).cmp(&bits(b)))
+    key(a).cmp(&key(b)).then_with(|| bits(a).cmp(&bits(b)))
 }
 
 #[simd]
 fn weigh<S: Simd>(simd: S, draws: &Draws, terms: &[(usize, f64)]) -> Vec<f64> {
-    // Eight sums at a time keep both multipliers busy.
-    let (lanes, width) = (S::f32s::LEN, 4 * S::f32s::LEN);
-    let mut sums = vec![0.0; draws.replicates().next_multiple_of(BLOCK)];
-    for (years, sums) in draws.blocks().zip(sums.as_chunks_mut::<BLOCK>().0) {
-        for start in (0..BLOCK).step_by(width) {
-            let mut parts = [(S::f64s::splat(simd, 0.0), S::f64s::splat(simd, 0.0)); 4];
+    draws.fill(
+        simd,
+        #[inline(always)]
+        |part| {
+            let mut sums = [[S::f64s::splat(simd, 0.0); 2]; VECTORS];
             for &(place, term) in terms {
-                let counts = &years[place].0[start..start + width];
-                for (at, part) in parts.iter_mut().enumerate() {
-                    let (low, high) =
-                        S::f32s::from_slice(simd, &counts[at * lanes..][..lanes]).widen();
-                    *part = (low.mul_add(term, part.0), high.mul_add(term, part.1));
+                for (vector, sums) in sums.iter_mut().enumerate() {
+                    let (low, high) = part.counts(place, vector).widen();
+                    *sums = [low.mul_add(term, sums[0]), high.mul_add(term, sums[1])];
                 }
             }
-            for (at, (low, high)) in parts.into_iter().enumerate() {
-                let (first, second) = sums[start + at * lanes..][..lanes].split_at_mut(lanes / 2);
-                low.store_slice(first);
-                high.store_slice(second);
-            }
-        }
-    }
-    sums.truncate(draws.replicates());
-    sums
+            sums
+        },
+    )
 }
 
 /// `N` sums, each in every replicate.
@@ -175,7 +170,7 @@ fn map<S: Simd, const N: usize>(
     score: impl Fn([f64; N]) -> f64,
 ) -> Vec<f64> {
     // With room for the padding that the search for its percentiles adds.
-    let mut scores = Vec::with_capacity(sums[0].len() + BLOCK);
+    let mut scores = Vec::with_capacity(sums[0].len() + S::f64s::LEN);
     scores.resize(sums[0].len(), 0.0);
     assert!(sums.iter().all(|sums| sums.len() == scores.len()));
     for (replicate, found) in scores.iter_mut().enumerate() {

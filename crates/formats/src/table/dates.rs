@@ -52,6 +52,14 @@ pub(super) fn is_date(text: &str) -> bool {
 }
 
 fn reading(text: &str) -> Option<Reading> {
+    // Our own spelling is by far the commonest.
+    if let Some((year, month)) = text.split_at_checked(4)
+        && let [b'-', b'0'..=b'1', b'0'..=b'9'] = month.as_bytes()
+        && let Some(year) = year_of(year)
+    {
+        let month = Some(month[1..].parse().ok()?);
+        return Some(Reading { year: Year::Full(year), dmy: month, mdy: month });
+    }
     let text = if text.contains(':') { CLOCK_TIME.replace(text, "") } else { text.into() };
     let words = words_in(&text);
     let month = |word: &str| {

@@ -22,12 +22,17 @@ const MAX_JOBS_AT_ONCE: usize = 8;
 /// A new outlook's snapshot and run, beside those of the backfill.
 const CACHED_SNAPSHOTS: usize = 2;
 const CACHED_RUNS: usize = 3;
+#[cfg(target_os = "linux")]
+const NICENESS: i32 = 10;
 const FORGET_WITHIN: Duration = Duration::from_secs(2);
 
 /// As many as the global pool has, but apart from it, so that a gateway in the same process never
 /// queues behind training.
 static THREADS: LazyLock<ThreadPool> = LazyLock::new(|| {
     let pool = ThreadPoolBuilder::new().num_threads(rayon::current_num_threads());
+    // Replies and the database go first. Only Linux keeps a priority per thread.
+    #[cfg(target_os = "linux")]
+    let pool = pool.start_handler(|_| _ = rustix::process::nice(NICENESS));
     pool.build().expect("threads can be started")
 });
 

@@ -1,4 +1,4 @@
-//! A map's values as compressed bytes, with every bit kept.
+//! A map's values as bytes that compress well, with every bit kept.
 
 use crate::{Error, Result};
 
@@ -13,14 +13,10 @@ pub(super) fn planes(map: &[f32]) -> Vec<u8> {
     planes
 }
 
-pub(super) fn compress(planes: &[u8]) -> Result<Vec<u8>> {
-    zstd::bulk::compress(planes, 1).map_err(|error| Error::Encoding(error.to_string()))
-}
-
-pub(super) fn decompress(compressed: &[u8], cells: usize) -> Result<Vec<f32>> {
-    let planes =
-        zstd::bulk::decompress(compressed, 4 * cells).ok().filter(|p| p.len() == 4 * cells);
-    let planes = planes.ok_or_else(|| Error::Encoding("a map does not fit its grid".to_owned()))?;
+pub(super) fn from_planes(planes: &[u8], cells: usize) -> Result<Vec<f32>> {
+    if planes.len() != 4 * cells {
+        return Err(Error::Encoding("a map does not fit its grid".to_owned()));
+    }
     let [a, b, c, d] = [0, 1, 2, 3].map(|plane| &planes[plane * cells..][..cells]);
     let bytes = a.iter().zip(b).zip(c.iter().zip(d));
     Ok(bytes.map(|((a, b), (c, d))| f32::from_le_bytes([*a, *b, *c, *d])).collect())

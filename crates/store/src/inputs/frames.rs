@@ -6,7 +6,7 @@ use sqlx::{Postgres, Transaction};
 
 use super::{InputKey, Stored, cells};
 use crate::error::parse;
-use crate::{Result, Store};
+use crate::{Result, Store, packed};
 
 /// One month's map on the working grid.
 #[derive(Debug, Clone, Copy)]
@@ -84,7 +84,7 @@ impl FrameBatch {
         .bind(&hash[..])
         .bind(&grid_hash[..])
         .bind(serde_json::to_string(frame.grid)?)
-        .bind(cells::compress(&planes)?)
+        .bind(packed::compress(&planes)?)
         .bind(frame.poles.map(|poles| poles.west))
         .bind(frame.poles.map(|poles| poles.east))
         .bind(frame.poles.map(|poles| poles.coverage))

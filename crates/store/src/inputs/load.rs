@@ -9,7 +9,7 @@ use sqlx::types::Json;
 
 use super::{InputKey, SnapshotId, cells};
 use crate::error::parse;
-use crate::{Error, Result, Store};
+use crate::{Error, Result, Store, packed};
 
 #[derive(sqlx::FromRow)]
 struct FrameRow {
@@ -92,7 +92,8 @@ impl Store {
             if gridded.field.product != row.product || gridded.field.grid() != grid {
                 return Err(Error::Encoding(format!("{} has two products or grids", row.input)));
             }
-            gridded.field.insert(month, cells::decompress(&row.cells, grid.cells())?);
+            let planes = packed::decompress(&row.cells)?;
+            gridded.field.insert(month, cells::from_planes(&planes, grid.cells())?);
             if let (Some(west), Some(east), Some(coverage)) = (row.west, row.east, row.coverage) {
                 gridded.poles.insert(month, Poles { west, east, coverage });
             }

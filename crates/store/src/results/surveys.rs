@@ -2,6 +2,7 @@ use climate::CalendarMonth;
 use pipeline::Survey;
 use sqlx::PgConnection;
 
+use crate::packed::{pack, unpack};
 use crate::{Result, RunId, Store};
 
 impl Store {
@@ -33,7 +34,7 @@ impl Store {
         .bind(target.number() as i32)
         .fetch_optional(&self.pool)
         .await?;
-        Ok(bytes.map(|bytes| postcard::from_bytes(&bytes)).transpose()?)
+        bytes.map(|bytes| unpack(&bytes)).transpose()
     }
 }
 
@@ -47,7 +48,7 @@ pub(crate) async fn insert_surveys(
             .bind(run)
             .bind(survey.init.number() as i32)
             .bind(survey.target.number() as i32)
-            .bind(postcard::to_stdvec(survey)?)
+            .bind(pack(survey)?)
             .execute(&mut *connection)
             .await?;
     }

@@ -8,6 +8,7 @@ use sqlx::{Postgres, Transaction};
 use super::jobs::{self, Job, Step};
 use super::{Purpose, RunId, RunRecord, RunState, record, retention, schedule};
 use crate::error::parse;
+use crate::packed::{pack, unpack};
 use crate::{Result, Store, results};
 
 /// A job is parked once this many processes have begun it and never come back.
@@ -78,7 +79,7 @@ impl Store {
     pub async fn save_screened(&self, run: RunId, screened: &Screened) -> Result<()> {
         let update =
             "update folds set screened = $3 where (run, init) = ($1, $2) and screened is null";
-        let saved = self.save_once(update, run, screened.init, postcard::to_stdvec(screened)?);
+        let saved = self.save_once(update, run, screened.init, pack(screened)?);
         let Some((mut transaction, run)) = saved.await? else { return Ok(()) };
         jobs::enqueue(&mut transaction, &run, Step::Fit(screened.init)).await?;
         count_progress(transaction, &run).await
@@ -94,12 +95,12 @@ impl Store {
         .bind(init.to_string())
         .fetch_optional(&self.pool)
         .await?;
-        Ok(bytes.map(|bytes| postcard::from_bytes(&bytes)).transpose()?)
+        bytes.map(|bytes| unpack(&bytes)).transpose()
     }
 
     pub async fn save_fitted(&self, run: RunId, fitted: &Fitted) -> Result<()> {
         let update = "update folds set fitted = $3 where (run, init) = ($1, $2) and fitted is null";
-        let saved = self.save_once(update, run, fitted.init, postcard::to_stdvec(fitted)?);
+        let saved = self.save_once(update, run, fitted.init, pack(fitted)?);
         let Some((transaction, run)) = saved.await? else { return Ok(()) };
         count_progress(transaction, &run).await
     }
@@ -127,10 +128,7 @@ impl Store {
         .fetch_all(&self.pool)
         .await?;
         let decode = |(screened, fitted): &(Vec<u8>, Vec<u8>)| {
-            Ok((
-                postcard::from_bytes::<Screened>(screened)?,
-                postcard::from_bytes::<Fitted>(fitted)?,
-            ))
+            Ok((unpack::<Screened>(screened)?, unpack::<Fitted>(fitted)?))
         };
         rows.iter().map(decode).collect()
     }

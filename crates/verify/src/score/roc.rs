@@ -1,12 +1,13 @@
 //! The relative operating characteristic: how well probabilities tell events from non-events.
 
-use fearless_simd::{Level, Simd, dispatch};
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch};
 use fearless_simd_macros::simd;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use crate::Phase;
-use crate::draws::{BLOCK, Draws};
+use crate::draws::{Draws, VECTORS};
 use crate::estimate::Replicates;
 use crate::sample::Sample;
 
@@ -72,31 +73,40 @@ enum Step {
 }
 
 #[simd]
-fn count_pairs<S: Simd>(_: S, draws: &Draws, steps: &[Step]) -> Vec<f64> {
-    let mut areas = Vec::with_capacity(draws.replicates() + BLOCK);
-    for years in draws.blocks() {
-        // Single precision holds these counts exactly, up to eight million cases.
-        let (mut events, mut passed, mut pairs) = ([0.0_f32; BLOCK], [0.0; BLOCK], [0.0; BLOCK]);
-        for step in steps {
-            match *step {
-                Step::Other { year, share } => {
-                    for (passed, count) in passed.iter_mut().zip(&years[year].0) {
-                        *passed += share * count;
+fn count_pairs<S: Simd>(simd: S, draws: &Draws, steps: &[Step]) -> Vec<f64> {
+    draws.fill(
+        simd,
+        #[inline(always)]
+        |part| {
+            // Single precision holds these counts exactly, up to eight million cases.
+            let [mut events, mut passed] = [[S::f32s::splat(simd, 0.0); VECTORS]; 2];
+            let mut pairs = [[S::f64s::splat(simd, 0.0); 2]; VECTORS];
+            for step in steps {
+                match *step {
+                    Step::Other { year, share } => {
+                        for (vector, passed) in passed.iter_mut().enumerate() {
+                            *passed += part.counts(year, vector) * share;
+                        }
                     }
-                }
-                Step::Event { year } => {
-                    for (at, count) in years[year].0.iter().enumerate() {
-                        events[at] += count;
-                        pairs[at] += f64::from(*count) * f64::from(passed[at]);
+                    Step::Event { year } => {
+                        for at in 0..VECTORS {
+                            let counts = part.counts(year, at);
+                            events[at] += counts;
+                            let ((low, high), (under_low, under_high)) =
+                                (counts.widen(), passed[at].widen());
+                            pairs[at] = [
+                                low.mul_add(under_low, pairs[at][0]),
+                                high.mul_add(under_high, pairs[at][1]),
+                            ];
+                        }
                     }
                 }
             }
-        }
-        for at in 0..BLOCK {
-            pairs[at] /= f64::from(events[at]) * f64::from(passed[at]);
-        }
-        areas.extend_from_slice(&pairs);
-    }
-    areas.truncate(draws.replicates());
-    areas
+            for (at, [low, high]) in pairs.iter_mut().enumerate() {
+                let (events, others) = (events[at].widen(), passed[at].widen());
+                (*low, *high) = (*low / (events.0 * others.0), *high / (events.1 * others.1));
+            }
+            pairs
+        },
+    )
 }

@@ -80,7 +80,7 @@ impl Verification {
         complete: bool,
     ) -> Self {
         let available = System::all_in(forecasts);
-        let systems = with_baselines(filter, forecasts);
+        let systems = with_baselines(filter, forecasts, &available);
         let observed = |system: &System| {
             let mut own = filter.of(system, forecasts);
             own.retain(|forecast| forecast.observed.is_some());
@@ -130,10 +130,13 @@ impl Verification {
 
 /// The systems asked for, then each baseline that they lack and that exists. A baseline that was
 /// not asked for must not narrow the years, so it has to cover the first system's forecasts.
-fn with_baselines(filter: &Filter, forecasts: &[Forecast]) -> Vec<System> {
+fn with_baselines(filter: &Filter, forecasts: &[Forecast], available: &[System]) -> Vec<System> {
     let mut systems = filter.systems(forecasts);
     let Some(first) = systems.first().cloned() else { return systems };
     let covers = |baseline: &System| {
+        if !available.contains(baseline) {
+            return false;
+        }
         let mut sets = [&first, baseline].map(|system| filter.of(system, forecasts));
         let made = sets[0].len();
         keep_shared(&mut sets);
