@@ -2,6 +2,7 @@ use std::fmt;
 use std::ops::{Add, Sub};
 use std::str::FromStr;
 
+use chrono::{Datelike, NaiveDate};
 use serde::{Deserialize, Serialize};
 use serde_with::{DeserializeFromStr, SerializeDisplay};
 
@@ -120,6 +121,15 @@ impl Month {
     /// `month` is 1 for January, and the year has at most four digits.
     pub fn new(year: i32, month: u32) -> Option<Self> {
         Some(CalendarMonth::new(month).filter(|_| (0..=9999).contains(&year))?.of(year))
+    }
+
+    pub fn containing(day: impl Datelike) -> Self {
+        Self(day.year() * 12 + day.month0() as i32)
+    }
+
+    pub fn first_day(self) -> NaiveDate {
+        NaiveDate::from_ymd_opt(self.year(), self.calendar().number(), 1)
+            .expect("every month has a first day")
     }
 
     #[inline]

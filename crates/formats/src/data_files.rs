@@ -3,12 +3,13 @@
 use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
-use chrono::{Datelike, Utc};
+use chrono::Utc;
 use climate::{Inputs, Month, NamedSeries, SST, SST_CHECK, Years};
 
-use crate::error::problem;
+use crate::error::refuse;
 use crate::{
-    Error, External, Location, MapSource, Named, Spelling, limits, read_coupled, read_series,
+    Error, External, Location, MapSource, Named, Problem, Spelling, limits, read_coupled,
+    read_series,
 };
 
 /// Where the data are. A repeated option takes a list separated by commas from its variable.
@@ -61,7 +62,8 @@ impl DataFiles {
         let months = months_of(years);
         let source = self.sst_source(&months)?;
         let mut inputs = Inputs::new(source.sst()?);
-        check_years(inputs.sst.poles.keys().copied(), &source.location)?;
+        check_years(inputs.sst.poles.keys().copied())
+            .map_err(|few| few.at(&source.location.path))?;
         for source in self.map_sources().filter(|source| source.name != SST) {
             let source = MapSource { months: Some(months.clone()), ..source };
             if source.name == SST_CHECK {
@@ -77,7 +79,7 @@ impl DataFiles {
         inputs.coupled = read_coupled(&self.external, self.spelling)?;
         let inputs = inputs.only(|month| months.contains(&month));
         if let Some(observed) = &self.observed {
-            check_years(inputs.inits(), observed)?;
+            check_years(inputs.inits()).map_err(|few| few.at(&observed.path))?;
         }
         Ok(inputs)
     }
@@ -125,20 +127,18 @@ impl DataFiles {
 }
 
 /// Refuses a record that is too short to forecast from.
-pub fn check_years(months: impl IntoIterator<Item = Month>, of: &Location) -> Result<(), Error> {
+pub fn check_years(months: impl IntoIterator<Item = Month>) -> Result<(), Problem> {
     let years = months.into_iter().map(Month::year).collect::<BTreeSet<_>>().len();
-    if years >= limits::FEWEST_YEARS {
-        return Ok(());
-    }
     let needed = limits::FEWEST_YEARS;
-    Err(problem!("has too few years: {years} can be used, and a forecast needs {needed}")
-        .at(&of.path))
+    if years < needed {
+        refuse!("has too few years: {years} can be used, and a forecast needs {needed}");
+    }
+    Ok(())
 }
 
 /// The mean of a month that has not ended would pass for the whole month's.
 fn months_of(years: Option<Years>) -> RangeInclusive<Month> {
-    let (years, today) = (years.unwrap_or(Years::new(0, 9999)), Utc::now());
-    let this_month = Month::new(today.year(), today.month()).expect("today has a month");
+    let (years, this_month) = (years.unwrap_or(Years::new(0, 9999)), Month::containing(Utc::now()));
     let mut months = years.months();
     let (first, last) =
         (months.next().unwrap_or(this_month), months.next_back().unwrap_or(this_month));

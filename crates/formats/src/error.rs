@@ -29,7 +29,7 @@ impl Error {
 pub struct Problem(pub(crate) String);
 
 impl Problem {
-    pub(crate) fn at(self, path: &Path) -> Error {
+    pub fn at(self, path: &Path) -> Error {
         Error::File { path: path.to_owned(), problem: self }
     }
 }

@@ -12,7 +12,7 @@ use verify::Distribution;
 
 use crate::container::Container;
 use crate::error::{problem, refuse};
-use crate::table::{Cell, Row, Table, read_months, read_numbers, text_of};
+use crate::table::{Cell, Columns, Row, Table, read_months, read_numbers, read_unmarked, text_of};
 use crate::write::Provenance;
 use crate::{Error, Problem, Spelling};
 
@@ -58,15 +58,18 @@ fn read(
     common: &mut Option<Provenance>,
 ) -> Result<Vec<(u64, Forecast)>, Problem> {
     let (text, headings) = (text_of(&Container::open(path)?)?, ["init", "target", "forecast"]);
-    let is_header = |row: &Row| headings.iter().all(|name| row.column(name).is_some());
-    let table = Table::read(&text, is_header)?;
+    let table = Table::read(&text, |row| row.has_all(headings))?;
     if table.spaced {
         refuse!("is a table for readers; write hindcasts with --format csv or --out NAME.csv");
     }
-    let Some(at) = table.rows.iter().position(is_header) else {
+    let Some(columns) = Columns::of(&table, headings)? else {
         refuse!("is not a CSV from `iod hindcast`: {}", Table::lack_of(&text, headings));
     };
-    let columns = Columns::new(&table.rows[at], &table.rows[at + 1..], spelling)?;
+    let rows = &columns.rows;
+    if rows.is_empty() {
+        refuse!("holds no forecast");
+    }
+    let columns = Typed { columns: &columns, spelling };
     let (method, protocol) = (columns.parsed("method")?, columns.parsed("protocol")?);
     let (in_sample, detrended) = (columns.flags("in_sample")?, columns.flags("detrended")?);
     let (init, target) = (read_months(&columns.cells("init")?, spelling)?, columns.targets()?);
@@ -77,7 +80,7 @@ fn read(
     let (observed, threshold) =
         (columns.within("observed", -LARGEST)?, columns.degrees("threshold", 0.0)?);
     let (trained, failed) =
-        (columns.numbers("networks_trained")?, columns.numbers("networks_failed")?);
+        (columns.counts("networks_trained")?, columns.counts("networks_failed")?);
     let (product, base) = (columns.cells("product")?, columns.parsed("base")?);
     let status = columns.cells("status").ok();
 
@@ -85,7 +88,7 @@ fn read(
         status.as_ref().is_some_and(|cells| cells[at].text.eq_ignore_ascii_case("sample"))
     };
     let label = |at: usize| (product[at].text, base[at], detrended[at], is_sample(at));
-    for at in (0..columns.rows.len()).filter(|at| *at == 0 || label(*at) != label(at - 1)) {
+    for at in (0..rows.len()).filter(|at| *at == 0 || label(*at) != label(at - 1)) {
         let (product, base, detrended, sample) = label(at);
         let (product, units) = (product.replace(char::is_control, ""), "°C".to_owned());
         let index = IndexDefinition { product, units, base, base_requested: None, detrended };
@@ -95,7 +98,7 @@ fn read(
             refuse!(
                 "line {}: is of {}, and earlier rows of {}; forecasts of different indices cannot \
                  be scored together",
-                columns.rows[at].line,
+                rows[at].line,
                 here.describe(),
                 before.describe()
             );
@@ -119,45 +122,23 @@ fn read(
             departure: mean[at] - reference[at],
             climate_spread: climate_spread[at],
             threshold: threshold[at],
-            networks: NetworkCount { trained: trained[at] as usize, failed: failed[at] as usize },
+            networks: NetworkCount { trained: trained[at], failed: failed[at] },
         };
         forecast.in_sample |= forecast.method.in_sample(forecast.protocol, init);
         Ok((row.line, forecast))
     };
-    columns.rows.iter().enumerate().map(forecast).collect()
+    rows.iter().enumerate().map(forecast).collect()
 }
 
-struct Columns<'a> {
-    header: &'a Row<'a>,
-    rows: Vec<&'a Row<'a>>,
+/// The columns as values.
+struct Typed<'a> {
+    columns: &'a Columns<'a>,
     spelling: Spelling,
 }
 
-impl<'a> Columns<'a> {
-    fn new(header: &'a Row, below: &'a [Row], spelling: Spelling) -> Result<Self, Problem> {
-        // Footnotes, totals and repeated headers have neither date.
-        let dates = ["init", "target"].map(|name| header.column(name));
-        let dated = |row: &&Row| {
-            dates
-                .iter()
-                .flatten()
-                .any(|at| row.cell(*at).text.contains(|c: char| c.is_ascii_digit()))
-        };
-        let rows: Vec<&Row> = below.iter().filter(dated).collect();
-        if let Some(row) = rows.iter().find(|row| row.cells.len() > header.cells.len()) {
-            refuse!("line {}: there are more cells than headings", row.line);
-        }
-        if rows.is_empty() {
-            refuse!("holds no forecast");
-        }
-        Ok(Self { header, rows, spelling })
-    }
-
+impl<'a> Typed<'a> {
     fn cells(&self, name: &str) -> Result<Vec<Cell<'a>>, Problem> {
-        let at = self.header.column(name).or_else(|| self.header.column(&name.replace('_', " ")));
-        let at =
-            at.ok_or_else(|| problem!("lacks the column {name}, which `iod hindcast` writes"))?;
-        Ok(self.rows.iter().map(|row| row.cell(at)).collect())
+        self.columns.cells(name).map_err(|lack| problem!("{lack}, which `iod hindcast` writes"))
     }
 
     fn parsed<T: FromStr<Err: Display> + Clone>(&self, name: &str) -> Result<Vec<T>, Problem> {
@@ -178,7 +159,7 @@ impl<'a> Columns<'a> {
         name: &str,
         parse: impl Fn(&str) -> Result<T, String>,
     ) -> Result<Vec<T>, Problem> {
-        let mut values = Vec::with_capacity(self.rows.len());
+        let mut values = Vec::with_capacity(self.columns.rows.len());
         for alike in self.cells(name)?.chunk_by(|a, b| a.text == b.text) {
             let Cell { line, text } = alike[0];
             let value = parse(text).map_err(|error| problem!("line {line}: {error}"))?;
@@ -201,8 +182,10 @@ impl<'a> Columns<'a> {
         Ok(seasons.into_iter().filter_map(|season| season.or_else(|| months.next())).collect())
     }
 
-    fn numbers(&self, name: &str) -> Result<Vec<f64>, Problem> {
-        read_numbers(&self.cells(name)?, self.spelling)
+    /// Counts have no markers for missing values: 99 networks are 99.
+    fn counts(&self, name: &str) -> Result<Vec<usize>, Problem> {
+        let counts = read_unmarked(&self.cells(name)?, self.spelling)?;
+        Ok(counts.into_iter().map(|count| count as usize).collect())
     }
 
     /// Temperatures of at least `lowest`, with `None` for a gap.
@@ -215,13 +198,17 @@ impl<'a> Columns<'a> {
                 row.line
             )),
         };
-        self.numbers(name)?.into_iter().zip(&self.rows).map(check).collect()
+        read_numbers(&self.cells(name)?, self.spelling)?
+            .into_iter()
+            .zip(&self.columns.rows)
+            .map(check)
+            .collect()
     }
 
     fn degrees(&self, name: &str, lowest: f64) -> Result<Vec<f64>, Problem> {
         let need = |(value, row): (Option<f64>, &&Row)| {
             value.ok_or_else(|| problem!("line {}: {name} is missing", row.line))
         };
-        self.within(name, lowest)?.into_iter().zip(&self.rows).map(need).collect()
+        self.within(name, lowest)?.into_iter().zip(&self.columns.rows).map(need).collect()
     }
 }

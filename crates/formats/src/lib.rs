@@ -1,4 +1,5 @@
-//! Reads NetCDF, GRIB2 and tables into the plain values of `climate`.
+//! Reads NetCDF, GRIB2 and tables into the plain values of `climate`, and [`write`](mod@write)s results as
+//! CSV, CPT and NetCDF.
 //!
 //! [`DataFiles`] loads everything that a run needs. Underneath, [`MapSource`] streams one gridded
 //! variable month by month, so that no file has to fit in memory.
@@ -21,7 +22,7 @@ pub mod write;
 pub use coupled::{Systems, read_coupled};
 pub use data_files::{DataFiles, check_years};
 pub use error::{Error, Problem};
-pub use gridded::{Frame, MapSource, Maps, Quantity};
+pub use gridded::{Frame, Frames, MapSource, Quantity, unfinished_month};
 pub use hindcasts::read_hindcasts;
 pub use location::{External, Location, Named, is_name};
 pub use nc::on_netcdf_thread;

@@ -36,4 +36,4 @@ pub use survey::{FieldSurvey, RegionSurvey, Survey};
 pub use usage::{InputKind, InputStatus, InputUse};
 
 /// Rises whenever the same inputs and settings would give other numbers.
-pub const METHOD_VERSION: u32 = 1;
+pub const METHOD_VERSION: u32 = 2;

@@ -1,7 +1,7 @@
 //! Replies, charts and pages, for the command line and the gateway.
 
 mod catalogue;
-pub mod chart;
+mod chart;
 mod error;
 mod figure;
 mod format;
@@ -12,5 +12,7 @@ pub mod reproduce;
 mod words;
 
 pub use catalogue::{AnomalyMap, Catalogue};
+pub use chart::{Chart, SAMPLE_STAMP};
 pub use error::Error;
 pub use format::{Format, Reply};
+pub use words::number;

@@ -136,7 +136,7 @@ fn features(survey: &Survey, field: &FieldSurvey) -> impl Iterator<Item = Region
 
 /// One field's correlation with the target over all years, with the regions numbered by rank and
 /// any further `outlines`. It is stamped "in sample", and with `stamp`.
-pub fn correlation_map(
+pub(crate) fn correlation_map(
     survey: &Survey,
     field: &FieldSurvey,
     mut outlines: Vec<Outline>,
@@ -164,7 +164,7 @@ pub fn correlation_map(
 }
 
 /// How often each cell of one field is part of a region, across the folds.
-pub fn frequency_map(survey: &Survey, field: &FieldSurvey, stamp: Option<&str>) -> Chart {
+pub(crate) fn frequency_map(survey: &Survey, field: &FieldSurvey, stamp: Option<&str>) -> Chart {
     let description =
         format!("A world map of how often the folds select each cell of {}.", field.product);
     let heading = Heading::new(title(survey, field), description).stamped(stamp);

@@ -3,6 +3,7 @@
 use chrono::{DateTime, NaiveDate, SecondsFormat, Utc};
 use climate::{CalendarTarget, InitSelection, Month, Target};
 use formats::write::Provenance;
+use maud::{Markup, html};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use verify::{Estimate, Phase};
 
@@ -75,27 +76,35 @@ pub fn chance(probability: f64) -> String {
     }
 }
 
+/// A number for readers: with a true minus sign, and none before a zero.
+pub fn number(value: f64, decimals: usize) -> String {
+    let digits = format!("{:.decimals$}", value.abs());
+    let is_zero = digits.bytes().all(|digit| matches!(digit, b'0' | b'.'));
+    if value < 0.0 && !is_zero { format!("−{digits}") } else { digits }
+}
+
 /// "+0.42" or "−0.10".
 pub fn signed(value: f64) -> String {
-    let sign = if value <= -0.005 {
-        "−"
-    } else if value >= 0.005 {
-        "+"
-    } else {
-        ""
-    };
-    format!("{sign}{:.2}", value.abs())
+    format!("{}{}", if value >= 0.005 { "+" } else { "" }, number(value, 2))
 }
 
 /// "0.42 (0.18 to 0.61)".
 pub fn estimate(estimate: &Estimate) -> String {
-    let number = |value| signed(value).replace('+', "");
-    match (estimate.value, estimate.interval()) {
-        (Some(value), Some(ends)) => {
-            format!("{} ({} to {})", number(value), number(ends.low), number(ends.high))
-        }
-        (value, _) => value.map_or("–".to_owned(), number),
-    }
+    let (value, interval) = value_and_interval(estimate);
+    interval.map_or(value.clone(), |interval| format!("{value} {interval}"))
+}
+
+/// The same, with the interval in small print.
+pub fn marked_up(estimate: &Estimate) -> Markup {
+    let (value, interval) = value_and_interval(estimate);
+    html! { (value) @if let Some(interval) = interval { " " small { (interval) } } }
+}
+
+/// A dash stands for no value.
+fn value_and_interval(estimate: &Estimate) -> (String, Option<String>) {
+    let ends = estimate.interval().map(|ends| [ends.low, ends.high].map(|end| number(end, 2)));
+    let value = estimate.value.map_or("–".to_owned(), |value| number(value, 2));
+    (value, ends.map(|[low, high]| format!("({low} to {high})")))
 }
 
 pub fn phase(phase: Phase) -> &'static str {

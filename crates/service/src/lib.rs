@@ -9,7 +9,7 @@ mod worker;
 
 pub use binary::main;
 pub use logging::Logging;
-pub use operations::{operations, readiness, render_metrics};
+pub use operations::{operations, readiness};
 pub use process::{connect, run};
 pub use worker::{Workbench, WorkerSettings, persist, work};
 

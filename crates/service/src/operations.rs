@@ -19,15 +19,10 @@ pub(crate) static METRICS: LazyLock<PrometheusHandle> = LazyLock::new(|| {
         .expect("no other recorder is installed")
 });
 
-/// The process's metrics in Prometheus's text format.
-pub fn render_metrics() -> String {
-    METRICS.render()
-}
-
 /// `/healthz` (the process answers), `/readyz` (so does its database) and `/metrics`.
 pub fn operations<S: Clone + Send + Sync + 'static>(store: Store) -> Router<S> {
     let metrics =
-        async || ([(header::CONTENT_TYPE, "text/plain; version=0.0.4")], render_metrics());
+        async || ([(header::CONTENT_TYPE, "text/plain; version=0.0.4")], METRICS.render());
     Router::new()
         .route("/healthz", get(async || "ok\n"))
         .route("/readyz", get(async move || readiness(store.ping().await.is_ok())))

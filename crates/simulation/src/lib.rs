@@ -4,7 +4,7 @@ mod ocean;
 
 use std::path::{Path, PathBuf};
 
-pub use ocean::{MEMORY, Ocean, Planted};
+pub use ocean::{Ocean, Planted};
 
 /// A path within the real data, which are not part of the repository.
 ///

@@ -10,7 +10,7 @@ use rand_chacha::ChaCha8Rng;
 use rand_distr::StandardNormal;
 
 /// Each hidden signal's correlation from one month to the next.
-pub const MEMORY: f64 = 0.93;
+const MEMORY: f64 = 0.93;
 /// The DMI's standard deviation in °C.
 const DMI_SPREAD: f64 = 0.5;
 const CONTINENT: LatLonBox = LatLonBox::new(10.0, 50.0, 60.0, 120.0);

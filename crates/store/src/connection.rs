@@ -1,7 +1,8 @@
+use std::collections::BTreeMap;
 use std::time::Duration;
 
 use graphile_worker::WorkerUtils;
-use sqlx::migrate::Migrator;
+use sqlx::migrate::{Migration, Migrator};
 use sqlx::postgres::PgPoolOptions;
 use sqlx::{Executor, PgPool};
 
@@ -46,7 +47,12 @@ impl Store {
         // The previous release keeps running while the next is rolled out.
         migrator.set_ignore_missing(true);
         let applied = self.applied_migrations().await?;
-        if migrator.iter().all(|migration| applied.contains(&migration.version)) {
+        let differs =
+            |own: &&Migration| applied.get(&own.version).is_some_and(|sum| *sum != *own.checksum);
+        if let Some(migration) = migrator.iter().find(differs) {
+            return Err(Error::OtherSchema(migration.version));
+        }
+        if migrator.iter().all(|migration| applied.contains_key(&migration.version)) {
             return Ok(());
         }
         let failed = |error: &dyn ToString| Error::Migration(error.to_string());
@@ -55,14 +61,15 @@ impl Store {
         migrator.run(&self.pool).await.map_err(|error| failed(&error))
     }
 
-    async fn applied_migrations(&self) -> Result<Vec<i64>> {
+    /// The checksum of each, by its version.
+    async fn applied_migrations(&self) -> Result<BTreeMap<i64, Vec<u8>>> {
         const NO_SUCH_TABLE: &str = "42P01";
-        let query = sqlx::query_scalar("select version from _sqlx_migrations where success");
+        let query = sqlx::query_as("select version, checksum from _sqlx_migrations where success");
         match query.fetch_all(&self.pool).await {
             Err(sqlx::Error::Database(error)) if error.code().as_deref() == Some(NO_SUCH_TABLE) => {
-                Ok(Vec::new())
+                Ok(BTreeMap::new())
             }
-            versions => Ok(versions?),
+            applied => Ok(applied?.into_iter().collect()),
         }
     }
 }

@@ -8,6 +8,11 @@ pub enum Error {
     Database(sqlx::Error),
     #[error("cannot bring the database's schema up to date: {0}")]
     Migration(String),
+    #[error(
+        "this database was made by an unreleased build, with another migration {0}; \
+         use another --data-dir or database"
+    )]
+    OtherSchema(i64),
     #[error("a stored value cannot be read or written: {0}")]
     Encoding(String),
     #[error(

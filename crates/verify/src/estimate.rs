@@ -4,7 +4,7 @@ use utoipa::ToSchema;
 use crate::percentiles::both_tails;
 
 /// The coverage of every interval.
-pub const CONFIDENCE: f64 = 0.9;
+pub(crate) const CONFIDENCE: f64 = 0.9;
 /// The probability left out on each side of an interval.
 pub(crate) const TAIL: f64 = (1.0 - CONFIDENCE) / 2.0;
 

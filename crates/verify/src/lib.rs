@@ -24,6 +24,6 @@ pub use cells::{Comparison, Difference, MeanSkill, Overall, compare, mean_skill,
 pub use contingency::Contingency;
 pub use distribution::{Distribution, Phase, Phases, Quantiles};
 pub use draws::Bootstrap;
-pub use estimate::{CONFIDENCE, Estimate, Interval};
+pub use estimate::{Estimate, Interval};
 pub use score::*;
 pub use skill::{Skill, SkillIntervals, skill};

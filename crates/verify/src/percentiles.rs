@@ -136,7 +136,7 @@ mod tests {
                 prop::collection::vec(any_value(), 0..200),
                 prop::collection::vec(-1.0..1.0, 0..200),
             ],
-            tail in 0.0..0.3,
+            tail in 0.0..0.3_f64,
         ) {
             let mut sorted: Vec<f64> = values.iter().copied().filter(|v| v.is_finite()).collect();
             sorted.sort_by(f64::total_cmp);

@@ -1,80 +1,16 @@
-//! Reads a retrieved file, off the async threads, and checks it against what it should be.
+//! Reads a retrieved file, checks it against what its feed should hold, and stores its maps.
 
 use std::ops::RangeInclusive;
 
-use climate::{Grid, Month, SST, SST_CHECK, Series};
-use formats::{External, Frame, MapSource, Maps, Spelling};
-use store::{FrameBatch, Held, InputKey};
+use climate::{Month, SST, Series};
+use formats::{External, MapSource, Spelling};
+use store::{FrameBatch, Held};
 
 use crate::download::http_date;
 use crate::failure::Failure;
-use crate::feed::{Feed, Item, Supplies, month_of};
+use crate::feed::{Feed, Item, Supplies};
+use crate::frames::{FrameReader, blocking};
 use crate::retrieve::Retrieved;
-
-/// Frames that are held in memory at once.
-const FRAMES_AT_ONCE: usize = 64;
-
-/// Reading blocks, so it is kept off the threads that carry the heartbeats.
-pub(crate) async fn blocking<T: Send + 'static>(
-    work: impl FnOnce() -> Result<T, formats::Error> + Send + 'static,
-) -> Result<T, formats::Error> {
-    let stopped = |error| Err(formats::Error::Options(format!("reading stopped: {error}")));
-    tokio::task::spawn_blocking(work).await.unwrap_or_else(stopped)
-}
-
-/// The frames of one gridded input.
-pub(crate) struct Frames {
-    maps: Option<Maps>,
-    pub input: InputKey,
-    pub product: String,
-    pub known_product: Option<&'static str>,
-    pub anomalies: bool,
-    pub grid: Grid,
-    pub native_grid: String,
-}
-
-impl Frames {
-    pub async fn open(source: MapSource) -> Result<Self, formats::Error> {
-        let input = match source.name.as_str() {
-            SST => InputKey::Sst,
-            SST_CHECK => InputKey::SstCheck,
-            name => InputKey::Field(name.to_owned()),
-        };
-        let maps = blocking(move || source.frames()).await?;
-        let native = maps.native_grid();
-        let ((south, west), (north, east)) = (native.centre(0), native.centre(native.cells() - 1));
-        let (rows, columns) = (native.lats().len(), native.lons().len());
-        Ok(Self {
-            input,
-            product: maps.product_name().to_owned(),
-            known_product: maps.known_product(),
-            anomalies: maps.are_anomalies(),
-            grid: maps.grid().clone(),
-            native_grid: format!(
-                "{rows} × {columns} cells from {south}°, {west}° to {north}°, {east}°"
-            ),
-            maps: Some(maps),
-        })
-    }
-
-    /// The next few, or none at the end.
-    pub async fn more(&mut self) -> Result<Vec<Frame>, formats::Error> {
-        let Some(mut maps) = self.maps.take() else { return Ok(Vec::new()) };
-        let read =
-            move || Ok((maps.by_ref().take(FRAMES_AT_ONCE).collect::<Result<Vec<_>, _>>()?, maps));
-        let (frames, maps) = blocking(read).await?;
-        self.maps = Some(maps).filter(|_| frames.len() == FRAMES_AT_ONCE);
-        Ok(frames)
-    }
-
-    pub async fn put(&self, frame: &Frame, batch: &mut FrameBatch) -> store::Result<i64> {
-        let Frame { month, ref map, poles } = *frame;
-        let frame = store::Frame { month, grid: &self.grid, map, poles };
-        let stored = batch.put(&self.input, &self.product, frame).await?;
-        metrics::counter!("iod_frames_stored_total").increment(stored.added.into());
-        Ok(stored.id)
-    }
-}
 
 /// Reads the whole of a file. Its maps go into `batch`, if there is one.
 pub(crate) async fn decode(
@@ -90,7 +26,7 @@ pub(crate) async fn decode(
         let mask = file.mask.as_ref().map(Into::into);
         let source =
             MapSource { mask, months: Some(months.clone()), ..MapSource::new(input, &file.path) };
-        let mut frames = Frames::open(source).await?;
+        let mut frames = FrameReader::open(source).await?;
         if let Some(other) =
             frames.known_product.filter(|own| family(own) != family(feed.entry.product))
         {
@@ -113,7 +49,7 @@ pub(crate) async fn decode(
                 }
                 let ids = held.frames.entry(frame.month).or_default();
                 if let Some(batch) = &mut batch {
-                    ids.push(frames.put(&frame, batch).await?);
+                    ids.push(frames.store(&frame, batch).await?);
                 }
             }
         }
@@ -136,13 +72,12 @@ fn family(product: &str) -> &str {
     product.split(' ').next().unwrap_or_default()
 }
 
-/// A file cannot hold the whole of the month in which it was last written.
 fn whole_months(feed: &Feed, item: &Item, file: &Retrieved) -> RangeInclusive<Month> {
-    let written = file.version.last_modified.as_deref().and_then(http_date).map(month_of);
-    // Some mirrors date every file 1970.
-    let meant = |written: &Month| written.year() >= 2000 && item.months.contains(written);
-    match written.filter(meant).filter(|_| feed.entry.supplies != Supplies::Forecasts) {
-        Some(written) => *item.months.start()..=written - 1,
+    let written = file.version.last_modified.as_deref().and_then(http_date);
+    let unfinished =
+        written.and_then(formats::unfinished_month).filter(|m| item.months.contains(m));
+    match unfinished.filter(|_| feed.entry.supplies != Supplies::Forecasts) {
+        Some(unfinished) => *item.months.start()..=unfinished - 1,
         None => item.months.clone(),
     }
 }

@@ -1,23 +1,23 @@
 //! Fetches, validates and stores observations.
 //!
 //! A `feed` is a provider's data, described as a list of files. `retrieve` brings one of them to
-//! disk through the one `download`er, and `decode` reads it. A `pass` does that for whatever is
-//! due, and ends with a snapshot if anything changed. `schedule` makes a pass every hour.
+//! disk through the one `download`er, and `decode` checks it and stores its `frames`. A `pass`
+//! does that for whatever is due, and ends with a snapshot if anything changed. `schedule` makes a pass every hour.
 
-mod check;
+mod commands;
 mod decode;
 mod download;
 mod failure;
 mod feed;
-mod fetch;
+mod frames;
 mod pass;
 mod retrieve;
 mod schedule;
 mod settings;
 
-pub use check::{Finding, check};
+pub use commands::check::{Finding, check};
+pub use commands::fetch::{Fetched, fetch};
 pub use download::Patience;
-pub use fetch::{Fetched, fetch};
 pub use pass::Ingest;
 pub use schedule::run;
 pub use settings::{FeedOptions, Settings};

@@ -1,4 +1,3 @@
-use std::f32::consts::LOG2_E;
 use std::ops::Range;
 
 use fearless_simd::prelude::*;
@@ -44,9 +43,7 @@ impl<S: Simd> Batch<S> {
     /// Empty lanes with room for any of these members.
     pub fn new<'a>(simd: S, shape: Layers, members: impl Iterator<Item = &'a Member<'a>>) -> Self {
         let ((inputs, groups), zeros) = (extent(members), zeros(simd));
-        let scales = shape.hidden().map(|_| LOG2_E).chain([1.0]);
-        let layers = shape.connections(inputs).zip(scales);
-        let layers: Vec<_> = layers.map(|(size, scale)| Layer::new(simd, size, scale)).collect();
+        let layers: Vec<_> = shape.connections(inputs).map(|size| Layer::new(simd, size)).collect();
         Self {
             simd,
             shape,

@@ -1,3 +1,5 @@
+use std::f32::consts::LOG2_E;
+
 use fearless_simd::prelude::*;
 
 use super::rprop::Stride;
@@ -7,21 +9,20 @@ pub struct Layer<S: Simd> {
     /// The sources in use. The first layer may have room for more.
     pub sources: usize,
     pub units: usize,
-    /// The biases of all units, then their weights for the first source, and so on; all times
-    /// `scale`.
+    /// The biases of all units, then their weights for the first source, and so on.
     pub weights: Vec<S::f32s>,
-    /// log₂ e in a hidden layer, whose activation is cheaper in base 2.
-    pub scale: f32,
-    /// With respect to the unscaled weights.
+    /// The weights times log₂ e, because a hidden unit's activation is cheaper in base 2.
+    pub in_base_two: Vec<S::f32s>,
     pub gradient: Vec<S::f32s>,
     strides: Vec<Stride<S>>,
 }
 
 impl<S: Simd> Layer<S> {
-    pub fn new(simd: S, (sources, units): (usize, usize), scale: f32) -> Self {
+    pub fn new(simd: S, (sources, units): (usize, usize)) -> Self {
         let zeros = vec![S::f32s::splat(simd, 0.0); (sources + 1) * units];
         let strides = vec![Stride::new(simd); zeros.len()];
-        Self { sources, units, weights: zeros.clone(), scale, gradient: zeros, strides }
+        let (weights, in_base_two) = (zeros.clone(), zeros.clone());
+        Self { sources, units, weights, in_base_two, gradient: zeros, strides }
     }
 
     /// Where the weights of a network with so many sources lie, in the order that it keeps them.
@@ -33,16 +34,17 @@ impl<S: Simd> Layer<S> {
     /// Gives one lane its first weights, and zeros for the sources that it lacks.
     pub fn restart(&mut self, lane: usize, sources: usize, first: impl Iterator<Item = f32>) {
         self.strides.iter_mut().for_each(|stride| stride.restart(lane));
-        self.weights.iter_mut().for_each(|weight| weight[lane] = 0.0);
+        self.weights.iter_mut().chain(&mut self.in_base_two).for_each(|weight| weight[lane] = 0.0);
         for (place, weight) in self.places(sources).zip(first) {
-            self.weights[place][lane] = weight * self.scale;
+            self.weights[place][lane] = weight;
+            self.in_base_two[place][lane] = weight * LOG2_E;
         }
     }
 
     /// Adds the weight decay to the gradient, and returns the size of its largest component.
     #[inline(always)]
     pub fn complete_gradient(&mut self, simd: S, decay: S::f32s) -> S::f32s {
-        let (used, decay) = ((self.sources + 1) * self.units, decay * self.scale.recip());
+        let used = (self.sources + 1) * self.units;
         let (of_biases, others) = self.gradient[..used].split_at_mut(self.units);
         // Two maxima take turns, so that neither waits for itself.
         let mut steepest = [S::f32s::splat(simd, 0.0); 2];
@@ -58,10 +60,12 @@ impl<S: Simd> Layer<S> {
 
     #[inline(always)]
     pub fn descend(&mut self, simd: S) {
-        let (used, scale) = ((self.sources + 1) * self.units, self.scale);
-        let weights = self.weights[..used].iter_mut().zip(&self.gradient);
-        for ((weight, gradient), stride) in weights.zip(&mut self.strides) {
-            *weight = stride.descend(simd, *weight, *gradient, scale);
+        let used = (self.sources + 1) * self.units;
+        let weights = self.weights[..used].iter_mut().zip(&mut self.in_base_two);
+        let slopes = self.gradient.iter().zip(&mut self.strides);
+        for ((weight, in_base_two), (gradient, stride)) in weights.zip(slopes) {
+            *weight = stride.descend(simd, *weight, *gradient);
+            *in_base_two = *weight * LOG2_E;
         }
     }
 }

@@ -85,8 +85,7 @@ pub(crate) fn drain<S: Simd>(simd: S, queue: &Queue<'_>, max_steps: u32) -> Vec<
             let Some(running) = slot else { continue };
             let (steps, converged) = ((step - running.began) as u32, converged.test(lane));
             if converged || steps >= max_steps {
-                let weights =
-                    batch.read(running.member, |layer, at| layer.weights[at][lane] / layer.scale);
+                let weights = batch.read(running.member, |layer, at| layer.weights[at][lane]);
                 outcomes.push((running.place, Outcome { weights, steps, converged }));
                 *slot = queue.take(step);
             }

@@ -66,7 +66,7 @@ fn sum_block<S: Simd, const UNITS: usize>(
     sources: &Signals<'_, S>,
     totals: &mut Signals<'_, S>,
 ) {
-    let weights = &layer.weights[first_unit..];
+    let weights = &layer.in_base_two[first_unit..];
     for group in 0..sources.groups {
         let mut sums = [zeros(simd); UNITS];
         for (sums, bias) in sums.iter_mut().zip(&weights[..UNITS]) {
@@ -159,15 +159,13 @@ pub fn propagate<S: Simd>(
     sources: &mut Signals<'_, S>,
     deltas: &Signals<'_, S>,
 ) {
-    let unscale = layer.scale.recip();
     for column in 0..sources.columns {
         let weights = &layer.weights[(1 + column) * layer.units..][..layer.units];
         for group in 0..sources.groups {
             let mut sums = zeros(simd);
             for (deltas, weight) in deltas.group(group).iter().zip(weights) {
-                let weight = *weight * unscale;
                 for row in 0..TILE_ROWS {
-                    sums[row] = deltas[row].mul_add_precise(weight, sums[row]);
+                    sums[row] = deltas[row].mul_add_precise(*weight, sums[row]);
                 }
             }
             let tile = &mut sources.group_mut(group)[column];

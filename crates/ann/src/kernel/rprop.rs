@@ -12,7 +12,7 @@ const LARGEST_STEP: f32 = 0.1;
 #[derive(Clone, Copy)]
 pub struct Stride<S: Simd> {
     step: S::f32s,
-    /// The weight's scale with the sign of the last gradient, or 0 after a step was undone.
+    /// The sign of the last gradient, or 0 after a step was undone.
     sign: S::f32s,
 }
 
@@ -28,13 +28,13 @@ impl<S: Simd> Stride<S> {
         self.sign[lane] = 0.0;
     }
 
-    /// The weight, which is kept times `scale`, after one step against its gradient.
+    /// The weight after one step against its gradient.
     #[inline(always)]
-    pub fn descend(&mut self, simd: S, weight: S::f32s, gradient: S::f32s, scale: f32) -> S::f32s {
-        let (zero, scale) = (S::f32s::splat(simd, 0.0), S::f32s::splat(simd, scale));
+    pub fn descend(&mut self, simd: S, weight: S::f32s, gradient: S::f32s) -> S::f32s {
+        let (zero, one) = (S::f32s::splat(simd, 0.0), S::f32s::splat(simd, 1.0));
         let agreement = gradient * self.sign;
         let (kept, turned) = (agreement.simd_gt(zero), agreement.simd_lt(zero));
-        let sign = gradient.simd_ne(zero).select(scale.copysign(gradient), zero);
+        let sign = gradient.simd_ne(zero).select(one.copysign(gradient), zero);
         let step = kept.select((self.step * GROWTH).min(LARGEST_STEP), self.step);
         self.step = turned.select((self.step * SHRINKAGE).max(SMALLEST_STEP), step);
         self.sign = turned.select(zero, sign);

@@ -64,10 +64,10 @@ fn threads_change_nothing_even_inside_another_parallel_loop() {
     assert!(pool(5).install(|| (0..3).into_par_iter().all(|_| train(&tasks) == expected)));
 }
 
-/// No machine has every instruction set, so this ties each machine to the one that recorded the
-/// counts, with AVX2. Over so many steps, a change in rounding changes them.
+/// No machine has every instruction set, so this ties each machine to the x86-64 one that recorded
+/// the counts. Over so many steps, a change in rounding changes them.
 #[test]
 fn step_counts_are_the_same_on_every_machine() {
     let steps: Vec<u64> = train(&mixed_tasks()).unwrap().iter().map(|e| e.steps()).collect();
-    assert_eq!(steps, [11640, 33450, 8023, 14527, 12096, 37363]);
+    assert_eq!(steps, [11640, 33151, 8023, 14527, 12137, 36893]);
 }

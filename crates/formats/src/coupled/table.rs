@@ -7,18 +7,14 @@ use climate::Month;
 use super::{Forecasts, ensemble_mean};
 use crate::container::Container;
 use crate::error::refuse;
-use crate::table::{Cell, Row, Table, read_months, read_numbers, text_of};
+use crate::table::{Columns, Table, read_months, read_numbers, text_of};
 use crate::{Problem, Spelling};
 
+const HEADINGS: [&str; 3] = ["init", "target", "value"];
 const LONGEST_NAME: usize = 40;
 
 /// Each member's value, by init and target.
 type Ensembles<'a> = BTreeMap<(Month, Month), BTreeMap<&'a str, f64>>;
-
-/// The columns of init, target and value, if this is the header.
-fn required_columns(row: &Row) -> Option<[usize; 3]> {
-    Some([row.column("init")?, row.column("target")?, row.column("value")?])
-}
 
 pub(super) fn read(
     container: &Container,
@@ -26,34 +22,20 @@ pub(super) fn read(
     spelling: Spelling,
 ) -> Result<Vec<Forecasts>, Problem> {
     let text = text_of(container)?;
-    let table = Table::read(&text, |row| required_columns(row).is_some())?;
-    let mut rows = table.rows.iter();
-    let Some((header, [init, target, value])) =
-        rows.find_map(|row| Some((row, required_columns(row)?)))
-    else {
-        return Err(Table::lack_of(&text, ["init", "target", "value"]));
-    };
-    // Footnotes and totals have neither date.
-    let dated = |row: &&Row| {
-        [init, target].iter().any(|at| row.cell(*at).text.contains(|c: char| c.is_ascii_digit()))
-    };
-    let rows: Vec<&Row> = rows.filter(dated).collect();
-    if let Some(row) = rows.iter().find(|row| row.cells.len() > header.cells.len()) {
-        refuse!("line {}: there are more cells than headings", row.line);
-    }
-    let column = |at: usize| rows.iter().map(|row| row.cell(at)).collect::<Vec<Cell>>();
-    let inits = read_months(&column(init), spelling)?;
-    let targets = read_months(&column(target), spelling)?;
-    let values = read_numbers(&column(value), spelling)?;
-    let (system, member) = (header.column("system"), header.column("member"));
+    let table = Table::read(&text, |row| row.has_all(HEADINGS))?;
+    let columns = Columns::of(&table, HEADINGS)?.ok_or_else(|| Table::lack_of(&text, HEADINGS))?;
+    let inits = read_months(&columns.cells("init")?, spelling)?;
+    let targets = read_months(&columns.cells("target")?, spelling)?;
+    let values = read_numbers(&columns.cells("value")?, spelling)?;
+    let (system, member) = (columns.cells("system").ok(), columns.cells("member").ok());
     if system.is_some() && given_system.is_some() {
         refuse!("names its own systems, so give it without SYSTEM=");
     }
 
     let mut systems: BTreeMap<&str, Ensembles> = BTreeMap::new();
-    for (((row, init), target), value) in rows.iter().zip(inits).zip(targets).zip(values) {
-        let line = row.line;
-        let name = system.map(|at| row.cell(at).text).or(given_system).unwrap_or_default();
+    for (at, row) in columns.rows.iter().enumerate() {
+        let (line, init, target, value) = (row.line, inits[at], targets[at], values[at]);
+        let name = system.as_ref().map(|cells| cells[at].text).or(given_system).unwrap_or_default();
         if name.is_empty() {
             refuse!("line {line}: no system is named; add it there, or give SYSTEM=PATH");
         }
@@ -67,7 +49,7 @@ pub(super) fn read(
             );
         }
         let members = systems.entry(name).or_default().entry((init, target)).or_default();
-        let member = member.map_or("", |at| row.cell(at).text);
+        let member = member.as_ref().map_or("", |cells| cells[at].text);
         if members.insert(member, value).is_some_and(|earlier| earlier.to_bits() != value.to_bits())
         {
             refuse!(

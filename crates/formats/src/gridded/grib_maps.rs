@@ -3,6 +3,7 @@
 use std::fs::File;
 use std::io::BufReader;
 use std::ops::Range;
+use std::sync::{Mutex, PoisonError};
 
 use climate::Month;
 use grib::{Grib2, Grib2SubmessageDecoder, LatLons, SeekableGrib2Reader, SubMessage};
@@ -23,7 +24,9 @@ const TIME_MEANS: [u16; 3] = [8, 11, 12];
 type Reader = SeekableGrib2Reader<BufReader<File>>;
 
 struct GribMaps {
-    container: Container,
+    /// The records' places are found once.
+    file: Mutex<Grib2<Reader>>,
+    _container: Container,
     hpa: f64,
     shape: (usize, usize),
 }
@@ -35,7 +38,7 @@ pub(super) fn open(
     let Some(hpa) = source.level().filter(|_| source.quantity() == Quantity::Height) else {
         refuse!("is GRIB2, from which only heights such as z850 are read; convert it to NetCDF");
     };
-    let file = scan(&container)?;
+    let file = grib::from_reader(BufReader::new(File::open(container.path())?))?;
     let mut months = Vec::new();
     let mut first = None;
     for record in heights(&file, hpa) {
@@ -65,11 +68,15 @@ pub(super) fn open(
         description: String::new(),
         months_per_chunk: 1,
     };
-    Ok((header, Box::new(GribMaps { container, hpa, shape: (lats.len(), lons.len()) })))
-}
-
-fn scan(container: &Container) -> Result<Grib2<Reader>, Problem> {
-    Ok(grib::from_reader(BufReader::new(File::open(container.path())?))?)
+    Ok((
+        header,
+        Box::new(GribMaps {
+            file: Mutex::new(file),
+            _container: container,
+            hpa,
+            shape: (lats.len(), lons.len()),
+        }),
+    ))
 }
 
 fn heights(file: &Grib2<Reader>, hpa: f64) -> impl Iterator<Item = SubMessage<'_, Reader>> {
@@ -113,7 +120,7 @@ impl MapFile for GribMaps {
             let strides = vec![(Role::Latitude, columns), (Role::Longitude, 1)];
             Ok(layout.gather(&Slab { values, strides }, 0))
         };
-        let file = scan(&self.container)?;
+        let file = self.file.lock().unwrap_or_else(PoisonError::into_inner);
         heights(&file, self.hpa).skip(steps.start).take(steps.len()).map(decode).collect()
     }
 }

@@ -6,6 +6,7 @@ mod mask;
 mod netcdf_maps;
 mod quantity;
 mod reducer;
+mod standardise;
 mod stream;
 
 use std::ops::{Range, RangeInclusive};
@@ -16,7 +17,7 @@ pub(crate) use self::layout::Layout;
 pub(crate) use self::mask::Mask;
 pub use self::quantity::Quantity;
 pub use self::reducer::Frame;
-pub use self::stream::Maps;
+pub use self::stream::{Frames, unfinished_month};
 use crate::error::problem;
 use crate::{Error, Location, Problem};
 
@@ -37,9 +38,9 @@ impl MapSource {
     }
 
     /// The maps one by one. An SST's come with their poles, so its grid must cover both.
-    pub fn frames(&self) -> Result<Maps, Error> {
+    pub fn frames(&self) -> Result<Frames, Error> {
         let sst = self.quantity() == Quantity::Sst;
-        Maps::open(self, if sst { Part::MapsAndPoles } else { Part::Maps })
+        Frames::open(self, if sst { Part::MapsAndPoles } else { Part::Maps })
     }
 
     /// Every map, wherever its grid lies.
@@ -58,7 +59,7 @@ impl MapSource {
     }
 
     fn collect(&self, part: Part) -> Result<Sst, Error> {
-        let maps = Maps::open(self, part)?;
+        let maps = Frames::open(self, part)?;
         let field = Field::new(maps.product_name(), maps.grid().clone());
         let mut sst = Sst { field, poles: Default::default() };
         for frame in maps {

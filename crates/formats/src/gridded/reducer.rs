@@ -2,7 +2,7 @@
 
 use climate::{Coarsener, DipoleBoxes, Grid, Month, Poles};
 
-use super::quantity::Standardiser;
+use super::standardise::Standardiser;
 use super::{Layout, Mask, Part};
 use crate::Problem;
 use crate::error::{problem, refuse};

@@ -4,12 +4,12 @@ use std::collections::{BTreeMap, VecDeque};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use chrono::{DateTime, Datelike, Utc};
+use chrono::{DateTime, Utc};
 use climate::{Grid, Month};
 use rayon::prelude::*;
 
-use super::quantity::Standardiser;
 use super::reducer::Reducer;
+use super::standardise::Standardiser;
 use super::{Frame, Header, Layout, MapFile, MapSource, Mask, Part, grib_maps, netcdf_maps};
 use crate::container::{Container, Format, files_at};
 use crate::error::{guarded, refuse};
@@ -21,7 +21,7 @@ const BLOCK: usize = 1 << 20;
 const LARGEST_BLOCK: usize = 24 << 20;
 
 /// The frames of a source, in the order of its files. It ends after an error.
-pub struct Maps {
+pub struct Frames {
     source: MapSource,
     part: Part,
     product: String,
@@ -45,7 +45,7 @@ struct OpenFile {
     blocks: VecDeque<Range<usize>>,
 }
 
-impl Maps {
+impl Frames {
     pub(super) fn open(source: &MapSource, part: Part) -> Result<Self, Error> {
         let path = &source.location.path;
         let mask = source
@@ -169,7 +169,7 @@ impl Maps {
     }
 }
 
-impl Iterator for Maps {
+impl Iterator for Frames {
     type Item = Result<Frame, Error>;
 
     fn next(&mut self) -> Option<Self::Item> {
@@ -193,11 +193,14 @@ fn open_file(path: &Path, source: &MapSource) -> Result<(Header, Box<dyn MapFile
     })
 }
 
-/// A file cannot hold the whole of the month in which it was last written.
+/// The month that a file of this date cannot hold the whole of. Some archives, mirrors and build tools
+/// date every file 1970 or 1980.
+pub fn unfinished_month(written: DateTime<Utc>) -> Option<Month> {
+    Some(Month::containing(written)).filter(|month| month.year() > 2000)
+}
+
 fn month_written(path: &Path) -> Option<Month> {
-    let written = DateTime::<Utc>::from(path.metadata().and_then(|file| file.modified()).ok()?);
-    // Some archives and build tools date every file 1970 or 1980.
-    Month::new(written.year(), written.month()).filter(|month| month.year() > 2000)
+    unfinished_month(path.metadata().and_then(|file| file.modified()).ok()?.into())
 }
 
 /// The month of a name that holds exactly one, as `ersst.v5.201812.nc` does.

@@ -101,10 +101,11 @@ fn reading(text: &str) -> Option<Reading> {
 
 /// The runs of digits, and those of three letters or more.
 fn words_in(mut text: &str) -> Vec<&str> {
+    let in_word = |c: char| c.is_ascii_digit() || c.is_alphabetic();
     let mut words = Vec::with_capacity(3);
-    while let Some(start) = text.find(char::is_alphanumeric) {
+    while let Some(start) = text.find(in_word) {
         let (rest, letters) = (&text[start..], is_name(&text[start..]));
-        let end = rest.find(|c: char| !c.is_alphanumeric() || c.is_alphabetic() != letters);
+        let end = rest.find(|c: char| !in_word(c) || c.is_alphabetic() != letters);
         let word;
         (word, text) = rest.split_at(end.unwrap_or(rest.len()));
         words.extend(Some(word).filter(|word| !letters || word.chars().count() >= 3));
@@ -169,5 +170,18 @@ pub(crate) fn read_months(cells: &[Cell], spelling: Spelling) -> Result<Vec<Mont
                 ),
             }
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_footnote_mark_does_not_change_a_date() {
+        let cells =
+            ["2022-04", "2022-04¹", "2022-04*", "Apr 2022²"].map(|text| Cell { line: 1, text });
+        let months = read_months(&cells, Spelling::default()).unwrap();
+        assert_eq!(months, [Month::new(2022, 4).unwrap(); 4]);
     }
 }

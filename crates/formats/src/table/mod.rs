@@ -1,5 +1,6 @@
 //! Tables of text, as providers publish them and as spreadsheets save them.
 
+mod columns;
 mod dates;
 mod numbers;
 mod series;
@@ -7,10 +8,11 @@ mod series;
 use std::borrow::Cow;
 use std::fs;
 
+pub(crate) use self::columns::Columns;
 pub use self::dates::DateOrder;
 pub(crate) use self::dates::read_months;
 pub use self::numbers::DecimalMark;
-pub(crate) use self::numbers::{blank_markers, read_numbers};
+pub(crate) use self::numbers::{blank_markers, read_numbers, read_unmarked};
 pub(crate) use self::series::series_in;
 use crate::container::Container;
 use crate::error::{problem, refuse};
@@ -53,6 +55,10 @@ pub(crate) struct Cell<'a> {
 impl Row<'_> {
     pub fn cell(&self, column: usize) -> Cell<'_> {
         Cell { line: self.line, text: self.cells.get(column).map_or("", |cell| cell) }
+    }
+
+    pub fn has_all(&self, headings: [&str; 3]) -> bool {
+        headings.iter().all(|heading| self.column(heading).is_some())
     }
 
     /// The column with this heading, in any case and with any units after it.

@@ -53,6 +53,13 @@ fn number(text: &str, mark: DecimalMark) -> Option<f64> {
 
 /// NaN stands for a missing value.
 pub(crate) fn read_numbers(cells: &[Cell], spelling: Spelling) -> Result<Vec<f64>, Problem> {
+    let mut values = read_unmarked(cells, spelling)?;
+    blank_markers(&mut values);
+    Ok(values)
+}
+
+/// Numbers that may well be 99 or 999.
+pub(crate) fn read_unmarked(cells: &[Cell], spelling: Spelling) -> Result<Vec<f64>, Problem> {
     // Nearly every column is plain, with at most some gaps.
     let plain = |Cell { text, .. }: &Cell| match text.bytes().next_back() {
         None => Some(f64::NAN),
@@ -60,9 +67,7 @@ pub(crate) fn read_numbers(cells: &[Cell], spelling: Spelling) -> Result<Vec<f64
     };
     let has_points = spelling.decimal_mark != Some(DecimalMark::Comma);
     let plain: Option<Vec<f64>> = cells.iter().map(plain).collect();
-    let mut values = plain.filter(|_| has_points).map_or_else(|| as_typed(cells, spelling), Ok)?;
-    blank_markers(&mut values);
-    Ok(values)
+    plain.filter(|_| has_points).map_or_else(|| as_typed(cells, spelling), Ok)
 }
 
 fn as_typed(cells: &[Cell], spelling: Spelling) -> Result<Vec<f64>, Problem> {

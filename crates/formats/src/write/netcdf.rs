@@ -3,7 +3,6 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use chrono::NaiveDate;
 use climate::{LEADS, Month};
 use netcdf::{FileMut, VariableMut};
 use pipeline::{Forecast, Method, Protocol};
@@ -176,7 +175,5 @@ fn describe(variable: &mut VariableMut, long_name: &str, units: &str) -> netcdf:
 
 /// In days since 1970-01-01.
 fn first_day(month: Month) -> i32 {
-    NaiveDate::from_ymd_opt(month.year(), month.calendar().number(), 1)
-        .expect("every month has a first day")
-        .to_epoch_days()
+    month.first_day().to_epoch_days()
 }

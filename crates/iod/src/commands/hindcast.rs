@@ -1,7 +1,7 @@
 use climate::{InitSelection, TargetSelection, Years};
 use pipeline::{Forecast, Method, Plan, Protocol, Settings};
 use report::Reply;
-use report::reply::{Filter, Hindcasts, List, Page, System};
+use report::reply::{Filter, Hindcasts, List, Portion, System};
 
 use crate::output::Output;
 use crate::progress;
@@ -63,7 +63,7 @@ impl Hindcast {
             provenance: self.source.provenance(&run.index().index),
             complete: true,
             available,
-            page: Page::whole(forecasts.len()),
+            page: Portion::whole(forecasts.len()),
             hindcasts: in_order.select(&forecasts).into_iter().map(Into::into).collect(),
         })
     }

@@ -1,6 +1,6 @@
 use pipeline::{IndexOptions, ObservedIndex};
 use report::Reply;
-use report::reply::{IndexReply, Page};
+use report::reply::{IndexReply, Portion};
 
 use crate::output::Output;
 use crate::source::Source;
@@ -23,6 +23,6 @@ impl Index {
         let ObservedIndex { index, months } =
             self.source.name_files(ObservedIndex::new(&inputs, self.options))?;
         let provenance = self.source.provenance(&index);
-        destination.write(&IndexReply { provenance, page: Page::whole(months.len()), months })
+        destination.write(&IndexReply { provenance, page: Portion::whole(months.len()), months })
     }
 }

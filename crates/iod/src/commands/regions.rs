@@ -5,9 +5,8 @@ use clap::ValueEnum;
 use climate::{InitSelection, TargetSelection};
 use pipeline::{Method, Plan, Run, Settings, Survey};
 use rayon::prelude::*;
-use report::chart::SAMPLE_STAMP;
 use report::regions::{RegionCollection, atlas};
-use report::{Format, Reply};
+use report::{Format, Reply, SAMPLE_STAMP};
 
 use crate::source::Source;
 use crate::{output, progress};

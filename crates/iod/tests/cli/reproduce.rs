@@ -1,6 +1,6 @@
 use std::fmt::Write;
 
-use report::chart::number as shown;
+use report::number as shown;
 use simulation::Ocean;
 
 use crate::{Folder, rows};
@@ -44,7 +44,7 @@ fn the_report_shows_the_scores_of_the_hindcasts_beside_it() {
         let acc = &scored["systems"][0]["months"]["mean"]["acc"];
         let [value, low, high] =
             ["value", "low", "high"].map(|at| shown(acc[at].as_f64().unwrap(), 2));
-        assert_eq!(table_row(&page, heading)[0], format!("{value} ({low}, {high})"));
+        assert_eq!(table_row(&page, heading)[0], format!("{value} ({low} to {high})"));
     }
     assert_eq!(table_row(&page, "Feb to May")[0], "0.59");
     assert_eq!(table_row(&page, "200 hPa height")[1], "not given");

@@ -81,3 +81,12 @@ fn files_that_cannot_be_scored_together_are_refused() {
     folder.refuses("verify cut.csv", "cut.csv: lacks the column spread");
     folder.refuses("verify sst.nc", "sst.nc");
 }
+
+#[test]
+fn ninety_nine_networks_are_no_marker_for_missing() {
+    let folder = hindcasts(&[("a", "--init 4 --method networks --members 99 --verify 2010")]);
+    let months =
+        rows(&folder.read("a.csv")).iter().filter(|row| row["networks_trained"] == "99").count();
+    assert!(months > 0);
+    assert_eq!(folder.json("verify a.csv")["systems"][0]["networks"]["trained"], 99 * months);
+}

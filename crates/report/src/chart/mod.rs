@@ -28,12 +28,7 @@ pub use reliability::reliability;
 pub use skill_map::{SkillCell, skill_map};
 pub use time_series::{Track, time_series};
 
+use crate::words::number;
+
 /// The stamp of a chart made from the bundled sample.
 pub const SAMPLE_STAMP: &str = "sample data";
-
-/// A number for readers: with a true minus sign, and none before a zero.
-pub fn number(value: f64, decimals: usize) -> String {
-    let digits = format!("{:.decimals$}", value.abs());
-    let is_zero = digits.bytes().all(|digit| matches!(digit, b'0' | b'.'));
-    if value < 0.0 && !is_zero { format!("−{digits}") } else { digits }
-}

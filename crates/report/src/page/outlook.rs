@@ -6,11 +6,10 @@ use pipeline::{Alert, AlertLevel, AlertRecord, Outlook, TargetOutlook};
 use verify::{Contingency, Phase};
 
 use super::{Page, Section, parts};
-use crate::chart::number;
 use crate::figure::outlook::{phases, plume};
-use crate::reply::outlook::describe_input;
 use crate::reply::{OutlookReply, TargetReply, skill, summary};
 use crate::words;
+use crate::words::number;
 
 pub fn outlook(reply: &OutlookReply) -> Page {
     let (outlook, address) = (reply.outlook, parts::page_of(reply.issue));
@@ -155,11 +154,9 @@ fn years(target: Target) -> String {
 }
 
 fn method(reply: &OutlookReply) -> String {
-    let Outlook { method, method_version, inputs, .. } = reply.outlook;
+    let Outlook { method, method_version, .. } = reply.outlook;
     let (index, networks) =
         (reply.issue.provenance().describe(), reply.networks().unwrap_or_default());
-    let inputs = inputs.iter().map(describe_input).collect::<Vec<_>>().join("; ");
-    format!(
-        "Index: {index}. Method {method}, version {method_version}. Inputs: {inputs}. {networks}"
-    )
+    let inputs = reply.inputs();
+    format!("Index: {index}. Method {method}, version {method_version}. {inputs} {networks}")
 }

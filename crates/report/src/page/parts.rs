@@ -5,8 +5,8 @@ use maud::{Markup, html};
 use pipeline::Verdict;
 use verify::Estimate;
 
-use crate::chart::number;
 use crate::reply::Issue;
+use crate::words;
 
 /// A column whose heading starts with `#` holds numbers. Wide tables scroll on a phone.
 pub fn table(headings: &[&str], rows: impl IntoIterator<Item = Markup>) -> Markup {
@@ -26,14 +26,7 @@ pub fn table(headings: &[&str], rows: impl IntoIterator<Item = Markup>) -> Marku
 
 /// A cell with a score, and its interval in small print.
 pub fn score(estimate: &Estimate) -> Markup {
-    html! {
-        td.number {
-            (estimate.value.map_or("–".to_owned(), |value| number(value, 2)))
-            @if let Some(ends) = estimate.interval() {
-                " " small { "(" (number(ends.low, 2)) " to " (number(ends.high, 2)) ")" }
-            }
-        }
-    }
+    html! { td.number { (words::marked_up(estimate)) } }
 }
 
 /// In words and in pips, so that colour is never needed.

@@ -5,9 +5,9 @@ use maud::{Markup, html};
 use pipeline::{Analogue, Enso, EnsoState, Method, TargetOutlook};
 
 use super::{Page, Section, parts};
-use crate::chart::number;
 use crate::figure::{Caption, why as figures};
 use crate::reply::{OutlookReply, summary};
+use crate::words::number;
 use crate::{Catalogue, words};
 
 /// Without a `target` of the outlook, it explains the one in the headline.

@@ -10,7 +10,7 @@ use pipeline::Method;
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::{Clock, Issue, OutlookReply, Page, Status};
+use super::{Clock, Issue, OutlookReply, Portion, Status};
 use crate::{Reply, words};
 
 #[derive(Debug, Clone, Default)]
@@ -70,7 +70,7 @@ impl Archive {
 #[derive(Debug, Clone, Serialize, ToSchema)]
 pub struct ArchivePage {
     #[serde(flatten)]
-    pub page: Page,
+    pub page: Portion,
     pub outlooks: Vec<ArchiveEntry>,
 }
 

@@ -5,7 +5,7 @@ use serde::Serialize;
 use utoipa::ToSchema;
 use verify::{Phases, Quantiles};
 
-use super::{Page, System, mark_incomplete};
+use super::{Portion, System, mark_incomplete};
 use crate::{Format, Reply, words};
 
 /// Forecasts of past years: by system, then by init, with months before seasons.
@@ -18,7 +18,7 @@ pub struct Hindcasts {
     /// Every system that has hindcasts, whatever the filters.
     pub available: Vec<System>,
     #[serde(flatten)]
-    pub page: Page,
+    pub page: Portion,
     pub hindcasts: Vec<Hindcast>,
 }
 

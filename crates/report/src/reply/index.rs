@@ -4,7 +4,7 @@ use pipeline::IndexValue;
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::Page;
+use super::Portion;
 use crate::{Reply, words};
 
 /// The observed Dipole Mode Index and its two poles, oldest month first.
@@ -13,7 +13,7 @@ pub struct IndexReply {
     #[serde(flatten)]
     pub provenance: Provenance,
     #[serde(flatten)]
-    pub page: Page,
+    pub page: Portion,
     pub months: Vec<IndexValue>,
 }
 

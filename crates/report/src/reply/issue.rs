@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use chrono::{DateTime, Datelike, Days, NaiveDate, Utc};
+use chrono::{DateTime, Days, NaiveDate, Utc};
 use climate::{Month, Target};
 use formats::write::Provenance;
 use pipeline::{Forecast, Outlook};
@@ -54,14 +54,11 @@ pub struct Clock {
 impl Clock {
     /// The last day on which the outlook after that of `init` is on time.
     pub fn next_due(&self, init: Month) -> NaiveDate {
-        let after = init + 2;
-        let first = NaiveDate::from_ymd_opt(after.year(), after.calendar().number(), 1);
-        first.expect("every month has a first day") + Days::new(self.grace_days.into())
-            - Days::new(1)
+        (init + 2).first_day() + Days::new(self.grace_days.into()) - Days::new(1)
     }
 
     pub fn has_elapsed(&self, target: Target) -> bool {
-        Month::new(self.today.year(), self.today.month()).is_some_and(|now| target.last() < now)
+        target.last() < Month::containing(self.today)
     }
 
     pub fn status(&self, issue: &Issue, superseded: bool) -> Status {

@@ -89,6 +89,7 @@ pub struct RunReply {
     pub fitted: u32,
     pub error: Option<String>,
     pub created_at: DateTime<Utc>,
+    pub started_at: Option<DateTime<Utc>>,
     pub finished_at: Option<DateTime<Utc>>,
     /// The addresses of what it has made, for as long as that is kept.
     pub results: Vec<String>,

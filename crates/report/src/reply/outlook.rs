@@ -108,6 +108,11 @@ impl<'a> OutlookReply<'a> {
         Some(self.targets.first()?.exceedance?.threshold)
     }
 
+    pub(crate) fn inputs(&self) -> String {
+        let inputs: Vec<String> = self.outlook.inputs.iter().map(describe_input).collect();
+        format!("Inputs: {}.", inputs.join("; "))
+    }
+
     pub(crate) fn networks(&self) -> Option<String> {
         let forecasts: Vec<_> = self.issue.forecasts().collect();
         words::networks(networks_behind(&forecasts.iter().collect::<Vec<_>>()))
@@ -115,7 +120,7 @@ impl<'a> OutlookReply<'a> {
 
     /// What the text says below its table.
     fn notes(&self) -> Vec<String> {
-        let Outlook { method, method_version, protocol, context, inputs, .. } = self.outlook;
+        let Outlook { method, method_version, protocol, context, .. } = self.outlook;
         let enso = context.enso.map(|enso| format!("Niño 3.4: {} °C.", words::signed(enso.nino34)));
         let years = words::list(context.analogues.iter().map(|year| year.init.year().to_string()));
         let notes = [
@@ -123,10 +128,7 @@ impl<'a> OutlookReply<'a> {
             Some(format!(
                 "Method {method}, version {method_version}; skill from {protocol} hindcasts."
             )),
-            Some(format!(
-                "Inputs: {}.",
-                inputs.iter().map(describe_input).collect::<Vec<_>>().join("; ")
-            )),
+            Some(self.inputs()),
             self.networks(),
             enso,
             (!years.is_empty()).then(|| format!("Analogue years: {years}.")),
@@ -146,7 +148,7 @@ fn input_status(status: InputStatus) -> &'static str {
     }
 }
 
-pub(crate) fn describe_input(input: &InputUse) -> String {
+fn describe_input(input: &InputUse) -> String {
     let span = input.first.zip(input.newest).map(|(first, last)| format!(" {first} to {last}"));
     format!("{}{} ({})", input.name, span.unwrap_or_default(), input_status(input.status))
 }

@@ -6,7 +6,7 @@ use verify::Difference;
 use super::layout::{ACC, Figure, RMSE, estimate, p_value, period, table};
 use super::published::{INITS, TARGETS, WINTER_INITS};
 use super::series::{self, Column};
-use super::systems::{System, Systems};
+use super::systems::{Contender, Systems};
 
 pub fn section(systems: &Systems) -> Markup {
     let coupled = systems.coupled.within(systems.recent);
@@ -51,7 +51,7 @@ pub fn section(systems: &Systems) -> Markup {
 
 fn members(systems: &Systems) -> Markup {
     let inits = || [WINTER_INITS[1]].into_iter().chain(INITS);
-    let row = |member: &System| {
+    let row = |member: &Contender| {
         let member = member.within(systems.recent);
         let reach = |init| {
             let last =
@@ -73,7 +73,7 @@ fn members(systems: &Systems) -> Markup {
 }
 
 /// The coupled mean, then its rivals, each cut to the forecasts that all of them made.
-fn contest(systems: &Systems, coupled: &System) -> [System; 4] {
+fn contest(systems: &Systems, coupled: &Contender) -> [Contender; 4] {
     let all = [coupled, &systems.tables, &systems.nested, &systems.persistence];
     let common = all.iter().fold(coupled.clone(), |common, system| common.shared_with(system));
     all.map(|system| system.shared_with(&common))
@@ -98,7 +98,7 @@ fn scores(systems: &Systems, alignments: &[Column]) -> Figure {
 
 fn tests(name: &str, systems: &Systems, alignment: &Column) -> Markup {
     let contest = contest(systems, alignment.system);
-    let row = |(place, system): (usize, &System)| {
+    let row = |(place, system): (usize, &Contender)| {
         let test = system.against(&contest[0], &INITS);
         let hit_rate = system.pooled_scores(&INITS).sign_hit_rate;
         let gap = |gap: Difference| {

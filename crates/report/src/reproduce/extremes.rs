@@ -7,7 +7,7 @@ use verify::Case;
 use super::layout::{Figure, HIT_RATE, estimate, exactly, period, table};
 use super::published::{EXTREME_EVENTS, INITS, NETWORK_HIT_RATES, NMME_HIT_RATES, TARGETS};
 use super::series::{DEPARTURE, INIT_PENS, observed_range, outcomes};
-use super::systems::{System, Systems};
+use super::systems::{Contender, Systems};
 use crate::chart::{Chart, Group, Groups, Heading, Pen, grouped_bars};
 
 pub fn section(systems: &Systems) -> Markup {
@@ -42,7 +42,7 @@ pub fn section(systems: &Systems) -> Markup {
     }
 }
 
-fn events(heading: &Heading, system: &System, target: CalendarMonth, range: [f64; 2]) -> Chart {
+fn events(heading: &Heading, system: &Contender, target: CalendarMonth, range: [f64; 2]) -> Chart {
     let events: Vec<Case> =
         outcomes(system, target).into_values().filter(Case::is_extreme).collect();
     let estimates = events.iter().map(|event| exactly(event.observed_departure())).collect();
@@ -67,7 +67,7 @@ fn events(heading: &Heading, system: &System, target: CalendarMonth, range: [f64
     grouped_bars(heading, &groups)
 }
 
-fn from_february(main: &[System; 4], years: &str) -> Markup {
+fn from_february(main: &[Contender; 4], years: &str) -> Markup {
     let by_target = |name: &str, cells: [Markup; 7]| (name.to_owned(), cells.to_vec());
     let published = |name, rates: [f64; 7]| by_target(name, rates.map(exactly).map(estimate));
     let events =
@@ -92,8 +92,8 @@ fn from_february(main: &[System; 4], years: &str) -> Markup {
     table("D", &caption, [""].into_iter().chain(TARGETS.map(CalendarMonth::abbreviation)), rows)
 }
 
-fn usual_scores(main: &[System; 4], years: &str) -> Markup {
-    let row = |system: &System| {
+fn usual_scores(main: &[Contender; 4], years: &str) -> Markup {
+    let row = |system: &Contender| {
         let s = system.pooled_scores(&INITS);
         let row = [
             s.sign_hit_rate,

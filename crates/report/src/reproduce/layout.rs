@@ -5,8 +5,9 @@ use maud::{Markup, Render, html};
 use verify::{Estimate, Scores};
 
 use super::published::TARGETS;
-use super::systems::System;
-use crate::chart::{Chart, Group, Groups, Heading, Pen, grouped_lines, number};
+use super::systems::Contender;
+use crate::chart::{Chart, Group, Groups, Heading, Pen, grouped_lines};
+use crate::words;
 
 /// Lettered panels, two to a row, above a caption.
 pub struct Figure {
@@ -24,10 +25,10 @@ impl Figure {
     pub fn panel<'a>(
         &mut self,
         title: &str,
-        systems: impl IntoIterator<Item = &'a System>,
+        systems: impl IntoIterator<Item = &'a Contender>,
         draw: impl FnOnce(&Heading) -> Chart,
     ) {
-        let systems: Vec<&System> = systems.into_iter().collect();
+        let systems: Vec<&Contender> = systems.into_iter().collect();
         let in_sample = systems.iter().filter(|system| system.in_sample).count();
         let how_far = if in_sample < systems.len() { "partly in sample" } else { "in sample" };
         let stamps =
@@ -47,7 +48,7 @@ impl Figure {
     pub fn score_panel(
         &mut self,
         title: &str,
-        systems: &[System],
+        systems: &[Contender],
         init: CalendarMonth,
         score: &Score,
         published: Option<[f64; 7]>,
@@ -124,16 +125,8 @@ pub fn exactly(value: f64) -> Estimate {
     Estimate { value: Some(value), ..Estimate::default() }
 }
 
-/// The value, then its interval in small type. A dash stands for no value.
 pub fn estimate(estimate: Estimate) -> Markup {
-    html! {
-        span.unbroken {
-            @match estimate.value { Some(value) => (number(value, 2)), None => "–" }
-            @if let Some(ends) = estimate.interval() {
-                " " small { "(" (number(ends.low, 2)) ", " (number(ends.high, 2)) ")" }
-            }
-        }
-    }
+    html! { span.unbroken { (words::marked_up(&estimate)) } }
 }
 
 /// A resampled p-value is no finer than its number of resamples.

@@ -6,8 +6,9 @@ use pipeline::{FieldSurvey, Survey};
 
 use super::layout::{Figure, table};
 use super::published::{FIELDS, INITS, TARGETS, network};
-use crate::chart::{Chart, Outline, number};
+use crate::chart::{Chart, Outline};
 use crate::regions::{correlation_map, frequency_map};
+use crate::words::number;
 
 const KEY: &str = "Solid outlines are the regions found here, numbered by strength; dashed boxes \
     are the paper’s.";

@@ -8,7 +8,7 @@ use verify::Case;
 
 use super::layout::{Figure, period};
 use super::published::{INITS, TARGETS};
-use super::systems::{System, Systems};
+use super::systems::{Contender, Systems};
 use crate::chart::{Pen, Track, time_series};
 
 pub const DEPARTURE: &str = "DMI departure (°C)";
@@ -39,7 +39,7 @@ fn networks(name: &str, systems: &Systems, years: Years) -> Figure {
 
 pub struct Column<'a> {
     pub name: &'a str,
-    pub system: &'a System,
+    pub system: &'a Contender,
     /// The words before an init month in the legend.
     pub from: &'a str,
 }
@@ -76,14 +76,14 @@ pub fn figure(mut figure: Figure, columns: &[Column]) -> Figure {
 }
 
 /// An axis set by the outcomes, so that one wild network does not flatten every panel.
-pub fn observed_range<'a>(systems: impl IntoIterator<Item = &'a System>) -> [f64; 2] {
+pub fn observed_range<'a>(systems: impl IntoIterator<Item = &'a Contender>) -> [f64; 2] {
     let cases = systems.into_iter().flat_map(|system| system.cells(&INITS).concat());
     let reach = cases.map(|case| case.observed_departure().abs()).fold(0.0, f64::max);
     [-reach, reach]
 }
 
 /// One case a year. The inits' references differ very slightly, so the earliest's is taken.
-pub fn outcomes(system: &System, target: CalendarMonth) -> BTreeMap<i32, Case> {
+pub fn outcomes(system: &Contender, target: CalendarMonth) -> BTreeMap<i32, Case> {
     let cases = INITS.iter().rev().flat_map(|init| system.cases(*init, target));
     cases.map(|case| (case.year, *case)).collect()
 }

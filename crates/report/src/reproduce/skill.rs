@@ -6,8 +6,9 @@ use pipeline::paper_networks;
 
 use super::layout::{ACC, Figure, RMSE, estimate, exactly, period, table};
 use super::published::{INITS, TARGETS, network};
-use super::systems::{System, Systems};
-use crate::chart::{Pen, number, reliability};
+use super::systems::{Contender, Systems};
+use crate::chart::{Pen, reliability};
+use crate::words::number;
 
 pub fn section(systems: &Systems) -> Markup {
     html! {
@@ -39,7 +40,7 @@ fn by_target(name: &str, systems: &Systems, years: Years, with_published: bool) 
 }
 
 fn february(systems: &Systems) -> Markup {
-    let ranges = |system: &System| {
+    let ranges = |system: &Contender| {
         let scores = TARGETS.map(|target| system.within(systems.recent).scores(INITS[0], target));
         let range = |mut values: Vec<f64>| {
             values.sort_by(f64::total_cmp);
@@ -67,7 +68,7 @@ fn february(systems: &Systems) -> Markup {
 
 fn correlations(systems: &Systems) -> Markup {
     let main = systems.main(systems.whole);
-    let [tables, screened, nested, persistence] = main.each_ref().map(System::label);
+    let [tables, screened, nested, persistence] = main.each_ref().map(Contender::label);
     let rows = paper_networks().iter().map(|net| {
         let [tables, screened, nested, persistence] =
             main.each_ref().map(|s| s.scores(net.init, net.target).acc);

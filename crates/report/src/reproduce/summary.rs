@@ -6,7 +6,7 @@ use verify::Estimate;
 
 use super::layout::{estimate, exactly, p_value, period, table};
 use super::published::{INITS, MEMBERS};
-use super::systems::{System, Systems};
+use super::systems::{Contender, Systems};
 
 pub fn section(systems: &Systems, members: usize) -> Markup {
     let (recent, whole) = (period(systems.recent), period(systems.whole));
@@ -67,7 +67,7 @@ fn rows(systems: &Systems) -> Vec<(String, Vec<Markup>)> {
         let row = [exactly(mean)].into_iter().chain([Estimate::default(); 4]);
         (name.to_owned(), row.map(estimate).collect())
     };
-    let ours = |system: &System| {
+    let ours = |system: &Contender| {
         let [whole, recent] =
             [systems.whole, systems.recent].map(|y| system.within(y).mean_skill(&INITS));
         let row = [whole.acc, recent.acc, recent.rmse, recent.msss, recent.crpss];

@@ -11,7 +11,7 @@ use crate::chart::{Group, Pen};
 
 /// One method under one protocol.
 #[derive(Clone)]
-pub struct System {
+pub struct Contender {
     name: String,
     pub pen: Pen,
     pub in_sample: bool,
@@ -21,7 +21,7 @@ pub struct System {
     cells: BTreeMap<(CalendarMonth, CalendarMonth), Vec<Case>>,
 }
 
-impl System {
+impl Contender {
     fn new<'a>(name: &str, pen: Pen, forecasts: impl Iterator<Item = &'a Forecast>) -> Self {
         let mut system = Self {
             name: name.to_owned(),
@@ -116,17 +116,17 @@ impl System {
 
 pub struct Systems {
     /// The paper's own regions and networks.
-    pub tables: System,
+    pub tables: Contender,
     /// The same, trained on 70% and on 80% of each sample.
-    pub subsampled: [System; 2],
+    pub subsampled: [Contender; 2],
     /// Regions screened on all years.
-    pub screened: System,
+    pub screened: Contender,
     /// Regions screened in each fold.
-    pub nested: System,
-    pub persistence: System,
+    pub nested: Contender,
+    pub persistence: Contender,
     /// The mean of the coupled systems.
-    pub coupled: System,
-    pub coupled_members: Vec<System>,
+    pub coupled: Contender,
+    pub coupled_members: Vec<Contender>,
     /// The paper's two periods, cut to the years in which its networks have all their inputs.
     pub recent: Years,
     pub whole: Years,
@@ -139,7 +139,7 @@ impl Systems {
     ) -> Self {
         let system = |name: &str, pen, method: Method, protocol| {
             let own = forecasts.clone().filter(|f| f.method == method && f.protocol == protocol);
-            System { stamp, ..System::new(name, pen, own) }
+            Contender { stamp, ..Contender::new(name, pen, own) }
         };
         let paper = |name, protocol| system(name, Pen::RED, Method::PAPER, protocol);
         let nested = |name: &str, pen, method| system(name, pen, method, Protocol::Nested);
@@ -165,7 +165,7 @@ impl Systems {
     }
 
     /// The four that most figures show.
-    pub fn main(&self, years: Years) -> [System; 4] {
+    pub fn main(&self, years: Years) -> [Contender; 4] {
         [&self.tables, &self.screened, &self.nested, &self.persistence].map(|s| s.within(years))
     }
 }

@@ -10,7 +10,7 @@ use crate::{Result, Store, packed};
 
 /// One month's map on the working grid.
 #[derive(Debug, Clone, Copy)]
-pub struct Frame<'a> {
+pub struct NewFrame<'a> {
     pub month: Month,
     pub grid: &'a Grid,
     pub map: &'a [f32],
@@ -49,7 +49,7 @@ impl FrameBatch {
         &mut self,
         input: &InputKey,
         product: &str,
-        frame: Frame<'_>,
+        frame: NewFrame<'_>,
     ) -> Result<Stored> {
         let (input, month) = (input.to_string(), frame.month.to_string());
         let grid_hash = Sha256::digest(postcard::to_stdvec(frame.grid)?);

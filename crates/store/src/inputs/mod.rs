@@ -7,7 +7,7 @@ mod load;
 mod series;
 mod snapshots;
 
-pub use frames::{Frame, FrameBatch};
+pub use frames::{FrameBatch, NewFrame};
 pub use key::InputKey;
 pub use snapshots::{Manifest, Snapshot, SnapshotId};
 

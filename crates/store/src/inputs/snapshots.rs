@@ -6,7 +6,7 @@ use serde::Deserialize;
 use sqlx::PgExecutor;
 use sqlx::types::Json;
 
-use super::{Frame, InputKey};
+use super::{InputKey, NewFrame};
 use crate::{Error, Result, Store, changes};
 
 pub type SnapshotId = i64;
@@ -44,7 +44,7 @@ impl Store {
         for (input, field, poles) in fields {
             for (month, map) in field.iter().collect::<Vec<_>>() {
                 let poles = poles.get(&month).copied();
-                let frame = Frame { month, grid: field.grid(), map, poles };
+                let frame = NewFrame { month, grid: field.grid(), map, poles };
                 manifest.frames.insert(batch.put(&input, &field.product, frame).await?.id);
             }
         }

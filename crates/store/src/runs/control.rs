@@ -70,7 +70,8 @@ impl Store {
             return Err(Error::WrongState { run, state, action: "retried" });
         }
         sqlx::query(
-            "update runs set state = 'waiting', error = null, finished_at = null, pruned = false
+            "with starts as (delete from job_starts where run = $1)
+             update runs set state = 'waiting', error = null, finished_at = null, pruned = false
              where id = $1",
         )
         .bind(run)

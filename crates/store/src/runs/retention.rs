@@ -21,6 +21,7 @@ pub(super) async fn prune(connection: &mut PgConnection) -> Result<()> {
              returning id
          ),
          folds as (delete from folds where run in (select id from expired)),
+         starts as (delete from job_starts where run in (select id from expired)),
          surveys as (delete from surveys where run in (select id from expired))
          delete from hindcasts where run in (select id from expired)",
     )

@@ -175,14 +175,11 @@ impl Store {
 }
 
 /// Updates a run's counts, enqueues its last step once every fold is fitted, and commits.
-///
-/// The commit does not wait for the disk, since other workers wait for it. If a crash loses it, the
-/// later end of its job is lost too, and the step is repeated.
 async fn count_progress(mut transaction: Transaction<'_, Postgres>, run: &RunRecord) -> Result<()> {
     let complete = sqlx::query_scalar(
         "update runs set (folds, screened, fitted) = (
              select count(*), count(f.screened), count(f.fitted) from folds f where run = $1
-         ) from set_config('synchronous_commit', 'off', true) where id = $1 returning fitted = folds",
+         ) where id = $1 returning fitted = folds",
     )
     .bind(run.id)
     .fetch_one(&mut *transaction)

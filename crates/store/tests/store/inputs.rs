@@ -57,3 +57,11 @@ async fn the_sample_and_real_data_never_mix() {
     assert!(matches!(store.start_cycle(&manifest, false).await, Err(Error::SecondIndex { .. })));
     assert!(store.check_index_product("Another", true).await.is_err());
 }
+
+#[tokio::test]
+async fn a_schema_of_the_same_number_but_other_contents_is_refused() {
+    let store = TestDatabase::new().await.store;
+    let change = "update _sqlx_migrations set checksum = '' where version = 2";
+    sqlx::query(change).execute(store.pool()).await.unwrap();
+    assert!(matches!(store.migrate().await, Err(Error::OtherSchema(2))));
+}

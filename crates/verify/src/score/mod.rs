@@ -14,8 +14,9 @@ pub use self::reliability::ReliabilityBin;
 pub use self::roc::RocPoint;
 use self::table::{Listed, score_table};
 use crate::draws::Draws;
+use crate::estimate::CONFIDENCE;
 use crate::sample::Sample;
-use crate::{Bootstrap, CONFIDENCE, Case, Estimate, Phase};
+use crate::{Bootstrap, Case, Estimate, Phase};
 
 score_table! {
     /// Every score of a set of forecasts. Forecast and outcome are taken as departures from the

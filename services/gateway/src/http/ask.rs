@@ -43,13 +43,14 @@ impl Ask {
     ) -> Result<Response, Problem> {
         let ask = Arc::new(self);
         let address = ask.uri.path_and_query().map_or("/", |address| address.as_str());
+        let in_line = ask.app.turns.line_up(effort, ask.client).await?;
         let rendering = async {
-            let turn = ask.app.turns.take(effort, ask.client).await?;
+            let turn = ask.app.turns.take(effort).await?;
             let (ask, span) = (ask.clone(), tracing::Span::current());
             let work = move || {
                 let _request = span.enter();
                 // Held to the end even if the caller hangs up, since the work goes on.
-                let _turn = turn;
+                let _turn = (in_line, turn);
                 let document = render(&ask, ask.catalogue().ok_or_else(|| ask.not_ready())?)?;
                 Ok(Prepared::new(document))
             };

@@ -16,6 +16,9 @@ const LINES: usize = 256;
 /// How long a request waits for its turn before it is turned away.
 const PATIENCE: Duration = Duration::from_secs(15);
 
+/// It lasts for as long as it is kept.
+type Turn = OwnedSemaphorePermit;
+
 #[derive(Clone, Copy)]
 pub enum Effort {
     Light,
@@ -51,26 +54,27 @@ impl Turns {
         &self.lines[self.dealer.hash_one(client) as usize % LINES]
     }
 
-    /// The turn lasts for as long as the result is kept.
-    pub async fn take(
-        &self,
-        effort: Effort,
-        client: Client,
-    ) -> Result<Vec<OwnedSemaphorePermit>, Problem> {
-        let queues = match effort {
-            Effort::Light => vec![&self.light],
-            Effort::Heavy => vec![self.line_of(client), &self.heavy],
-        };
-        let waiting = async {
-            let mut turn = Vec::new();
-            for queue in queues {
-                turn.push(queue.clone().acquire_owned().await.expect("no queue is ever closed"));
-            }
-            turn
-        };
-        let turn = tokio::time::timeout(PATIENCE, waiting).await;
-        turn.map_err(|_| Problem::unavailable("Too many replies are being computed."))
+    /// Waits for the client's other heavy replies. This comes before the request joins any other for
+    /// the same address, whose client must not wait in this line.
+    pub async fn line_up(&self, effort: Effort, client: Client) -> Result<Option<Turn>, Problem> {
+        match effort {
+            Effort::Light => Ok(None),
+            Effort::Heavy => wait_in(self.line_of(client)).await.map(Some),
+        }
     }
+
+    pub async fn take(&self, effort: Effort) -> Result<Turn, Problem> {
+        match effort {
+            Effort::Light => wait_in(&self.light).await,
+            Effort::Heavy => wait_in(&self.heavy).await,
+        }
+    }
+}
+
+async fn wait_in(queue: &Arc<Semaphore>) -> Result<Turn, Problem> {
+    let turn = tokio::time::timeout(PATIENCE, queue.clone().acquire_owned()).await;
+    let turn = turn.map_err(|_| Problem::unavailable("Too many replies are being computed."))?;
+    Ok(turn.expect("no queue is ever closed"))
 }
 
 #[cfg(test)]
@@ -88,9 +92,9 @@ mod tests {
         let other = clients.find(|c| !Arc::ptr_eq(turns.line_of(*c), turns.line_of(greedy)));
         let is_ready = |effort, client| {
             let context = &mut Context::from_waker(Waker::noop());
-            pin!(turns.take(effort, client)).poll(context).is_ready()
+            pin!(turns.line_up(effort, client)).poll(context).is_ready()
         };
-        let held = turns.take(Effort::Heavy, greedy).await.unwrap();
+        let held = turns.line_up(Effort::Heavy, greedy).await.unwrap();
         assert!(!is_ready(Effort::Heavy, greedy));
         assert!(is_ready(Effort::Heavy, other.unwrap()) && is_ready(Effort::Light, greedy));
         drop(held);

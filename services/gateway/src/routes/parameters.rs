@@ -3,7 +3,7 @@
 use axum::http::{Uri, header};
 use climate::CalendarTarget;
 use pipeline::{Method, Protocol};
-use report::reply::{Bounded, Page, Probability, Threshold};
+use report::reply::{Bounded, Portion, Probability, Threshold};
 use report::{Format, Reply};
 use serde::Deserialize;
 use utoipa::IntoParams;
@@ -44,7 +44,7 @@ pub struct Paging {
 impl Paging {
     /// Cuts a list down to the page asked for. A file cannot say that it is only a part, so it is
     /// never cut unasked.
-    pub fn cut<T>(&self, uri: &Uri, items: &mut Vec<T>) -> Result<Page, Problem> {
+    pub fn cut<T>(&self, uri: &Uri, items: &mut Vec<T>) -> Result<Portion, Problem> {
         let (total, offset) = (items.len(), self.offset.unwrap_or(0) as usize);
         let limit = match self.limit {
             Some(limit @ 1..=LARGEST_PAGE) => limit,
@@ -73,11 +73,11 @@ impl Paging {
                 kept.flat_map(|pair| [pair, "&"]).collect::<String>()
             )
         });
-        Ok(Page { total, offset, next })
+        Ok(Portion { total, offset, next })
     }
 }
 
-pub fn link_next(document: Document, page: &Page) -> Document {
+pub fn link_next(document: Document, page: &Portion) -> Document {
     document
         .with_text(header::LINK, page.next.as_ref().map(|next| format!("<{next}>; rel=\"next\"")))
 }

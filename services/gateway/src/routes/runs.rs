@@ -238,6 +238,7 @@ pub fn describe(run: &RunRecord) -> RunReply {
         fitted: run.fitted,
         error: run.error.clone(),
         created_at: run.created_at,
+        started_at: run.started_at,
         finished_at: run.finished_at,
         results,
     }

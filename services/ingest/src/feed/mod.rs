@@ -52,8 +52,9 @@ pub(crate) enum Age {
     Dormant,
 }
 
-pub(crate) fn month_of(time: DateTime<Utc>) -> Month {
-    month(time.year(), time.month())
+/// Whether a provider may still add or revise this month.
+pub(crate) fn is_recent(month: Month, now: DateTime<Utc>) -> bool {
+    Month::containing(now) - month <= RECENT_MONTHS
 }
 
 fn digits(month: Month) -> String {
@@ -76,13 +77,15 @@ impl Feed {
     /// The month that it should have reached by now.
     pub fn expected(&self, now: DateTime<Utc>) -> Month {
         match self.entry.upkeep {
-            Upkeep::Due { months, day } => month_of(now) - months - i32::from(now.day() < day),
+            Upkeep::Due { months, day } => {
+                Month::containing(now) - months - i32::from(now.day() < day)
+            }
             Upkeep::Ended(..) => self.last(now),
         }
     }
 
     fn last(&self, now: DateTime<Utc>) -> Month {
-        let ended = month_of(now) - 1;
+        let ended = Month::containing(now) - 1;
         self.entry.last().map_or(ended, |last| last.min(ended))
     }
 
@@ -98,9 +101,8 @@ impl Feed {
             let path = template
                 .replace("{YYYYMM}", &digits(*months.start()))
                 .replace("{YYYY}", &months.start().year().to_string());
-            let recent = month_of(now) - *months.end() <= RECENT_MONTHS;
             let name = path.rsplit('/').next().unwrap_or_default().to_owned();
-            let age = if recent { Age::Recent } else { Age::Old };
+            let age = if is_recent(*months.end(), now) { Age::Recent } else { Age::Old };
             Item { name, paths: vec![path], months, model: None, age }
         };
         let years = (self.first.year()..=last.year())
@@ -113,7 +115,7 @@ impl Feed {
             Layout::Yearly(path) => years.map(|months| item(path, months)).collect(),
             Layout::Cds(_) => years.map(|months| item("era5.{YYYY}.nc", months)).collect(),
             Layout::Whole { path, .. } => vec![item(path, self.first..=last)],
-            Layout::Nmme => self.forecasts(month_of(now)),
+            Layout::Nmme => self.forecasts(Month::containing(now)),
         };
         items.retain(|item| !item.months.is_empty());
         items

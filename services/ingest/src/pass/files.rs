@@ -10,9 +10,9 @@ use climate::{Month, SST};
 use formats::{DataFiles, External, Location, MapSource, Named, Spelling};
 use store::{InputKey, Manifest, SourceState, Store};
 
-use crate::decode::{Frames, blocking};
 use crate::failure::printable;
-use crate::feed::{month, month_of};
+use crate::feed::month;
+use crate::frames::{FrameReader, blocking};
 
 #[derive(Debug, thiserror::Error)]
 pub(super) enum FileError {
@@ -105,7 +105,7 @@ impl LocalSource {
     }
 
     async fn read(&mut self, store: &Store, now: DateTime<Utc>) -> Result<Manifest, FileError> {
-        let (mut manifest, ended) = (Manifest::default(), month(0, 1)..=month_of(now) - 1);
+        let (mut manifest, ended) = (Manifest::default(), month(0, 1)..=Month::containing(now) - 1);
         let (product, newest) = match self.kind.clone() {
             Kind::Sample => {
                 store.check_index_product(formats::SAMPLE_PRODUCT, true).await?;
@@ -115,7 +115,7 @@ impl LocalSource {
             }
             Kind::Maps(source) => {
                 let source = MapSource { months: Some(ended), ..source };
-                let mut frames = Frames::open(source.clone()).await?;
+                let mut frames = FrameReader::open(source.clone()).await?;
                 self.check_product(store, &frames.product).await?;
                 let (mut batch, mut months) =
                     (store.begin_frames().await?, BTreeSet::<Month>::new());
@@ -123,13 +123,14 @@ impl LocalSource {
                     && !some.is_empty()
                 {
                     for frame in some {
-                        manifest.frames.insert(frames.put(&frame, &mut batch).await?);
+                        manifest.frames.insert(frames.store(&frame, &mut batch).await?);
                         months.extend(source.counts(&frame).then_some(frame.month));
                     }
                 }
                 source.check_not_empty(months.len())?;
                 if self.state.required {
-                    formats::check_years(months.iter().copied(), &source.location)?;
+                    formats::check_years(months.iter().copied())
+                        .map_err(|few| few.at(&source.location.path))?;
                 }
                 batch.commit().await?;
                 (Some(frames.product), months.last().copied())
@@ -146,7 +147,7 @@ impl LocalSource {
                 let at = location.clone();
                 let mut dmi = blocking(move || formats::read_series("dmi", &at, spelling)).await?;
                 dmi.values.retain(|month| ended.contains(&month));
-                formats::check_years(dmi.values.months(), &location)?;
+                formats::check_years(dmi.values.months()).map_err(|few| few.at(&location.path))?;
                 self.check_product(store, &dmi.product).await?;
                 manifest.series.insert(store.put_series(&InputKey::Observed, &dmi).await?.id);
                 (Some(dmi.product), dmi.values.months().next_back())

@@ -1,10 +1,8 @@
 //! The end of a pass: a snapshot for the predictor, and each source's state for everyone.
 
-use std::collections::BTreeSet;
-
 use chrono::{DateTime, Utc};
 use climate::Month;
-use formats::limits::FEWEST_YEARS;
+use formats::check_years;
 use store::{Manifest, SourceState};
 
 use super::due::DAY;
@@ -27,10 +25,9 @@ impl Ingest {
     pub(super) async fn publish(&self, memory: &Memory, now: DateTime<Utc>) -> store::Result<bool> {
         let holdings = self.holdings(now).await?;
         let states = self.report(&memory.local, &holdings, now).await?;
-        if holdings
-            .iter()
-            .any(|sst| sst.feed.required() && !(sst.is_complete() && long_enough(sst)))
-        {
+        if holdings.iter().any(|sst| {
+            sst.feed.required() && !(sst.is_complete() && check_years(sst.months()).is_ok())
+        }) {
             return Ok(false);
         }
         let current = self.store.newest_snapshot().await?;
@@ -84,8 +81,11 @@ impl Ingest {
             local.iter().map(|source| source.state.clone()).collect();
         for feed in holdings {
             let mut state = feed.state(now);
-            if state.required && feed.is_complete() && !long_enough(feed) {
-                state.error = Some(format!("has too few years: a forecast needs {FEWEST_YEARS}"));
+            if state.required
+                && feed.is_complete()
+                && let Err(too_few) = check_years(feed.months())
+            {
+                state.error = Some(too_few.to_string());
             }
             if let (Supplies::CrossCheck, Some(published)) =
                 (feed.feed.entry.supplies, feed.published_index())
@@ -107,7 +107,7 @@ impl Ingest {
             metrics::gauge!("iod_source_failing", "source" => name.clone())
                 .set(u8::from(error.is_some()));
             if let Some(newest) = newest {
-                let behind = crate::feed::month_of(now) - *newest;
+                let behind = Month::containing(now) - *newest;
                 metrics::gauge!("iod_source_age_months", "source" => name.clone()).set(behind);
             }
         }
@@ -115,8 +115,4 @@ impl Ingest {
         self.store.set_sources(&states).await?;
         Ok(states)
     }
-}
-
-fn long_enough(sst: &Holdings) -> bool {
-    sst.months().map(Month::year).collect::<BTreeSet<_>>().len() >= FEWEST_YEARS
 }

@@ -16,7 +16,7 @@ const FOLDER_PREFIX: &str = ".iod-download-";
 /// Longer than any pass may take.
 const ABANDONED_AFTER: Duration = Duration::from_secs(24 * 3600);
 
-/// Deletes the downloads that killed processes have left. Those of other users are not ours to delete.
+/// Deletes the downloads that killed processes have left. What cannot be deleted stays.
 pub(crate) fn sweep(scratch: &Path) {
     for entry in std::fs::read_dir(scratch).into_iter().flatten().flatten() {
         let age = || entry.metadata().ok()?.modified().ok()?.elapsed().ok();
@@ -86,7 +86,11 @@ async fn get_first_found(
 
 /// A file without its index or mask is a fault, not a file that has yet to appear.
 fn of_companion(kind: &str, failure: Failure) -> Failure {
-    Failure::Lasting(format!("its {kind}: {failure}"))
+    let message = format!("its {kind}: {failure}");
+    match failure {
+        Failure::Denied(_) => Failure::Denied(message),
+        _ => Failure::Lasting(message),
+    }
 }
 
 #[cfg(test)]

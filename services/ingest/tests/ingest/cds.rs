@@ -144,3 +144,14 @@ async fn a_refusal_shows_the_servers_words_and_is_not_tried_again() {
         assert_eq!((api.calls.lock().unwrap().len(), downloads.requests().len()), (1, 0));
     }
 }
+
+#[tokio::test]
+async fn a_year_is_fetched_again_until_it_was_fetched_as_final() {
+    let out = tempfile::tempdir().unwrap();
+    fetch(Mood::Willing, KEY, out.path()).await;
+    for (written, again) in [("2003-10", 1), ("2004-05", 0)] {
+        let file = std::fs::File::open(out.path().join("era5/era5.2003.nc")).unwrap();
+        file.set_modified(day(month(written), 9).into()).unwrap();
+        assert_eq!(fetch(Mood::Willing, KEY, out.path()).await.0.downloaded, again, "{written}");
+    }
+}

@@ -55,7 +55,7 @@ async fn a_file_that_is_not_what_it_should_be_is_reported_and_not_stored() {
         sst.grid().lons().iter().map(|lon| lon + 1.0).collect(),
     );
     let mut regridded = Field::new("", shifted.unwrap());
-    regridded.insert(new, sst.get(new).unwrap());
+    regridded.insert(new, sst.get(new).unwrap().to_vec());
     let mut half_zeros = ersst(&sst);
     half_zeros.variable("sst").values[400..].fill(0.0);
     let mut anomalies = ersst(&changed(&sst, |value| (value - 28.0) / 10.0));

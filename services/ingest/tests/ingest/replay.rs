@@ -49,7 +49,7 @@ impl Replay {
 
     fn revise(&mut self, month: Month, by: f32) {
         let revised = changed(&self.truth.sst.field, |value| value + by * (value - 20.0));
-        self.sst.insert(month, revised.get(month).unwrap());
+        self.sst.insert(month, revised.get(month).unwrap().to_vec());
         self.bench.server.put_ersst(&self.sst, month);
     }
 

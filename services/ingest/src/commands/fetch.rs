@@ -11,8 +11,8 @@ use futures::{StreamExt, stream};
 use crate::decode::decode;
 use crate::download::{Downloader, Patience, REQUESTS_PER_HOST, Version, http_date};
 use crate::failure::Failure;
-use crate::feed::{Age, Feed, Item, Layout, Supplies};
-use crate::retrieve::retrieve;
+use crate::feed::{Age, Feed, Item, Layout, Supplies, is_recent};
+use crate::retrieve::{retrieve, sweep};
 use crate::settings::FeedOptions;
 
 /// A feed is given up after so many of its files have failed.
@@ -43,6 +43,7 @@ pub async fn fetch(
     for feed in options.select(&DataFiles::default())? {
         let folder = out.join(feed.name());
         fs::create_dir_all(&folder).with_context(|| format!("cannot make {}", folder.display()))?;
+        sweep(&folder);
         let mut fetched =
             Fetched { feed: feed.name(), required: feed.required(), ..Fetched::default() };
         let items: Vec<Item> =
@@ -88,7 +89,9 @@ async fn save(
         .and_then(|metadata| metadata.modified())
         .ok()
         .map(DateTime::<Utc>::from);
-    if date.is_some() && item.age == Age::Old && matches!(feed.entry.layout, Layout::Cds(_)) {
+    // The Climate Data Store cannot answer "unchanged", so a year is kept once it was fetched as final.
+    let is_final = date.is_some_and(|date| !is_recent(*item.months.end(), date));
+    if is_final && matches!(feed.entry.layout, Layout::Cds(_)) {
         return Ok(false);
     }
     let last_modified = date.map(|date| date.format("%a, %d %b %Y %H:%M:%S GMT").to_string());

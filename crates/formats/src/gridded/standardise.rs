@@ -1,0 +1,176 @@
+//! Units, markers for missing values, and the values that a quantity can have.
+
+use std::ops::RangeInclusive;
+
+use super::Quantity;
+use crate::Problem;
+use crate::error::refuse;
+
+const GRAVITY: f32 = 9.806_65;
+const ZERO_CELSIUS: f32 = 273.15;
+/// Stand-ins for "missing" that files use without declaring them, such as HadISST's sea ice.
+const MARKERS: [f32; 7] = [-99.9, -99.99, -999.0, -999.9, -1000.0, -9999.0, -32_768.0];
+/// Up to this share of impossible values is left out. More means that the map is something else.
+const STRAY_SHARE: f64 = 0.01;
+/// A real map has hardly any exact zeros, and a failed download has many.
+const ZERO_SHARE: f64 = 0.2;
+/// Heights this many times above or below their level's are in other units than was thought.
+const OTHER_UNITS: f32 = 6.0;
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+enum Unit {
+    Standard,
+    Kelvin,
+    Geopotential,
+    Centimetres,
+    /// The values must tell.
+    Unstated,
+}
+
+/// Brings the maps of one variable to standard units, and refuses those that cannot be right.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Standardiser {
+    quantity: Quantity,
+    unit: Unit,
+    /// In hPa.
+    level: Option<f64>,
+    pub anomaly: bool,
+}
+
+impl Standardiser {
+    pub fn new(
+        quantity: Quantity,
+        units: &str,
+        description: &str,
+        level: Option<f64>,
+    ) -> Result<Self, Problem> {
+        let plain: String = units.chars().filter(|c| c.is_alphanumeric()).collect();
+        let plain = plain.trim_start_matches("degrees").trim_start_matches("degree");
+        let unit = match (quantity, plain.trim_start_matches("deg").trim_end_matches('s')) {
+            (Quantity::Other, _) => Unit::Standard,
+            (_, "" | "1" | "none" | "unknown" | "unitle") => Unit::Unstated,
+            (Quantity::Sst, "c" | "celsiu" | "celciu" | "celsiusscale" | "centigrade") => {
+                Unit::Standard
+            }
+            (Quantity::Sst, "k" | "kelvin" | "kelvinscale") => Unit::Kelvin,
+            (Quantity::Height, "m2s2" | "m²s²" | "jkg" | "jkg1") => Unit::Geopotential,
+            (Quantity::Height, "gpm" | "geopotentialmeter") => Unit::Standard,
+            (Quantity::Height | Quantity::SeaLevel, "m" | "meter" | "metre") => Unit::Standard,
+            (Quantity::SeaLevel, "cm" | "centimeter" | "centimetre") => Unit::Centimetres,
+            (Quantity::Sst, _) => refuse!("its units are \"{units}\", not °C or K"),
+            (Quantity::Height, _) => refuse!("its units are \"{units}\", not m or m² s⁻²"),
+            (Quantity::SeaLevel, _) => refuse!("its units are \"{units}\", not m or cm"),
+        };
+        let anomaly = description.contains("anom") || description.starts_with("ssta ");
+        Ok(Self { quantity, unit, level, anomaly })
+    }
+
+    /// Blanks markers and stray values, and converts the rest to standard units. Answers whether the
+    /// map has any values.
+    pub fn apply(&self, map: &mut [f32]) -> Result<bool, Problem> {
+        for value in map.iter_mut() {
+            let marker = MARKERS.iter().fold(false, |found, marker| found | (*value == *marker));
+            *value = if marker { f32::NAN } else { *value };
+        }
+        let count = |test: &dyn Fn(f32) -> bool| map.iter().filter(|value| test(**value)).count();
+        let Some(first) = map.iter().copied().find(|value| !value.is_nan()) else {
+            return Ok(false);
+        };
+        let present = map.iter().filter(|value| !value.is_nan()).count();
+        if present > 1 && map.iter().all(|value| *value == first || value.is_nan()) {
+            refuse!("has the value {first} everywhere, as failed downloads do");
+        }
+        if self.quantity == Quantity::Other {
+            return Ok(true);
+        }
+        if !self.anomaly && count(&|value| value == 0.0) as f64 > ZERO_SHARE * present as f64 {
+            let hint = if self.quantity == Quantity::Sst {
+                "; if they are land, give --sst-mask"
+            } else {
+                ""
+            };
+            refuse!("is partly filled with zeros, as failed downloads are{hint}");
+        }
+        let (scale, offset) = self.conversion(median(map))?;
+        let (possible, unit) = self.possible();
+        let mut strays = 0;
+        for value in map.iter_mut() {
+            let standard = *value * scale + offset;
+            strays += usize::from(standard < *possible.start() || standard > *possible.end());
+            *value = standard;
+        }
+        if strays == 0 {
+            return Ok(true);
+        }
+        if strays as f64 > STRAY_SHARE * present as f64 {
+            let example =
+                map.iter().find(|v| !v.is_nan() && !possible.contains(v)).unwrap_or(&first);
+            refuse!(
+                "has {strays} values outside {} to {} {unit}, such as {example}; check its units \
+                 and its missing value",
+                possible.start(),
+                possible.end()
+            );
+        }
+        map.iter_mut().filter(|v| !possible.contains(v)).for_each(|value| *value = f32::NAN);
+        Ok(true)
+    }
+
+    /// The scale and the offset that lead to standard units.
+    fn conversion(&self, median: f32) -> Result<(f32, f32), Problem> {
+        let usual = self.level.filter(|_| self.quantity == Quantity::Height && !self.anomaly);
+        // Near the ground a height may be anything around zero.
+        let usual = usual.filter(|hpa| *hpa < 950.0).map(standard_height);
+        let unit = match (self.unit, self.quantity, usual) {
+            (Unit::Unstated, Quantity::Sst, _) if median > 200.0 => Unit::Kelvin,
+            (Unit::Unstated, _, Some(usual)) if median > OTHER_UNITS * usual => Unit::Geopotential,
+            (unit, ..) => unit,
+        };
+        let (scale, offset) = match unit {
+            Unit::Kelvin if !self.anomaly => (1.0, -ZERO_CELSIUS),
+            Unit::Geopotential => (1.0 / GRAVITY, 0.0),
+            Unit::Centimetres => (0.01, 0.0),
+            _ => (1.0, 0.0),
+        };
+        let height = median * scale;
+        match usual {
+            Some(usual) if !(usual / OTHER_UNITS..usual * OTHER_UNITS).contains(&height) => {
+                refuse!(
+                    "has heights near {height:.0} m where about {usual:.0} m are expected; check its \
+                 units, or name its level with PATH#@LEVEL"
+                )
+            }
+            _ => Ok((scale, offset)),
+        }
+    }
+
+    fn possible(&self) -> (RangeInclusive<f32>, &'static str) {
+        match (self.quantity, self.anomaly) {
+            (Quantity::Sst, false) => (-5.0..=45.0, "°C"),
+            (Quantity::Sst, true) => (-20.0..=20.0, "°C"),
+            (Quantity::SeaLevel, _) => (-10.0..=10.0, "m"),
+            _ => (-2_000.0..=60_000.0, "m"),
+        }
+    }
+
+    /// What the sea in the DMI's boxes can be, in °C.
+    pub fn tropical(&self) -> RangeInclusive<f32> {
+        if self.anomaly { -10.0..=10.0 } else { 15.0..=40.0 }
+    }
+}
+
+/// The height of a pressure level in the standard atmosphere, roughly.
+fn standard_height(hpa: f64) -> f32 {
+    (44_330.8 * (1.0 - (hpa / 1013.25).powf(0.190_263))) as f32
+}
+
+/// Of a few hundred cells across a map that has values, which is enough to tell units apart.
+fn median(map: &[f32]) -> f32 {
+    let present =
+        |step| map.iter().copied().step_by(step).filter(|v| !v.is_nan()).collect::<Vec<_>>();
+    let mut sample = Some(present((map.len() / 251) | 1))
+        .filter(|s| !s.is_empty())
+        .unwrap_or_else(|| present(1));
+    let middle = sample.len() / 2;
+    *sample.select_nth_unstable_by(middle, f32::total_cmp).1
+}
