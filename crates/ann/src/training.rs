@@ -1,5 +1,7 @@
 //! Spreads the members of many tasks over threads and lanes.
 
+use std::cmp::Reverse;
+
 use fearless_simd::{Level, dispatch};
 use rayon::prelude::*;
 
@@ -48,9 +50,10 @@ pub(crate) fn train_with(
 /// The outcomes, in the order of the members.
 pub(crate) fn train_members(level: Level, max_steps: u32, members: &[Member]) -> Vec<Outcome> {
     let mut waiting: Vec<(usize, &Member)> = members.iter().enumerate().collect();
-    // A step costs what the largest member in the lanes needs, so like goes with like.
+    // A step costs what the largest member in the lanes needs, so like goes with like. The
+    // smallest come last, when lanes stand idle.
     waiting.sort_by_cached_key(|(_, member)| {
-        (member.settings.layers, member.examples.input_count(), member.sample.len())
+        (member.settings.layers, Reverse((member.examples.input_count(), member.sample.len())))
     });
     let shapes = waiting.chunk_by(|a, b| a.1.settings.layers == b.1.settings.layers);
     let queues: Vec<Queue> = shapes.map(Queue::new).collect();

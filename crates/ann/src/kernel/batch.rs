@@ -102,20 +102,15 @@ impl<S: Simd> Batch<S> {
         values
     }
 
-    /// Computes the gradient of the loss, and returns the size of its largest component.
+    /// Computes the gradient of the loss.
     #[inline(always)]
-    pub fn differentiate(&mut self) -> S::f32s {
+    pub fn differentiate(&mut self) {
         let mut first = 0;
         while first < self.groups {
             self.add_rows(&(first..self.groups.min(first + self.chunk)));
             first += self.chunk;
         }
         self.loss.conclude(self.simd, self.layers.last_mut().expect("there is an output"));
-        let mut steepest = S::f32s::splat(self.simd, 0.0);
-        for layer in &mut self.layers {
-            steepest = steepest.max(layer.complete_gradient(self.simd, self.decay));
-        }
-        steepest
     }
 
     /// Takes some groups of rows forwards and back.
@@ -142,11 +137,13 @@ impl<S: Simd> Batch<S> {
         products::differentiate(simd, first, &inputs, &lower);
     }
 
-    /// Takes one step against the gradient.
+    /// Takes one step against the gradient, and returns the size of its largest component.
     #[inline(always)]
-    pub fn descend(&mut self) {
+    pub fn descend(&mut self) -> S::f32s {
+        let mut steepest = S::f32s::splat(self.simd, 0.0);
         for layer in &mut self.layers {
-            layer.descend(self.simd);
+            steepest = steepest.max(layer.descend(self.simd, self.decay));
         }
+        steepest
     }
 }

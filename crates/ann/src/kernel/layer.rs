@@ -13,6 +13,7 @@ pub struct Layer<S: Simd> {
     pub weights: Vec<S::f32s>,
     /// The weights times log₂ e, because a hidden unit's activation is cheaper in base 2.
     pub in_base_two: Vec<S::f32s>,
+    /// Without the weight decay.
     pub gradient: Vec<S::f32s>,
     strides: Vec<Stride<S>>,
 }
@@ -34,38 +35,40 @@ impl<S: Simd> Layer<S> {
     /// Gives one lane its first weights, and zeros for the sources that it lacks.
     pub fn restart(&mut self, lane: usize, sources: usize, first: impl Iterator<Item = f32>) {
         self.strides.iter_mut().for_each(|stride| stride.restart(lane));
-        self.weights.iter_mut().chain(&mut self.in_base_two).for_each(|weight| weight[lane] = 0.0);
+        for buffer in [&mut self.weights, &mut self.in_base_two, &mut self.gradient] {
+            buffer.iter_mut().for_each(|value| value[lane] = 0.0);
+        }
         for (place, weight) in self.places(sources).zip(first) {
             self.weights[place][lane] = weight;
             self.in_base_two[place][lane] = weight * LOG2_E;
         }
     }
 
-    /// Adds the weight decay to the gradient, and returns the size of its largest component.
+    /// Takes one step against the gradient with its weight decay, and returns the size of that
+    /// gradient's largest component.
     #[inline(always)]
-    pub fn complete_gradient(&mut self, simd: S, decay: S::f32s) -> S::f32s {
-        let used = (self.sources + 1) * self.units;
-        let (of_biases, others) = self.gradient[..used].split_at_mut(self.units);
+    pub fn descend(&mut self, simd: S, decay: S::f32s) -> S::f32s {
+        let (used, zero) = ((self.sources + 1) * self.units, S::f32s::splat(simd, 0.0));
         // Two maxima take turns, so that neither waits for itself.
-        let mut steepest = [S::f32s::splat(simd, 0.0); 2];
-        for gradient in of_biases {
-            steepest = [steepest[1], steepest[0].max(gradient.abs())];
+        let mut steepest = [zero; 2];
+        for (places, decay) in [(0..self.units, zero), (self.units..used, decay)] {
+            let weights = self.weights[places.clone()].iter();
+            let weights = weights.zip(&mut self.in_base_two[places.clone()]);
+            let slopes = self.gradient[places.clone()].iter_mut().zip(&mut self.strides[places]);
+            for ((weight, in_base_two), (slot, stride)) in weights.zip(slopes) {
+                let gradient = weight.mul_add_precise(decay, *slot);
+                steepest = [steepest[1], steepest[0].max(gradient.abs())];
+                *slot = stride.descend(simd, *weight, gradient);
+                *in_base_two = *slot * LOG2_E;
+            }
         }
-        for (gradient, weight) in others.iter_mut().zip(&self.weights[self.units..]) {
-            *gradient = weight.mul_add_precise(decay, *gradient);
-            steepest = [steepest[1], steepest[0].max(gradient.abs())];
-        }
+        std::mem::swap(&mut self.weights, &mut self.gradient);
         steepest[0].max(steepest[1])
     }
 
-    #[inline(always)]
-    pub fn descend(&mut self, simd: S) {
-        let used = (self.sources + 1) * self.units;
-        let weights = self.weights[..used].iter_mut().zip(&mut self.in_base_two);
-        let slopes = self.gradient.iter().zip(&mut self.strides);
-        for ((weight, in_base_two), (gradient, stride)) in weights.zip(slopes) {
-            *weight = stride.descend(simd, *weight, *gradient);
-            *in_base_two = *weight * LOG2_E;
-        }
+    /// The weights before the step just taken. They lie where the spent gradient was, because a
+    /// buffer of their own would push the rows out of the fastest cache.
+    pub fn former_weights(&self) -> &[S::f32s] {
+        &self.gradient
     }
 }

@@ -75,22 +75,22 @@ pub(crate) fn drain<S: Simd>(simd: S, queue: &Queue<'_>, max_steps: u32) -> Vec<
 
         let converged = loop {
             step += 1;
-            let converged = batch.differentiate().simd_le(threshold);
+            batch.differentiate();
+            let converged = batch.descend().simd_le(threshold);
             if converged.any_true() || step - earliest >= u64::from(max_steps) {
                 break converged;
             }
-            batch.descend();
         };
         for (lane, slot) in lanes.iter_mut().enumerate() {
             let Some(running) = slot else { continue };
             let (steps, converged) = ((step - running.began) as u32, converged.test(lane));
             if converged || steps >= max_steps {
-                let weights = batch.read(running.member, |layer, at| layer.weights[at][lane]);
+                let weights =
+                    batch.read(running.member, |layer, at| layer.former_weights()[at][lane]);
                 outcomes.push((running.place, Outcome { weights, steps, converged }));
                 *slot = queue.take(step);
             }
         }
-        batch.descend();
     }
     outcomes
 }

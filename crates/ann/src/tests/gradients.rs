@@ -9,11 +9,16 @@ use crate::scaling::Examples;
 use crate::training::train_members;
 use crate::{Layers, Settings};
 
-fn kernel_gradient<S: Simd>(simd: S, member: &Member) -> Vec<f64> {
+/// The gradient, and the size of its largest component as the stopping rule sees it.
+fn kernel_gradient<S: Simd>(simd: S, member: &Member) -> (Vec<f64>, f64) {
     let mut batch = Batch::new(simd, member.settings.layers, [member].into_iter());
     batch.load(1, member);
     batch.differentiate();
-    widened(&batch.read(member, |layer, place| layer.gradient[place][1]))
+    let gradient = batch.read(member, |layer, place| {
+        let decay = if place < layer.units { 0.0 } else { member.settings.weight_decay };
+        layer.gradient[place][1] + decay * layer.weights[place][1]
+    });
+    (widened(&gradient), batch.descend()[1].into())
 }
 
 fn finite_differences(reference: &Reference, weights: &[f64]) -> Vec<f64> {
@@ -36,8 +41,10 @@ proptest! {
         let expected = finite_differences(&reference, &weights);
         let size = expected.iter().fold(1.0, |max, g| g.abs().max(max));
         assert_close(&reference.gradient(&weights), &expected, 1e-8 * size);
-        let kernel = dispatch!(Level::new(), simd => kernel_gradient(simd, &member));
+        let (kernel, steepest) = dispatch!(Level::new(), simd => kernel_gradient(simd, &member));
         assert_close(&kernel, &expected, 1e-5 * size);
+        let largest = expected.iter().fold(0.0, |max, g| g.abs().max(max));
+        assert_close(&[steepest], &[largest], 1e-5 * size);
     }
 }
 
