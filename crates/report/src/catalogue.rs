@@ -6,7 +6,7 @@ use climate::{AnomalyMaps, CalendarMonth, Field, Grid, Month};
 use formats::write::Provenance;
 use pipeline::{Forecast, Method, ObservedIndex, Protocol, Survey};
 
-use crate::reply::{Archive, Clock, Filter, List, OutlookReply, System};
+use crate::reply::{Archive, Clock, Filter, List, OutlookReply, System, TrackRecords};
 
 #[derive(Debug, Clone)]
 pub struct Catalogue {
@@ -15,6 +15,7 @@ pub struct Catalogue {
     pub sample: bool,
     pub index: Arc<ObservedIndex>,
     pub archive: Archive,
+    pub track_records: TrackRecords,
     /// Those of the default method come first.
     pub hindcasts: Arc<[Forecast]>,
     /// The hindcasts that are planned and not yet there.

@@ -8,7 +8,7 @@ use std::time::Duration;
 use chrono::Utc;
 use climate::CalendarMonth;
 use pipeline::{Forecast, Method, Survey};
-use report::reply::{Archive, Clock, Issue, Source, Sources, Status, System};
+use report::reply::{Archive, Clock, Issue, Source, Sources, Status, System, TrackRecords};
 use report::{AnomalyMap, Catalogue};
 use store::{HindcastSet, Published, Purpose, RunId, RunRecord, RunState, SourceState};
 
@@ -115,6 +115,7 @@ impl Loader {
         let sets = store.hindcast_sets().await?;
         Ok(Some(Catalogue {
             sample: snapshot.sample,
+            track_records: TrackRecords::new(&self.archive, &index),
             index: Arc::new(index),
             archive: self.archive.clone(),
             hindcasts: self.hindcasts(&sets, &method).await?,

@@ -1,6 +1,6 @@
 //! The scores of the outlooks that were really issued, kept apart from any hindcast.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use climate::{LEADS, Month, Years};
 use formats::row;
@@ -11,7 +11,7 @@ use utoipa::ToSchema;
 use verify::{Bootstrap, Case, Skill};
 
 use super::skill::{SKILL_COLUMNS, skill_cells};
-use super::{Hindcast, Issue};
+use super::{Archive, Hindcast, Issue};
 use crate::{Catalogue, Reply};
 
 const FORECASTS_LISTED: usize = 12 * 2 * LEADS;
@@ -29,7 +29,7 @@ pub struct IssuedScores {
     pub last_revision: IssuedRecord,
 }
 
-#[derive(Debug, Clone, Serialize, ToSchema)]
+#[derive(Debug, Clone, Default, Serialize, ToSchema)]
 pub struct IssuedRecord {
     /// The number of outlooks, whether or not their targets have been observed.
     pub outlooks: usize,
@@ -46,20 +46,35 @@ pub struct LeadSkill {
     pub skill: Skill,
 }
 
-impl IssuedScores {
-    pub fn new(catalogue: &Catalogue, method: Method) -> Self {
-        let (Catalogue { archive, index, .. }, provenance) = (catalogue, catalogue.provenance());
+/// Each method's first issues and last revisions. They are scored once per publication, so that no
+/// request's work grows with the archive.
+#[derive(Debug, Clone)]
+pub struct TrackRecords(BTreeMap<Method, [IssuedRecord; 2]>);
+
+impl TrackRecords {
+    pub fn new(archive: &Archive, index: &ObservedIndex) -> Self {
         let counts = |issue: &&Issue| {
             !issue.retrospective
                 && !issue.sample
                 && scale(&issue.outlook.index) == scale(&index.index)
         };
-        // Of the issues with one init, a map keeps the one that it is given last.
-        let by_init =
-            || archive.of(&method).filter(counts).map(|issue| (issue.outlook.init, issue));
-        let first_issue = IssuedRecord::new(by_init().collect(), index);
-        let last_revision = IssuedRecord::new(by_init().rev().collect(), index);
-        Self { provenance, method, first_issue, last_revision }
+        let score = |method: &Method| {
+            // Of the issues with one init, a map keeps the one that it is given last.
+            let by_init =
+                || archive.of(method).filter(counts).map(|issue| (issue.outlook.init, issue));
+            let issues = [by_init().collect(), by_init().rev().collect()];
+            (method.clone(), issues.map(|issues| IssuedRecord::new(issues, index)))
+        };
+        let methods: BTreeSet<_> = archive.all().map(|issue| &issue.outlook.method).collect();
+        Self(methods.into_iter().map(score).collect())
+    }
+}
+
+impl IssuedScores {
+    pub fn new(catalogue: &Catalogue, method: Method) -> Self {
+        let [first_issue, last_revision] =
+            catalogue.track_records.0.get(&method).cloned().unwrap_or_default();
+        Self { provenance: catalogue.provenance(), method, first_issue, last_revision }
     }
 
     fn records(&self) -> [(&'static str, &IssuedRecord); 2] {

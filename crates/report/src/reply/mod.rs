@@ -21,7 +21,7 @@ pub use filter::{Filter, List, System};
 pub use hindcasts::{Hindcast, Hindcasts};
 pub use index::IndexReply;
 pub use issue::{Clock, DEFAULT_GRACE_DAYS, Issue, Status};
-pub use issued::{IssuedRecord, IssuedScores};
+pub use issued::{IssuedRecord, IssuedScores, TrackRecords};
 pub use operations::{RunReply, Runs, Source, Sources};
 pub use outlook::{OutlookReply, TargetReply};
 pub use portion::Portion;
