@@ -10,7 +10,7 @@ from inputs import Bench
 from measure import header, row, run
 from stack import Stack
 
-ROUNDS = 5
+ROUNDS = 9
 ENDED = "select from runs where id = 1 and finished_at is not null"
 # What the services fit beside the blend.
 BESIDE = "--beside=oscillator,ridge,networks,damped-persistence,coupled,persistence,climatology"
@@ -63,12 +63,14 @@ def time_both(bench: Bench) -> None:
         with Stack(bench) as stack:
             stack.ingest(*files)
             stack.stop("ingest")
-            cycles = [one_cycle(stack, number, members) for number in range(rounds)]
-        same = all(served["targets"] == direct["targets"] for _, served in cycles)
-        assert same, "the services give other numbers"
-        through = median(seconds for seconds, _ in cycles)
-        alone = median(run([bench.iod, *hindcast]).seconds for _ in range(rounds))
-        row(name, through, alone, through / alone)
+            # They take turns, so that both meet the same load on the machine.
+            times = []
+            for number in range(rounds):
+                seconds, served = one_cycle(stack, number, members)
+                assert served["targets"] == direct["targets"], "the services give other numbers"
+                alone = run([bench.iod, *hindcast]).seconds
+                times.append((seconds, alone, seconds / alone))
+        row(name, *map(median, zip(*times, strict=True)))
 
     header("Fitting ERSST's folds", "One trainer of one thread, s", "Two, s", "Ratio")
     with Stack(bench) as stack:

@@ -4,14 +4,18 @@ use std::time::Duration;
 use graphile_worker::WorkerUtils;
 use sqlx::migrate::{Migration, Migrator};
 use sqlx::postgres::PgPoolOptions;
-use sqlx::{Executor, PgPool};
+use sqlx::{Connection, Executor, PgPool};
 
 use crate::{Error, Result};
 
 const MAX_CONNECTIONS: u32 = 8;
 const ACQUIRE_TIMEOUT: Duration = Duration::from_secs(5);
-/// A client that is frozen or cut off must not keep its locks, ours or the job engine's.
-const SESSION: &str = "set idle_in_transaction_session_timeout = '15s'";
+/// A connection that has just answered is not pinged before its next query.
+const TRUSTED_FOR: Duration = Duration::from_millis(200);
+/// A client that is frozen or cut off must not keep its locks, ours or the job engine's. And our
+/// queries go by keys, so planning each for its values would cost more than running it.
+const SESSION: &str =
+    "set idle_in_transaction_session_timeout = '15s'; set plan_cache_mode = force_generic_plan";
 
 /// The database. Clones share one pool of connections.
 #[derive(Debug, Clone)]
@@ -25,6 +29,15 @@ impl Store {
         let options = PgPoolOptions::new()
             .max_connections(MAX_CONNECTIONS)
             .acquire_timeout(ACQUIRE_TIMEOUT)
+            .test_before_acquire(false)
+            .before_acquire(|connection, state| {
+                Box::pin(async move {
+                    if state.idle_for > TRUSTED_FOR {
+                        connection.ping().await?;
+                    }
+                    Ok(true)
+                })
+            })
             .after_connect(|connection, _| {
                 Box::pin(async { connection.execute(SESSION).await.map(drop) })
             });

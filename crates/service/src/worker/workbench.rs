@@ -2,6 +2,7 @@
 
 use std::convert::Infallible;
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, LazyLock};
 use std::time::{Duration, Instant};
 
@@ -36,10 +37,16 @@ static THREADS: LazyLock<ThreadPool> = LazyLock::new(|| {
     pool.build().expect("threads can be started")
 });
 
+/// More jobs than threads, so that those do not idle while results are stored.
+fn slots() -> usize {
+    (2 * THREADS.current_num_threads()).min(MAX_JOBS_AT_ONCE)
+}
+
 pub struct Workbench {
     pub store: Store,
     /// Tells this process's starts of a job from those of processes that have died.
     process: String,
+    jobs_ended: AtomicUsize,
     snapshots: Cache<Inputs>,
     runs: Cache<Run>,
 }
@@ -61,14 +68,13 @@ impl Workbench {
         let bench = Arc::new(Self {
             store,
             process: format!("{:016x}", rand::random::<u64>()),
+            jobs_ended: AtomicUsize::new(0),
             snapshots: Cache::new(CACHED_SNAPSHOTS),
             runs: Cache::new(CACHED_RUNS),
         });
-        // More jobs than threads, so that those do not idle while results are stored.
-        let slots = (2 * THREADS.current_num_threads()).min(MAX_JOBS_AT_ONCE);
         let lease = Duration::from_secs(settings.lease);
         let working = work(&bench.store, lease, shutdown, |options| {
-            configure(options.concurrency(slots).add_extension(bench.clone()))
+            configure(options.concurrency(slots()).add_extension(bench.clone()))
         });
         tokio::select! {
             outcome = working => outcome?,
@@ -129,8 +135,10 @@ impl Workbench {
         };
         let span = tracing::info_span!("job", run = job.run, step = %job.step);
         let outcome = performing.instrument(span).await;
-        // The next poll stands in for a lost notice.
-        _ = self.store.wake_workers().await;
+        // One notice sends every slot for a job, and the next poll stands in for a lost one.
+        if self.jobs_ended.fetch_add(1, Ordering::Relaxed).is_multiple_of(slots() / 2) {
+            _ = self.store.wake_workers().await;
+        }
         outcome
     }
 
