@@ -47,14 +47,17 @@ def networks(bench: Bench) -> None:
             row(problem.name(), round(result[0] / MEMBERS), *results[-1])
         row("Geometric mean", "", *map(geometric_mean, zip(*results, strict=True)))
 
-        header("Every third network, with", "Ours", "JAX", "× JAX")
+        header("Every third network, with", "Steps", "Ours", "JAX", "× JAX")
         for size, larger in [
+            ("Its own size", problems[::3]),
             ("10 × the members", [problem.with_tenfold_members() for problem in problems[::3]]),
             ("10 × the rows", [problem.with_tenfold_rows() for problem in problems[::3]]),
         ]:
-            ours = geometric_mean(time_ours(bench, problem)[0] for problem in larger)
+            timed = [time_ours(bench, problem) for problem in larger]
+            ours = geometric_mean(time for time, _ in timed)
+            steps = geometric_mean(result[0] for _, result in timed) / larger[0].members
             jax = geometric_mean(time_jax(larger))
-            row(size, ours, jax, jax / ours)
+            row(size, round(steps), ours, jax, jax / ours)
 
 
 def whole_hindcast(bench: Bench) -> None:

@@ -21,6 +21,11 @@ pub(crate) enum Format {
     Text,
 }
 
+enum Packing {
+    Gzip,
+    Zip,
+}
+
 /// A file ready to read. A gzipped or zipped one is unpacked to a temporary file that lives as long.
 pub(crate) struct Container {
     pub format: Format,
@@ -35,10 +40,10 @@ impl Container {
             refuse!("is not a regular file");
         }
         let mut file = File::open(path)?;
-        let (mut file, unpacked) = match head_of(&mut file)?[..] {
-            [0x1f, 0x8b, ..] => unpack(MultiGzDecoder::new(file))?,
-            [b'P', b'K', 3, 4, ..] => unzip(file)?,
-            _ => (file, None),
+        let (mut file, unpacked) = match packing_of(&head_of(&mut file)?) {
+            Some(Packing::Gzip) => unpack(MultiGzDecoder::new(file))?,
+            Some(Packing::Zip) => unzip(file)?,
+            None => (file, None),
         };
         let (format, bytes) = (format_of(&head_of(&mut file)?)?, file.metadata()?.len());
         if bytes > limits::FILE_BYTES {
@@ -103,6 +108,27 @@ fn head_of(file: &mut File) -> io::Result<Vec<u8>> {
     Ok(head)
 }
 
+/// What a gridded file is, for whoever has only its first bytes.
+pub fn gridded_format(head: &[u8]) -> Result<&'static str, Problem> {
+    Ok(match packing_of(head) {
+        Some(Packing::Gzip) => "gzip",
+        Some(Packing::Zip) => "ZIP",
+        None => match format_of(head)? {
+            Format::ClassicNetCdf | Format::NetCdf4 => "NetCDF",
+            Format::Grib2 => "GRIB2",
+            Format::Text => refuse!("is neither NetCDF nor GRIB2"),
+        },
+    })
+}
+
+fn packing_of(head: &[u8]) -> Option<Packing> {
+    match head {
+        [0x1f, 0x8b, ..] => Some(Packing::Gzip),
+        [b'P', b'K', 3, 4, ..] => Some(Packing::Zip),
+        _ => None,
+    }
+}
+
 fn format_of(head: &[u8]) -> Result<Format, Problem> {
     Ok(match head {
         [] => refuse!("is empty"),
@@ -110,7 +136,7 @@ fn format_of(head: &[u8]) -> Result<Format, Problem> {
         [0x89, b'H', b'D', b'F', ..] => Format::NetCdf4,
         [b'G', b'R', b'I', b'B', _, _, _, 2, ..] => Format::Grib2,
         [b'G', b'R', b'I', b'B', _, _, _, 1, ..] => refuse!("is GRIB1; convert it to NetCDF"),
-        [0x1f, 0x8b, ..] | [b'P', b'K', 3, 4, ..] => refuse!("is packed twice; unpack it"),
+        _ if packing_of(head).is_some() => refuse!("is packed twice; unpack it"),
         [0xd0, 0xcf, 0x11, 0xe0, ..] => refuse!("is a workbook; save the sheet as CSV"),
         _ if head.trim_ascii_start().starts_with(b"<") => refuse!("is a web page, not data"),
         _ => Format::Text,

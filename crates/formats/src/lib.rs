@@ -19,6 +19,7 @@ mod series;
 mod table;
 pub mod write;
 
+pub use container::gridded_format;
 pub use coupled::{Systems, read_coupled};
 pub use data_files::{DataFiles, check_years};
 pub use error::{Error, Problem};

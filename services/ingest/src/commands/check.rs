@@ -105,11 +105,8 @@ async fn peek(downloader: &Downloader, feed: &Feed, item: &Item) -> Result<Strin
     let head = tempfile::NamedTempFile::new()?;
     let transfer = Transfer::head_of(feed.url(&item.paths[0]));
     let version = downloader.get(&transfer, head.path()).await?.unwrap_or_default();
-    let format = match tokio::fs::read(head.path()).await?.as_slice() {
-        [b'C', b'D', b'F', ..] | [0x89, b'H', b'D', b'F', ..] => "NetCDF",
-        [0x1f, 0x8b, ..] => "gzip",
-        _ => return Err(Failure::Lasting("is neither NetCDF nor gzip".to_owned())),
-    };
+    let format = formats::gridded_format(&tokio::fs::read(head.path()).await?)
+        .map_err(|problem| Failure::Lasting(problem.to_string()))?;
     let size =
         version.bytes.map(|bytes| format!(", {:.0} MB", bytes as f64 / 1e6)).unwrap_or_default();
     let date =
