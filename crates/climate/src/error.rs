@@ -12,6 +12,8 @@ pub enum Error {
         "the data have too few years of {month} in the base period {base}; choose a base within {data}"
     )]
     BaseNotCovered { month: CalendarMonth, base: Years, data: Years },
+    #[error("the data of {data} have under three years of {month}, too few to tell what is normal")]
+    TooShortForAnomalies { month: CalendarMonth, data: Years },
     #[error("the data hold no month")]
     Empty,
 }

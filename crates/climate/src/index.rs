@@ -29,23 +29,24 @@ pub struct Baseline {
 impl Baseline {
     pub fn fit(raw: &Series, settings: IndexSettings) -> Result<Self, Error> {
         let data = Years::spanning(raw.months()).ok_or(Error::Empty)?;
+        let (mut in_base, mut lines) = (raw.clone(), [None; 12]);
         if settings.detrend {
-            return Ok(Self { lines: Line::per_calendar_month(raw), base: data });
-        }
-        let mut in_base = raw.clone();
-        in_base.retain(|month| settings.base.contains(month));
-        let mut lines = [None; 12];
-        for month in CalendarMonth::all() {
-            lines[month.index()] = Line::flat(&in_base, month);
+            lines = Line::per_calendar_month(raw);
+        } else {
+            in_base.retain(|month| settings.base.contains(month));
+            for month in CalendarMonth::all() {
+                lines[month.index()] = Line::flat(&in_base, month);
+            }
         }
         let needed = MIN_BASE_YEARS.min((settings.base.last - settings.base.first + 1) as usize);
-        let needed = needed.min(raw.len() / 12).max(1);
-        let lacking = |month: &Month| {
-            lines[month.calendar().index()].is_none_or(|line| line.years() < needed)
-        };
-        if let Some(month) = raw.months().find(lacking) {
-            let (month, base) = (month.calendar(), settings.base);
-            return Err(Error::BaseNotCovered { month, base, data });
+        for month in CalendarMonth::all() {
+            let years = raw.months().filter(|own| own.calendar() == month).count();
+            if (1..MIN_BASE_YEARS).contains(&years) {
+                return Err(Error::TooShortForAnomalies { month, data });
+            }
+            if years > 0 && lines[month.index()].is_none_or(|line| line.years() < needed) {
+                return Err(Error::BaseNotCovered { month, base: settings.base, data });
+            }
         }
         Ok(Self { lines, base: Years::spanning(in_base.months()).ok_or(Error::Empty)? })
     }

@@ -41,7 +41,7 @@ impl Database {
             (None, Some(folder)) => folder.clone(),
             (None, None) => home()?.join(kind),
         };
-        eprintln!("The database is in {}", folder.display());
+        tracing::info!("The database is in {}", folder.display());
         Opened::start(&folder)
     }
 

@@ -39,7 +39,8 @@ pub fn main<S: Args, F: Future<Output = anyhow::Result<()>>>(
     rayon::ThreadPoolBuilder::new()
         .num_threads(options.threads.map_or(0, usize::from))
         .build_global()?;
-    crate::run(&options.logging, async |shutdown| {
+    options.logging.install();
+    crate::run(async |shutdown| {
         let Some(store) = crate::connect(&options.database_url, &shutdown).await? else {
             return Ok(());
         };

@@ -20,7 +20,7 @@ enum Format {
 }
 
 impl Logging {
-    pub(crate) fn install(&self) {
+    pub fn install(&self) {
         let filter = EnvFilter::try_from_default_env().unwrap_or_else(|_| DEFAULT_FILTER.into());
         let log = tracing_subscriber::fmt().with_env_filter(filter).with_writer(stderr);
         match self.log_format {

@@ -6,18 +6,17 @@ use store::Store;
 use tokio::signal::unix::{SignalKind, signal};
 
 use crate::operations::METRICS;
-use crate::{Logging, Shutdown, persist};
+use crate::{Shutdown, persist};
 
 const METRICS_UPKEEP: Duration = Duration::from_secs(5);
 /// Under the ten seconds after which Docker kills a container.
 const STOP_WITHIN: Duration = Duration::from_secs(8);
 
 /// Runs `work` to its end, asking it to stop on SIGINT or SIGTERM.
-pub fn run<F>(logging: &Logging, work: impl FnOnce(Shutdown) -> F) -> anyhow::Result<()>
+pub fn run<F>(work: impl FnOnce(Shutdown) -> F) -> anyhow::Result<()>
 where
     F: Future<Output = anyhow::Result<()>>,
 {
-    logging.install();
     let metrics = &*METRICS;
     metrics::gauge!("iod_build_info", "version" => env!("CARGO_PKG_VERSION")).set(1);
     let runtime = tokio::runtime::Runtime::new()?;

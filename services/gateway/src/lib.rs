@@ -26,7 +26,7 @@ pub async fn run(store: Store, settings: Settings, shutdown: Shutdown) -> anyhow
     let listener = TcpListener::bind(settings.listen).await.with_context(|| {
         format!("cannot listen on {}; choose another --listen", settings.listen)
     })?;
-    eprintln!("Serving on http://{}", listener.local_addr()?);
+    tracing::info!("Serving on http://{}", listener.local_addr()?);
     serve(listener, store, settings, shutdown).await
 }
 

@@ -26,6 +26,18 @@ fn a_base_outside_the_data_is_refused() {
 }
 
 #[test]
+fn under_three_years_of_data_give_no_index() {
+    let refusal = |data, base, detrend| {
+        Baseline::fit(&warming(data), IndexSettings { base, detrend }).unwrap_err().to_string()
+    };
+    let (two, many) = (Years::new(1997, 1998), Years::new(1980, 2020));
+    assert!(refusal(two, many, false).contains("too few to tell what is normal"));
+    assert!(refusal(two, many, true).contains("too few to tell what is normal"));
+    assert!(refusal(two, two, false).contains("too few to tell what is normal"));
+    assert!(Baseline::fit(&warming(Years::new(1997, 1999)), IndexSettings::default()).is_ok());
+}
+
+#[test]
 fn detrending_removes_cycle_and_trend() {
     let raw = warming(Years::new(1950, 1980));
     let settings = IndexSettings { detrend: true, ..IndexSettings::default() };

@@ -24,8 +24,9 @@ pub struct Serve {
 impl Serve {
     pub fn run(self) -> anyhow::Result<()> {
         self.predictor.forecast.check()?;
+        self.logging.install();
         let database = self.database.open_to_serve(self.ingest.kind())?;
-        service::run(&self.logging.clone(), |shutdown| self.services(&database.url, shutdown))
+        service::run(|shutdown| self.services(&database.url, shutdown))
     }
 
     async fn services(self, url: &str, shutdown: Shutdown) -> anyhow::Result<()> {
@@ -62,7 +63,7 @@ async fn announce_outlooks(store: Store, address: SocketAddr) {
             let site =
                 if address.port() == 0 { String::new() } else { format!("http://{address}") };
             let init = newest.issue.init;
-            eprintln!("The {kind} from {init} is ready: see {site}/ or {site}/v1/outlook");
+            tracing::info!("The {kind} from {init} is ready: see {site}/ or {site}/v1/outlook");
         }
     }
 }

@@ -62,7 +62,11 @@ pub(crate) fn details(outlook: &Outlook) -> Vec<String> {
     let observed = outlook.recent.last().map(|now| {
         let (value, phase) = (words::signed(now.dmi), Phase::of(now.dmi, outlook.threshold));
         let month = words::month(now.month);
-        format!("The index was {value} °C in {month}, in the {} range.", words::phase(phase))
+        // 0.397 reads as +0.40, which the reader knows as positive.
+        let as_read = Phase::of((100.0 * now.dmi).round() / 100.0, outlook.threshold);
+        let (place, phase) =
+            (if as_read == phase { "in" } else { "just inside" }, words::phase(phase));
+        format!("The index was {value} °C in {month}, {place} the {phase} range.")
     });
     let without = |status, why: &str| {
         let inputs = outlook.inputs.iter().filter(|input| input.status == status);

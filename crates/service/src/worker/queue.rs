@@ -43,7 +43,7 @@ pub async fn work(
                 .shutdown_interrupted_job_retry_delay(Duration::ZERO);
             let worker = configure(options).init();
             if let Err(error) = async { anyhow::Ok(worker.await?.run().await?) }.await {
-                tracing::warn!(%error, "Lost the job queue; trying again");
+                tracing::warn!(%error, "Cannot reach the job queue in the database; trying again");
                 shutdown.run_until_cancelled(sleep(RETRY_DELAY)).await;
             }
         }

@@ -67,7 +67,7 @@ async fn converse(
     let answer = |request| async move { Ok::<_, Infallible>(front.answer(request, peer).await) };
     let _only_an_optimisation = stream.set_nodelay(true);
     let mut builder = http1::Builder::new();
-    builder.timer(TokioTimer::new()).header_read_timeout(IDLE).max_buf_size(HEADER_BYTES);
+    builder.timer(TokioTimer::new()).header_read_timeout(IDLE).max_header_size(HEADER_BYTES);
     let mut connection = pin!(builder.serve_connection(TokioIo::new(stream), service_fn(answer)));
     let outcome = tokio::select! {
         biased;

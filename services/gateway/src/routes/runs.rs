@@ -118,7 +118,11 @@ pub async fn start_run(
     };
     let request = match body.map_err(unread)?.trim_ascii() {
         [] => RunRequest::default(),
-        json @ [b'{', ..] => serde_json::from_slice(json).map_err(Problem::bad_request)?,
+        json @ [b'{', ..] => {
+            let object: serde_json::Value =
+                serde_json::from_slice(json).map_err(Problem::bad_request)?;
+            serde_path_to_error::deserialize(object).map_err(Problem::bad_request)?
+        }
         _ => return Err(Problem::bad_request("The body must be a JSON object.")),
     };
     let store = &ask.app.store;

@@ -62,6 +62,10 @@ async fn a_bad_request_is_told_what_is_allowed() {
     let response = world.request("DELETE", "/v1/outlook").send().await.unwrap();
     assert_eq!(response.headers()["allow"], "GET,HEAD");
     assert_problem(response, 405, "Allow").await;
+    for (bytes, status) in [(65_000, 200), (66_000, 431)] {
+        let request = world.request("GET", "/v1/outlook").header("padding", "x".repeat(bytes));
+        assert_eq!(request.send().await.unwrap().status(), status);
+    }
 }
 
 #[tokio::test]

@@ -72,6 +72,7 @@ async fn runs_have_limits_and_can_name_no_file() {
     let world = World::published(with_token("secret")).await;
     for (body, status, mentions) in [
         (json!({"sst": "sst.nc"}), 400, "unknown field"),
+        (json!({"inits": 7}), 400, "inits: invalid type"),
         (json!([]), 400, "JSON object"),
         (json!({"members": 1001}), 422, "from 1 to 1000"),
         (json!({"init": "1900-01"}), 422, "is not from"),
