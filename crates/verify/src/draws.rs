@@ -13,10 +13,8 @@ use crate::Case;
 
 /// Fewer years than this have too few different resamples to give an interval.
 const FEWEST_YEARS: usize = 5;
-/// Four vectors of counts make eight of sums, which keep two multipliers busy.
-pub(crate) const VECTORS: usize = 4;
-/// Replicates are stored in blocks that hold so many of the widest vectors.
-const BLOCK: usize = 16 * VECTORS;
+/// Replicates are stored in blocks that hold four of the widest vectors.
+const BLOCK: usize = 64;
 /// The counts depend only on how many years there are, and the cells of a table differ little in that.
 const COUNTS_KEPT: usize = 8;
 
@@ -69,36 +67,40 @@ impl Draws {
         self.years.partition_point(|earlier| *earlier < year)
     }
 
-    /// A value for each replicate. `work` gives those of one part of them, in double precision.
+    /// `N` values for each replicate. `work` gives those of `VECTORS` vectors of replicates, in double
+    /// precision. It chooses as many as keep its sums in registers: one, two or four.
     #[inline(always)]
-    pub fn fill<S: Simd>(
+    pub fn fill<S: Simd, const VECTORS: usize, const N: usize>(
         &self,
         simd: S,
-        work: impl Fn(Part<S>) -> [[S::f64s; 2]; VECTORS],
-    ) -> Vec<f64> {
-        let (blocks, years) = (self.replicates.div_ceil(BLOCK), self.years());
-        let (width, half) = (VECTORS * S::f32s::LEN, S::f64s::LEN);
-        let mut values = vec![0.0; blocks * BLOCK];
-        for (part, values) in values.chunks_exact_mut(width).enumerate() {
-            let (block, start) = (part * width / BLOCK, part * width % BLOCK);
+        work: impl Fn(Part<S, VECTORS>) -> [[[S::f64s; 2]; VECTORS]; N],
+    ) -> [Vec<f64>; N] {
+        let (width, half, years) = (VECTORS * S::f32s::LEN, S::f64s::LEN, self.years());
+        let room = self.replicates.next_multiple_of(width);
+        let mut columns = [(); N].map(|()| vec![0.0; room]);
+        for first in (0..room).step_by(width) {
+            let (block, start) = (first / BLOCK, first % BLOCK);
             let found = work(Part { simd, years: &self.counts[block * years..][..years], start });
-            for (vector, values) in found.as_flattened().iter().zip(values.chunks_exact_mut(half)) {
-                vector.store_slice(values);
+            for (column, found) in columns.iter_mut().zip(&found) {
+                let values = &mut column[first..][..width];
+                for (at, vector) in found.as_flattened().iter().enumerate() {
+                    vector.store_slice(&mut values[at * half..][..half]);
+                }
             }
         }
-        values.truncate(self.replicates);
-        values
+        columns.iter_mut().for_each(|column| column.truncate(self.replicates));
+        columns
     }
 }
 
-/// As many replicates as stay in registers.
-pub(crate) struct Part<'a, S: Simd> {
+/// Some vectors of replicates.
+pub(crate) struct Part<'a, S: Simd, const VECTORS: usize> {
     simd: S,
     years: &'a [Counts],
     start: usize,
 }
 
-impl<S: Simd> Part<'_, S> {
+impl<S: Simd, const VECTORS: usize> Part<'_, S, VECTORS> {
     /// How often each replicate of one vector drew the year in this place.
     #[inline(always)]
     pub fn counts(&self, place: usize, vector: usize) -> S::f32s {

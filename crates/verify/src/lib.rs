@@ -18,6 +18,7 @@ mod percentiles;
 mod sample;
 mod score;
 mod skill;
+mod weighing;
 
 pub use case::Case;
 pub use cells::{Comparison, Difference, MeanSkill, Overall, compare, mean_skill, score_cells};

@@ -12,9 +12,10 @@ use fearless_simd::{Level, dispatch};
 use fearless_simd_macros::simd;
 
 use crate::contingency::proportion;
-use crate::draws::{Draws, VECTORS};
+use crate::draws::Draws;
 use crate::estimate::Replicates;
 use crate::judged::{Attempt, Judged};
+use crate::weighing::{ratio_of_counts, sum_pair};
 use crate::{Case, Estimate};
 
 /// Complete cases, with the draws that resample them.
@@ -27,8 +28,8 @@ pub(crate) struct Sample<'a> {
     weighed: RefCell<Vec<(Terms, Rc<Vec<f64>>)>>,
 }
 
-/// The years with a term other than zero: each one's place in the draws, and its term.
-type Terms = Vec<(usize, f64)>;
+/// One term for each of a sample's years.
+type Terms = Vec<f64>;
 
 impl<'a> Sample<'a> {
     pub fn new(cases: &[Case], draws: &'a Draws) -> Self {
@@ -61,37 +62,40 @@ impl<'a> Sample<'a> {
             .map(|((place, end), start)| (*place, &self.cases[start..*end]))
     }
 
-    /// Sums each case's `terms`, in every replicate.
+    /// Sums each case's `terms`, in every replicate. Sums are made two at a time and kept, so it
+    /// pays to ask for those of related scores together.
     pub fn sums<const N: usize>(&self, terms: impl Fn(&Judged) -> [f64; N]) -> Sums<N> {
-        Sums(self.by_year(terms).map(|column| self.weigh(column)))
-    }
-
-    fn by_year<const N: usize>(&self, terms: impl Fn(&Judged) -> [f64; N]) -> [Terms; N] {
-        // Which years have a term is a matter of chance, so no branch asks.
-        let (mut columns, mut kept) = ([(); N].map(|()| vec![(0, 0.0); self.years.len()]), [0; N]);
-        for (place, cases) in self.years() {
-            let add = |a: [f64; N], b: [f64; N]| std::array::from_fn(|term| a[term] + b[term]);
-            for (at, term) in cases.iter().map(&terms).fold([0.0; N], add).into_iter().enumerate() {
-                columns[at][kept[at]] = (place, term);
-                kept[at] += usize::from(term != 0.0);
+        let mut columns = [(); N].map(|()| Terms::with_capacity(self.years.len()));
+        for (_, terms) in self.by_year(terms) {
+            columns.iter_mut().zip(terms).for_each(|(column, term)| column.push(term));
+        }
+        let mut sums = columns.each_ref().map(|terms| self.known(terms));
+        let lacking: Vec<usize> = (0..N).filter(|at| sums[*at].is_none()).collect();
+        for pair in lacking.chunks(2) {
+            let (first, second) = (&columns[pair[0]], &columns[pair[pair.len() - 1]]);
+            let years = self.years.iter().zip(first.iter().zip(second));
+            let years: Vec<_> = years.map(|((place, _), (a, b))| (*place, [*a, *b])).collect();
+            for (&at, found) in pair.iter().zip(sum_pair(self.draws, &years).map(Rc::new)) {
+                self.weighed.borrow_mut().push((columns[at].clone(), Rc::clone(&found)));
+                sums[at] = Some(found);
             }
         }
-        columns.iter_mut().zip(kept).for_each(|(column, kept)| column.truncate(kept));
-        columns
+        Sums(sums.map(|sums| sums.expect("every sum that was lacking has been made")))
     }
 
-    fn weigh(&self, terms: Terms) -> Rc<Vec<f64>> {
-        let mut weighed = self.weighed.borrow_mut();
-        if let Some((_, sums)) = weighed.iter().find(|(known, _)| *known == terms) {
-            return Rc::clone(sums);
-        }
-        let sums = Rc::new(dispatch!(Level::new(), simd => weigh(simd, self.draws, &terms)));
-        weighed.push((terms, Rc::clone(&sums)));
-        sums
+    fn known(&self, terms: &Terms) -> Option<Rc<Vec<f64>>> {
+        let weighed = self.weighed.borrow();
+        weighed.iter().find(|(known, _)| known == terms).map(|(_, sums)| Rc::clone(sums))
     }
 
-    pub fn mean(&self, term: impl Fn(&Judged) -> f64) -> Replicates {
-        self.sums(|case| [term(case), 1.0]).map(|[sum, cases]| sum / cases)
+    /// Each year's place in the draws, and the sums of its cases' `terms`.
+    fn by_year<const N: usize>(
+        &self,
+        terms: impl Fn(&Judged) -> [f64; N],
+    ) -> impl Iterator<Item = (usize, [f64; N])> {
+        let add = |a: [f64; N], b: [f64; N]| std::array::from_fn(|term| a[term] + b[term]);
+        self.years()
+            .map(move |(place, cases)| (place, cases.iter().map(&terms).fold([0.0; N], add)))
     }
 
     /// The share of the cases `among` that `counts`.
@@ -103,16 +107,20 @@ impl<'a> Sample<'a> {
         among: impl Fn(&Judged) -> bool,
         counts: impl Fn(&Judged) -> bool,
     ) -> Estimate {
-        let [above, below] = self.by_year(|case| {
+        let counted = self.by_year(|case| {
             let among = among(case);
             [f64::from(among & counts(case)), f64::from(among)]
         });
-        let years = below.len();
+        // Which years have such cases is a matter of chance, so no branch asks.
+        let (mut kept, mut years) = (vec![(0, [0.0; 2]); self.years.len()], 0);
+        for (place, [above, below]) in counted {
+            kept[years] = (place, [above as f32, below as f32]);
+            years += usize::from(below > 0.0);
+        }
         if years == 0 {
             return Estimate::default();
         }
-        let sums = Sums([above, below].map(|column| self.weigh(column)));
-        let resampled = Estimate::from(sums.map(|[above, below]| above / below));
+        let resampled = Estimate::from(Replicates(ratio_of_counts(self.draws, &kept[..years])));
         match resampled.value.filter(|_| resampled.interval().is_some()) {
             Some(0.0) => proportion(0, years),
             Some(1.0) => proportion(years, 0),
@@ -120,10 +128,17 @@ impl<'a> Sample<'a> {
         }
     }
 
+    pub fn mean_loss(&self, loss: impl Fn(&Attempt) -> f64) -> Replicates {
+        self.losses(loss).map(|[forecast, _, cases]| forecast / cases)
+    }
+
     /// One minus the forecast's total loss over climatology's.
     pub fn skill(&self, loss: impl Fn(&Attempt) -> f64) -> Replicates {
-        self.sums(|case| [loss(&case.own), loss(&case.climate)])
-            .map(|[forecast, climatology]| 1.0 - forecast / climatology)
+        self.losses(loss).map(|[forecast, climatology, _]| 1.0 - forecast / climatology)
+    }
+
+    fn losses(&self, loss: impl Fn(&Attempt) -> f64) -> Sums<3> {
+        self.sums(|case| [loss(&case.own), loss(&case.climate), 1.0])
     }
 }
 
@@ -133,24 +148,6 @@ fn in_order(a: &Case, b: &Case) -> Ordering {
     let key = |case: &Case| (case.year, case.forecast.mean.to_bits());
     let bits = |case: &Case| case.numbers().map(f64::to_bits);
     key(a).cmp(&key(b)).then_with(|| bits(a).cmp(&bits(b)))
-}
-
-#[simd]
-fn weigh<S: Simd>(simd: S, draws: &Draws, terms: &[(usize, f64)]) -> Vec<f64> {
-    draws.fill(
-        simd,
-        #[inline(always)]
-        |part| {
-            let mut sums = [[S::f64s::splat(simd, 0.0); 2]; VECTORS];
-            for &(place, term) in terms {
-                for (vector, sums) in sums.iter_mut().enumerate() {
-                    let (low, high) = part.counts(place, vector).widen();
-                    *sums = [low.mul_add(term, sums[0]), high.mul_add(term, sums[1])];
-                }
-            }
-            sums
-        },
-    )
 }
 
 /// `N` sums, each in every replicate.

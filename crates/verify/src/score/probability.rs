@@ -6,7 +6,7 @@ use crate::judged::Attempt;
 use crate::sample::Sample;
 
 pub fn crps(sample: &Sample) -> Replicates {
-    sample.mean(|case| case.own.crps())
+    sample.mean_loss(Attempt::crps)
 }
 
 pub fn crpss(sample: &Sample) -> Replicates {
@@ -14,7 +14,7 @@ pub fn crpss(sample: &Sample) -> Replicates {
 }
 
 pub fn brier(sample: &Sample, phase: Phase) -> Replicates {
-    sample.mean(|case| brier_loss(&case.own, phase))
+    sample.mean_loss(|attempt| brier_loss(attempt, phase))
 }
 
 pub fn brier_skill(sample: &Sample, phase: Phase) -> Replicates {
@@ -22,7 +22,7 @@ pub fn brier_skill(sample: &Sample, phase: Phase) -> Replicates {
 }
 
 pub fn rps(sample: &Sample) -> Replicates {
-    sample.mean(|case| ranked_loss(&case.own))
+    sample.mean_loss(ranked_loss)
 }
 
 pub fn rpss(sample: &Sample) -> Replicates {

@@ -7,9 +7,12 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use crate::Phase;
-use crate::draws::{Draws, VECTORS};
+use crate::draws::{Draws, Part};
 use crate::estimate::Replicates;
 use crate::sample::Sample;
+
+/// With more, the sums would not fit the registers of AVX2.
+const VECTORS: usize = 2;
 
 /// What follows from warning whenever the forecast probability reaches a level.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -62,7 +65,8 @@ pub fn area(sample: &Sample, phase: Phase) -> Replicates {
         steps.extend(years(true).map(|year| Step::Event { year }));
         steps.extend(years(false).take(after).map(|year| Step::Other { year, share: 0.5 }));
     }
-    Replicates(dispatch!(Level::new(), simd => count_pairs(simd, sample.draws, &steps)))
+    let [areas] = dispatch!(Level::new(), simd => count_pairs(simd, sample.draws, &steps));
+    Replicates(areas)
 }
 
 /// The cases from the lowest probability to the highest, each by its year's place in the draws. A
@@ -73,11 +77,11 @@ enum Step {
 }
 
 #[simd]
-fn count_pairs<S: Simd>(simd: S, draws: &Draws, steps: &[Step]) -> Vec<f64> {
+fn count_pairs<S: Simd>(simd: S, draws: &Draws, steps: &[Step]) -> [Vec<f64>; 1] {
     draws.fill(
         simd,
         #[inline(always)]
-        |part| {
+        |part: Part<S, VECTORS>| {
             // Single precision holds these counts exactly, up to eight million cases.
             let [mut events, mut passed] = [[S::f32s::splat(simd, 0.0); VECTORS]; 2];
             let mut pairs = [[S::f64s::splat(simd, 0.0); 2]; VECTORS];
@@ -106,7 +110,7 @@ fn count_pairs<S: Simd>(simd: S, draws: &Draws, steps: &[Step]) -> Vec<f64> {
                 let (events, others) = (events[at].widen(), passed[at].widen());
                 (*low, *high) = (*low / (events.0 * others.0), *high / (events.1 * others.1));
             }
-            pairs
+            [pairs]
         },
     )
 }
