@@ -4,8 +4,9 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch};
 use fearless_simd_macros::simd;
 
-/// In standard deviations. Beyond it lie about 9% of the values, and so mostly the 5% that matter.
-const NEAR_TAIL: f64 = 1.35;
+/// Where the search for a tail begins, in standard deviations from the mean. Beyond the first lie
+/// about 9% of the values, and so mostly the 5% that matter. Skewed scores need the second.
+const REACHES: [f64; 2] = [1.35, 0.9];
 /// Mean and spread only guide the search, so this many values are enough for them.
 const GLANCE: usize = 256;
 
@@ -18,42 +19,44 @@ pub(crate) fn both_tails(values: Vec<f64>, tail: f64) -> Option<(usize, f64, f64
 /// NaN fails every comparison, so it stands for whatever is left out.
 #[simd]
 fn find<S: Simd>(simd: S, mut values: Vec<f64>, tail: f64) -> Option<(usize, f64, f64)> {
-    let (lanes, none) = (S::f64s::LEN, S::f64s::splat(simd, f64::NAN));
+    let lanes = S::f64s::LEN;
     values.resize(values.len().next_multiple_of(lanes), f64::NAN);
     let (mean, spread) = mean_and_spread(simd, &values[..values.len().min(GLANCE)]);
-
-    // The upper tail changes sign, so that both are searched from below.
-    let guesses = [mean - NEAR_TAIL * spread, -mean - NEAR_TAIL * spread];
-    let mut tails = vec![0.0; 2 * (values.len() + lanes)];
-    let (lower, upper) = tails.split_at_mut(values.len() + lanes);
-    let (mut count, mut lows, mut highs) = (0, 0, 0);
+    let mut count = 0;
     for values in values.chunks_exact(lanes) {
-        let vector = S::f64s::from_slice(simd, values);
-        let finite = vector.is_finite();
-        let (low, high) =
-            (finite & vector.simd_le(guesses[0]), finite & (-vector).simd_le(guesses[1]));
-        vector.compress(low).store_slice(&mut lower[lows..lows + lanes]);
-        (-vector).compress(high).store_slice(&mut upper[highs..highs + lanes]);
-        count += finite.to_bitmask().count_ones() as usize;
-        lows += low.to_bitmask().count_ones() as usize;
-        highs += high.to_bitmask().count_ones() as usize;
+        count += S::f64s::from_slice(simd, values).is_finite().to_bitmask().count_ones() as usize;
     }
     let rank = (tail * count.checked_sub(1)? as f64).round();
-    let mut ends = [0.0; 2];
-    for (end, (tail, kept, sign)) in ends.iter_mut().zip([(lower, lows, 1.0), (upper, highs, -1.0)])
-    {
-        none.store_slice(&mut tail[kept..kept + lanes]);
-        let mut len = kept.next_multiple_of(lanes);
-        if kept as f64 <= rank {
-            // The guess was too far out.
-            for (kept, value) in tail.iter_mut().zip(&values) {
-                *kept = if value.is_finite() { sign * value } else { f64::NAN };
+
+    // The upper tail changes sign, so that both are searched from below.
+    let (mut ends, mut room) = ([1.0, -1.0], vec![0.0; values.len() + lanes]);
+    for end in &mut ends {
+        let (sign, mut kept) = (*end, 0);
+        let [far, near] = REACHES.map(|reach| sign * mean - reach * spread);
+        for edge in [far.min(f64::MAX), near.min(f64::MAX), f64::MAX] {
+            kept = gather(simd, &values, sign, edge, &mut room);
+            if kept as f64 > rank {
+                break;
             }
-            len = values.len();
         }
-        *end = sign * ranked(simd, &tail[..len], rank);
+        *end = sign * ranked(simd, &room[..kept.next_multiple_of(lanes)], rank);
     }
     Some((count, ends[0], ends[1]))
+}
+
+/// Puts into `room` the finite values that are at most `edge` once multiplied by `sign`, and a
+/// vector of NaN after them. Gives their number.
+#[inline(always)]
+fn gather<S: Simd>(simd: S, values: &[f64], sign: f64, edge: f64, room: &mut [f64]) -> usize {
+    let (lanes, mut kept) = (S::f64s::LEN, 0);
+    for values in values.chunks_exact(lanes) {
+        let vector = S::f64s::from_slice(simd, values) * sign;
+        let within = vector.simd_le(edge) & vector.simd_ge(f64::MIN);
+        vector.compress(within).store_slice(&mut room[kept..kept + lanes]);
+        kept += within.to_bitmask().count_ones() as usize;
+    }
+    S::f64s::splat(simd, f64::NAN).store_slice(&mut room[kept..kept + lanes]);
+    kept
 }
 
 #[inline(always)]
@@ -78,21 +81,12 @@ fn ranked<S: Simd>(simd: S, values: &[f64], rank: f64) -> f64 {
     let (_, mut high, _) = split(simd, values, f64::INFINITY);
     while low < high {
         let middle = Some(low.midpoint(high)).filter(|middle| *middle < high).unwrap_or(low);
-        let (count, below, above) = split(simd, values, middle);
-        low = if count == rank + 1.0 {
-            below
-        } else if count > rank {
-            low
-        } else {
-            above
-        };
-        high = if count == rank {
-            above
-        } else if count > rank {
-            below
-        } else {
-            high
-        };
+        match split(simd, values, middle) {
+            (count, _, above) if count == rank => return above,
+            (count, below, _) if count == rank + 1.0 => return below,
+            (count, below, _) if count > rank => high = below,
+            (.., above) => low = above,
+        }
     }
     low
 }
@@ -100,16 +94,16 @@ fn ranked<S: Simd>(simd: S, values: &[f64], rank: f64) -> f64 {
 /// How many values are at most `at`, the largest of those, and the smallest of the others.
 #[inline(always)]
 fn split<S: Simd>(simd: S, values: &[f64], at: f64) -> (f64, f64, f64) {
-    let mut count = S::f64s::splat(simd, 0.0);
-    let (mut below, mut above) = (count + f64::NEG_INFINITY, count + f64::INFINITY);
+    let [lowest, highest] = [-1.0, 1.0].map(|sign| S::f64s::splat(simd, sign * f64::INFINITY));
+    let (mut count, mut below, mut above) = (0, lowest, highest);
     for values in values.chunks_exact(S::f64s::LEN) {
         let vector = S::f64s::from_slice(simd, values);
         let within = vector.simd_le(at);
-        count = within.select(count + 1.0, count);
-        below = within.select(below.max(vector), below);
-        above = vector.simd_gt(at).select(above.min(vector), above);
+        count += within.to_bitmask().count_ones();
+        below = below.max(within.select(vector, lowest));
+        above = above.min(vector.simd_gt(at).select(vector, highest));
     }
-    (count.reduce_sum(), below.reduce_max(), above.reduce_min())
+    (f64::from(count), below.reduce_max(), above.reduce_min())
 }
 
 #[cfg(test)]
