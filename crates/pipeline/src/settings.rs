@@ -17,7 +17,7 @@ pub struct IndexOptions {
     /// The base period of the anomalies
     #[arg(long, env = "IOD_BASE", value_name = "YEARS", default_value_t = Self::default().base)]
     pub base: Years,
-    /// Remove a straight line per calendar month from the index
+    /// Remove a straight line per calendar month, fitted on all years, in place of the base
     #[arg(long, env = "IOD_DETREND")]
     pub detrend: bool,
 }
