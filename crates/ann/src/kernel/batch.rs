@@ -9,8 +9,8 @@ use super::signals::{Signals, TILE_ROWS, Tile, zeros};
 use crate::Layers;
 use crate::member::Member;
 
-/// Rows go forwards and back in chunks of at most this many tiles, which the fastest cache holds.
-const CHUNK_TILES: usize = 160;
+/// Rows go forwards and back in chunks of about the size of the fastest cache.
+const CHUNK_BYTES: usize = 40 << 10;
 
 /// One network and its sample in each lane.
 pub struct Batch<S: Simd> {
@@ -63,7 +63,8 @@ impl<S: Simd> Batch<S> {
     pub fn fit<'a>(&mut self, members: impl Iterator<Item = &'a Member<'a>>) {
         (self.layers[0].sources, self.groups) = extent(members);
         let columns: usize = self.layers.iter().map(|layer| layer.sources).sum();
-        self.chunk = self.groups.div_ceil((self.groups * columns).div_ceil(CHUNK_TILES));
+        let bytes = self.groups * columns * size_of::<Tile<S>>();
+        self.chunk = self.groups.div_ceil(bytes.div_ceil(CHUNK_BYTES));
     }
 
     pub fn load(&mut self, lane: usize, member: &Member) {

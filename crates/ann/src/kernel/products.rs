@@ -66,18 +66,22 @@ fn sum_block<S: Simd, const UNITS: usize>(
     sources: &Signals<'_, S>,
     totals: &mut Signals<'_, S>,
 ) {
-    let weights = &layer.in_base_two[first_unit..];
+    let own = |weights: &[S::f32s]| -> [S::f32s; UNITS] {
+        *weights[first_unit..].first_chunk().expect("a block lies within its layer")
+    };
+    let (biases, weights) = layer.in_base_two.split_at(layer.units);
+    let weights = weights.chunks_exact(layer.units);
     for group in 0..sources.groups {
         let mut sums = [zeros(simd); UNITS];
-        for (sums, bias) in sums.iter_mut().zip(&weights[..UNITS]) {
-            *sums = [*bias; TILE_ROWS];
+        for (sums, bias) in sums.iter_mut().zip(own(biases)) {
+            *sums = [bias; TILE_ROWS];
         }
-        let mut place = 0;
-        for tile in sources.group(group) {
-            place += layer.units;
-            for (sums, weight) in sums.iter_mut().zip(&weights[place..place + UNITS]) {
-                for row in 0..TILE_ROWS {
-                    sums[row] = tile[row].mul_add_precise(*weight, sums[row]);
+        for (tile, weights) in sources.group(group).iter().zip(weights.clone()) {
+            // The weights stay in registers while the rows pass. AVX2 has one too few for the reverse.
+            let weights = own(weights);
+            for row in 0..TILE_ROWS {
+                for unit in 0..UNITS {
+                    sums[unit][row] = tile[row].mul_add_precise(weights[unit], sums[unit][row]);
                 }
             }
         }
