@@ -67,6 +67,11 @@ impl Draws {
         self.years.partition_point(|earlier| *earlier < year)
     }
 
+    #[cfg(test)]
+    pub fn count(&self, place: usize, replicate: usize) -> f64 {
+        self.counts[replicate / BLOCK * self.years() + place].0[replicate % BLOCK].into()
+    }
+
     /// `N` values for each replicate. `work` gives those of `VECTORS` vectors of replicates, in double
     /// precision. It chooses as many as keep its sums in registers: one, two or four.
     #[inline(always)]

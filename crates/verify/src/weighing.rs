@@ -67,3 +67,42 @@ fn divide<S: Simd>([above, below]: [S::f32s; 2]) -> [S::f64s; 2] {
     let (above, below) = (above.widen(), below.widen());
     [above.0 / below.0, above.1 / below.1]
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Bootstrap, Case, Distribution};
+
+    /// The machine's widest vectors and its narrowest cut a block of replicates differently.
+    #[test]
+    fn every_width_gives_the_sums_of_a_plain_loop() {
+        let case = |year| Case {
+            year,
+            forecast: Distribution { mean: 0.0, spread: 1.0 },
+            observed: 0.0,
+            reference: 0.0,
+            climate_spread: 1.0,
+            threshold: 0.4,
+        };
+        let cases: Vec<Case> = (2000..2009).map(case).collect();
+        let draws = Draws::new(&cases, &Bootstrap { resamples: 150, seed: 1 });
+        let years: Vec<Year<f32>> = vec![(0, [1.0, 2.0]), (3, [0.0, 1.0]), (8, [3.0, 7.0])];
+        let wide: Vec<_> = years.iter().map(|(at, terms)| (*at, terms.map(f64::from))).collect();
+        let plain = |term: usize| -> Vec<f64> {
+            let sum = |replicate| {
+                wide.iter().map(|(at, terms)| terms[term] * draws.count(*at, replicate)).sum()
+            };
+            (0..draws.replicates()).map(sum).collect()
+        };
+        let sums = [plain(0), plain(1)];
+        // Where a replicate drew none of the years, the ratio is undefined.
+        let defined = |ratio: f64| Some(ratio).filter(|ratio| !ratio.is_nan());
+        let ratios: Vec<_> = sums[0].iter().zip(&sums[1]).map(|(a, b)| defined(a / b)).collect();
+
+        for level in [Level::baseline(), Level::new()] {
+            assert_eq!(dispatch!(level, simd => sum_pair_with(simd, &draws, &wide)), sums);
+            let [found] = dispatch!(level, simd => ratio_of_counts_with(simd, &draws, &years));
+            assert_eq!(found.into_iter().map(defined).collect::<Vec<_>>(), ratios);
+        }
+    }
+}
