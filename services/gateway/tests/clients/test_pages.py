@@ -63,9 +63,11 @@ def test_every_page_fits_and_needs_nothing_from_elsewhere(
         expect(page.locator("h1")).to_contain_text(heading)
         expect(page.locator("figure > svg")).to_have_count(figures)
         assert page.evaluate("document.documentElement.scrollWidth") <= width, name
-        # The outlook's own tables must show whole.
+        # The outlook's own tables must show whole, also in the wide font that Linux falls back on.
         for table in page.locator(".targets > *").all():
-            assert table.evaluate("box => box.scrollWidth <= box.clientWidth")
+            for font in ["", "DejaVu Sans, sans-serif"]:
+                table.evaluate("(box, font) => box.style.fontFamily = font", font)
+                assert table.evaluate("box => box.scrollWidth <= box.clientWidth"), font
     assert all(url.startswith(sample) and ok for url, ok in loaded) and not complaints
 
 
