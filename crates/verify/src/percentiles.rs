@@ -29,11 +29,12 @@ fn find<S: Simd>(simd: S, mut values: Vec<f64>, tail: f64) -> Option<(usize, f64
     let rank = (tail * count.checked_sub(1)? as f64).round();
 
     // The upper tail changes sign, so that both are searched from below.
-    let (mut ends, mut room) = ([1.0, -1.0], vec![0.0; values.len() + lanes]);
-    for end in &mut ends {
-        let (sign, mut kept) = (*end, 0);
-        let [far, near] = REACHES.map(|reach| sign * mean - reach * spread);
-        for edge in [far.min(f64::MAX), near.min(f64::MAX), f64::MAX] {
+    let (mut ends, mut room) = ([0.0; 2], vec![0.0; values.len() + lanes]);
+    for (end, sign) in ends.iter_mut().zip([1.0, -1.0]) {
+        // A guess that has overflowed must not let infinite values in.
+        let [far, near] = REACHES.map(|reach| (sign * mean - reach * spread).min(f64::MAX));
+        let mut kept = 0;
+        for edge in [far, near, f64::MAX] {
             kept = gather(simd, &values, sign, edge, &mut room);
             if kept as f64 > rank {
                 break;
