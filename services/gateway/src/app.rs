@@ -6,18 +6,17 @@ use report::{Catalogue, Format};
 use store::Store;
 
 use crate::Settings;
-use crate::http::{Cache, Document, HEAVY_AT_ONCE, Prepared, Turns};
-
-/// The address that agencies poll.
-pub const OUTLOOK: &str = "/v1/outlook";
+use crate::limits::{HEAVY_AT_ONCE, RateLimiter, RenderLimiter};
+use crate::response::{Document, Prepared, Problem, ResponseCache};
 
 pub struct App {
     pub store: Store,
     pub settings: Settings,
     pub edition: ArcSwap<Edition>,
     pub operations: ArcSwap<Operations>,
-    pub turns: Turns,
-    /// In `iod serve` the global pool is busy training.
+    pub rate_limiter: RateLimiter,
+    pub render_limiter: RenderLimiter,
+    /// Computes scores, because in `iod serve` the global pool is busy training.
     pub scorers: rayon::ThreadPool,
 }
 
@@ -25,10 +24,11 @@ impl App {
     pub fn new(store: Store, settings: Settings) -> anyhow::Result<Self> {
         Ok(Self {
             store,
+            rate_limiter: RateLimiter::new(&settings),
             settings,
             edition: ArcSwap::from_pointee(Edition::new(None)),
             operations: ArcSwap::default(),
-            turns: Turns::new(),
+            render_limiter: RenderLimiter::new(),
             scorers: rayon::ThreadPoolBuilder::new().num_threads(HEAVY_AT_ONCE).build()?,
         })
     }
@@ -39,16 +39,16 @@ impl App {
 pub struct Edition {
     /// Absent until there are data.
     pub catalogue: Option<Catalogue>,
-    /// The reply to [`OUTLOOK`], made in advance and never evicted.
+    /// The reply to `/v1/outlook`, made in advance and never evicted.
     pub outlook: Option<Prepared>,
-    pub replies: Cache,
+    pub replies: ResponseCache,
 }
 
 impl Edition {
     pub fn new(catalogue: Option<Catalogue>) -> Self {
         let outlook = catalogue.as_ref().and_then(Catalogue::outlook);
         let outlook = outlook.and_then(|reply| Document::of(&reply, Format::Json).ok());
-        Self { outlook: outlook.map(Prepared::new), catalogue, replies: Cache::default() }
+        Self { outlook: outlook.map(Prepared::new), catalogue, replies: ResponseCache::new() }
     }
 }
 
@@ -59,4 +59,22 @@ pub struct Operations {
     pub runs: Vec<RunReply>,
     /// The run of the last monthly outlook.
     pub outlook_run: Option<RunReply>,
+}
+
+impl Operations {
+    /// Says why there is no outlook to serve.
+    pub fn no_outlook_yet(&self) -> Problem {
+        let Self { sources, outlook_run, .. } = self;
+        let mut required = sources.sources.iter().filter(|source| source.required);
+        let failing = required.find_map(|source| Some((&source.name, source.last_error.as_ref()?)));
+        let why = match (outlook_run, failing) {
+            _ if !sources.database_reachable => "the database does not answer".to_owned(),
+            (Some(RunReply { error: Some(error), .. }), _) => format!("its run failed: {error}"),
+            (Some(run), _) => format!("its run is {} ({})", run.state, run.progress()),
+            (None, Some((source, error))) => format!("source {source} failed: {error}"),
+            (None, None) => "the data are being read".to_owned(),
+        };
+        Problem::unavailable(format!("There is no outlook yet: {why}."))
+            .with_progress(outlook_run.clone())
+    }
 }

@@ -1,14 +1,17 @@
 //! Serves outlooks, hindcasts and their skill over HTTP.
 //!
 //! `loader` keeps everything that has been published in memory, as an `Edition`. The `routes`
-//! render replies from it, and `http` caches, limits and sends them. So no read waits for
+//! render replies from it, and the `server` sends them within the `limits`. So no read waits for
 //! Postgres, except those of a single run.
 
 mod app;
-mod http;
+mod limits;
 mod loader;
 mod openapi;
+mod request;
+mod response;
 mod routes;
+mod server;
 mod settings;
 
 use std::sync::Arc;
@@ -42,7 +45,7 @@ pub async fn serve(
     // Early callers wait in the socket's queue, so that a restart shows them no gap.
     shutdown.run_until_cancelled(loader.refresh()).await;
     tokio::select! {
-        () = http::serve(listener, app.clone(), routes::router(app), &shutdown) => Ok(()),
+        () = server::serve(listener, app.clone(), routes::router(app), &shutdown) => Ok(()),
         never = loader.follow() => match never {},
     }
 }

@@ -1,10 +1,15 @@
 //! What the API's description says beyond the handlers' own annotations.
 
 use report::Format;
-use serde_json::{Value, json};
-use utoipa::OpenApi;
+use utoipa::openapi::path::{Operation, OperationBuilder};
+use utoipa::openapi::schema::{SchemaType, Type};
+use utoipa::openapi::security::{Http, HttpAuthScheme, SecurityScheme};
+use utoipa::openapi::{
+    Content, HttpMethod, OpenApi as Description, Ref, RefOr, Response, ResponseBuilder, Schema,
+};
+use utoipa::{Modify, OpenApi};
 
-use crate::http::Problem;
+use crate::response::Problem;
 
 #[derive(OpenApi)]
 #[openapi(
@@ -49,53 +54,96 @@ const PLAIN: [(&str, &str, &str, &str); 4] = [
     ("/metrics", "Operations", "Metrics for Prometheus", "text/plain"),
 ];
 
-/// Adds what every operation has in common.
-pub fn complete(routes: utoipa::openapi::OpenApi) -> Value {
-    let mut description = json!(Common::openapi().merge_from(routes));
-    description["components"]["securitySchemes"] =
-        json!({"token": {"type": "http", "scheme": "bearer"}});
-    let paths =
-        description["paths"].as_object_mut().into_iter().flat_map(|paths| paths.values_mut());
-    for (method, operation) in paths.filter_map(Value::as_object_mut).flatten() {
-        let is_read = method == "get";
-        for format in formats(operation).into_iter().filter(|format| *format != Format::Json) {
-            let media_type = format.media_type().split(';').next().unwrap_or_default();
-            operation["responses"]["200"]["content"][media_type] = json!({});
-        }
-        let responses = &mut operation["responses"];
-        if is_read {
-            responses["304"] = json!({"description": "Unchanged since the `ETag` that was sent"});
-        }
-        let own = if is_read { &READ_PROBLEMS[..] } else { &WRITE_PROBLEMS };
-        for (status, meaning) in ANY_PROBLEMS.iter().chain(own) {
-            let content =
-                json!({Problem::MEDIA_TYPE: {"schema": {"$ref": "#/components/schemas/Problem"}}});
-            responses[status.to_string()] = json!({"description": meaning, "content": content});
-        }
-    }
-    // In a body, null is as good as absent.
-    let fields = description["components"]["schemas"]["RunRequest"]["properties"].as_object_mut();
-    for field in fields.into_iter().flat_map(|fields| fields.values_mut()) {
-        if field["type"] == "string" {
-            field["type"] = json!(["string", "null"]);
-        }
-    }
-    for (path, tag, summary, media_type) in PLAIN {
-        let answer = json!({"description": summary, "content": {media_type: {}}});
-        description["paths"][path]["get"] = json!({
-            "operationId": path[1..].replace('.', "_"),
-            "tags": [tag],
-            "summary": summary,
-            "responses": {"200": answer, "default": {"description": "Not ready, or too many requests"}},
-        });
+pub fn complete(routes: Description) -> Description {
+    let mut description = Common::openapi().merge_from(routes);
+    for modifier in [&CommonResponses as &dyn Modify, &RunRequests, &PlainOperations] {
+        modifier.modify(&mut description);
     }
     description
 }
 
-/// The values of an operation's `format` parameter.
-fn formats(operation: &Value) -> Vec<Format> {
-    let parameters = operation["parameters"].as_array().into_iter().flatten();
-    let lists =
-        parameters.filter(|p| p["name"] == "format").filter_map(|p| p["schema"]["enum"].as_array());
-    lists.flatten().filter_map(|name| Format::among(name.as_str()?, Format::ALL).ok()).collect()
+/// The problems that any operation may answer with, and the formats beside JSON.
+struct CommonResponses;
+
+impl Modify for CommonResponses {
+    fn modify(&self, description: &mut Description) {
+        for item in description.paths.paths.values_mut() {
+            if let Some(read) = &mut item.get {
+                add_formats(read);
+                add_problems(read, &READ_PROBLEMS);
+                let unchanged = Response::new("Unchanged since the `ETag` that was sent");
+                read.responses.responses.insert("304".to_owned(), unchanged.into());
+            }
+            if let Some(write) = &mut item.post {
+                add_problems(write, &WRITE_PROBLEMS);
+            }
+        }
+    }
+}
+
+fn add_problems(operation: &mut Operation, own: &[(u16, &str)]) {
+    for (status, meaning) in ANY_PROBLEMS.iter().chain(own) {
+        let problem = Content::new(Some(Ref::from_schema_name("Problem")));
+        let response =
+            ResponseBuilder::new().description(*meaning).content(Problem::MEDIA_TYPE, problem);
+        operation.responses.responses.insert(status.to_string(), response.into());
+    }
+}
+
+/// A media type for each value of the `format` parameter.
+fn add_formats(operation: &mut Operation) -> Option<()> {
+    let format = operation.parameters.iter().flatten().find_map(|parameter| match parameter {
+        RefOr::T(parameter) if parameter.name == "format" => parameter.schema.as_ref(),
+        _ => None,
+    });
+    let success = operation.responses.responses.get_mut("200");
+    let (RefOr::T(Schema::Object(format)), RefOr::T(success)) = (format?, success?) else {
+        return None;
+    };
+    let names = format.enum_values.as_ref()?;
+    for format in Format::ALL.iter().filter(|format| **format != Format::Json) {
+        if names.contains(&format.name().into()) {
+            let media_type = format.media_type().split(';').next()?;
+            success.content.insert(media_type.to_owned(), Content::default().into());
+        }
+    }
+    Some(())
+}
+
+/// The token that starts a run, and that null is as good as absent in its body.
+struct RunRequests;
+
+impl Modify for RunRequests {
+    fn modify(&self, description: &mut Description) {
+        let components = description.components.get_or_insert_default();
+        let bearer = SecurityScheme::Http(Http::new(HttpAuthScheme::Bearer));
+        components.add_security_scheme("token", bearer);
+        if let Some(RefOr::T(Schema::Object(body))) = components.schemas.get_mut("RunRequest") {
+            for field in body.properties.values_mut() {
+                if let RefOr::T(Schema::Object(field)) = field
+                    && field.schema_type == Type::String.into()
+                {
+                    field.schema_type = SchemaType::from_iter([Type::String, Type::Null]);
+                }
+            }
+        }
+    }
+}
+
+struct PlainOperations;
+
+impl Modify for PlainOperations {
+    fn modify(&self, description: &mut Description) {
+        for (path, tag, summary, media_type) in PLAIN {
+            let success =
+                ResponseBuilder::new().description(summary).content(media_type, Content::default());
+            let operation = OperationBuilder::new()
+                .operation_id(Some(path[1..].replace('.', "_")))
+                .tag(tag)
+                .summary(Some(summary))
+                .response("200", success)
+                .response("default", Response::new("Not ready, or too many requests"));
+            description.paths.add_path_operation(path, vec![HttpMethod::Get], operation);
+        }
+    }
 }

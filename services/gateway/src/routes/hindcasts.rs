@@ -14,7 +14,9 @@ use utoipa::IntoParams;
 
 use super::parameters::{self, Paging};
 use super::runs;
-use crate::http::{Ask, Checked, Effort, Problem};
+use crate::limits::Cost;
+use crate::request::{Query, RequestContext};
+use crate::response::Problem;
 
 /// Bounds the work and the size of one reply: a system has 216 cells.
 const MOST_SYSTEMS: usize = 12;
@@ -80,7 +82,7 @@ struct Chosen {
 impl Chosen {
     /// It may wait for the database, so it belongs off the async threads.
     fn new(
-        ask: &Ask,
+        request: &RequestContext,
         catalogue: &Catalogue,
         mut filter: Filter,
         run: Option<RunId>,
@@ -89,13 +91,13 @@ impl Chosen {
         let forecasts = match run {
             None => catalogue.hindcasts.clone(),
             Some(id) => Handle::current().block_on(async {
-                let plan = runs::finished(ask, id).await?.plan;
+                let plan = runs::finished(request, id).await?.plan;
                 let mut forecasts = Vec::new();
                 for method in plan.methods() {
-                    forecasts.extend(ask.app.store.hindcasts(id, &method).await?);
+                    forecasts.extend(request.app.store.hindcasts(id, &method).await?);
                 }
                 // An earlier outlook sees fewer years, and so may have a shorter base.
-                if let Some(outlook) = ask.app.store.requested_outlook(id).await? {
+                if let Some(outlook) = request.app.store.requested_outlook(id).await? {
                     provenance.index = outlook.index;
                 }
                 filter.methods.get_or_insert(List(vec![plan.method]));
@@ -116,22 +118,23 @@ impl Chosen {
 #[utoipa::path(get, path = "/v1/hindcasts", tag = "Skill", params(HindcastQuery),
     responses((status = 200, description = "A page of hindcasts", body = Hindcasts)))]
 pub async fn list_hindcasts(
-    ask: Ask,
-    Checked(query): Checked<HindcastQuery>,
+    request: RequestContext,
+    Query(query): Query<HindcastQuery>,
 ) -> Result<Response, Problem> {
     let format = parameters::format::<Hindcasts>(query.format.as_deref())?;
-    ask.answer(Effort::Heavy, move |ask, catalogue| {
-        let Chosen { forecasts, filter, provenance, complete } =
-            Chosen::new(ask, catalogue, query.filter(), query.run)?;
-        let mut chosen = filter.select(&forecasts);
-        let page = Paging { limit: query.limit, offset: query.offset, format }
-            .cut(&ask.uri, &mut chosen)?;
-        let (available, hindcasts) =
-            (System::all_in(&*forecasts), chosen.into_iter().map(Into::into).collect());
-        let reply = Hindcasts { provenance, complete, available, page, hindcasts };
-        Ok(parameters::link_next(ask.encode(&reply, format)?, &reply.page))
-    })
-    .await
+    request
+        .respond(Cost::Heavy, move |request, catalogue| {
+            let Chosen { forecasts, filter, provenance, complete } =
+                Chosen::new(request, catalogue, query.filter(), query.run)?;
+            let mut chosen = filter.select(&forecasts);
+            let page = Paging { limit: query.limit, offset: query.offset, format }
+                .cut(&request.uri, &mut chosen)?;
+            let (available, hindcasts) =
+                (System::all_in(&*forecasts), chosen.into_iter().map(Into::into).collect());
+            let reply = Hindcasts { provenance, complete, available, page, hindcasts };
+            Ok(parameters::link_next(request.encode(&reply, format)?, &reply.page))
+        })
+        .await
 }
 
 /// The skill of the hindcasts
@@ -143,8 +146,8 @@ pub async fn list_hindcasts(
 #[utoipa::path(get, path = "/v1/verification", tag = "Skill", params(VerificationQuery),
     responses((status = 200, description = "The scores", body = Verification)))]
 pub async fn verify_hindcasts(
-    ask: Ask,
-    Checked(query): Checked<VerificationQuery>,
+    request: RequestContext,
+    Query(query): Query<VerificationQuery>,
 ) -> Result<Response, Problem> {
     let format = parameters::format::<Verification>(query.format.as_deref())?;
     let methods = query.method.as_ref().map_or(1, |list| list.0.len());
@@ -153,16 +156,17 @@ pub async fn verify_hindcasts(
             "Methods times protocols may be at most {MOST_SYSTEMS}."
         )));
     }
-    ask.answer(Effort::Heavy, move |ask, catalogue| {
-        let Chosen { forecasts, filter, provenance, complete } =
-            Chosen::new(ask, catalogue, query.filter(), query.run)?;
-        let scored = ask
-            .app
-            .scorers
-            .install(|| Verification::new(&forecasts, &filter, provenance, complete));
-        ask.encode(&scored, format)
-    })
-    .await
+    request
+        .respond(Cost::Heavy, move |request, catalogue| {
+            let Chosen { forecasts, filter, provenance, complete } =
+                Chosen::new(request, catalogue, query.filter(), query.run)?;
+            let scored = request
+                .app
+                .scorers
+                .install(|| Verification::new(&forecasts, &filter, provenance, complete));
+            request.encode(&scored, format)
+        })
+        .await
 }
 
 #[derive(Deserialize, IntoParams)]
@@ -182,15 +186,16 @@ pub struct IssuedQuery {
 #[utoipa::path(get, path = "/v1/verification/issued", tag = "Skill", params(IssuedQuery),
     responses((status = 200, description = "The scores", body = IssuedScores)))]
 pub async fn verify_issued(
-    ask: Ask,
-    Checked(query): Checked<IssuedQuery>,
+    request: RequestContext,
+    Query(query): Query<IssuedQuery>,
 ) -> Result<Response, Problem> {
     let format = parameters::format::<IssuedScores>(query.format.as_deref())?;
-    ask.answer(Effort::Light, move |ask, catalogue| {
-        let method = query.method.unwrap_or_else(|| catalogue.method.clone());
-        ask.encode(&IssuedScores::new(catalogue, method), format)
-    })
-    .await
+    request
+        .respond(Cost::Light, move |request, catalogue| {
+            let method = query.method.unwrap_or_else(|| catalogue.method.clone());
+            request.encode(&IssuedScores::new(catalogue, method), format)
+        })
+        .await
 }
 
 #[derive(Deserialize, IntoParams)]
@@ -212,17 +217,19 @@ pub struct PredictorQuery {
 #[utoipa::path(get, path = "/v1/predictors", tag = "Skill", params(PredictorQuery),
     responses((status = 200, description = "The regions", body = Predictors, content_type = "application/geo+json")))]
 pub async fn list_predictors(
-    ask: Ask,
-    Checked(query): Checked<PredictorQuery>,
+    request: RequestContext,
+    Query(query): Query<PredictorQuery>,
 ) -> Result<Response, Problem> {
     let format = parameters::format::<Predictors>(query.format.as_deref())?;
-    ask.answer(Effort::Heavy, move |ask, catalogue| {
-        let (inits, targets) = (query.init.unwrap_or_default(), query.targets.unwrap_or_default());
-        let document = ask.encode(&Predictors::new(catalogue, inits, &targets), format)?;
-        Ok(match format {
-            Format::Json => document.with(header::CONTENT_TYPE, "application/geo+json"),
-            _ => document,
+    request
+        .respond(Cost::Heavy, move |request, catalogue| {
+            let (inits, targets) =
+                (query.init.unwrap_or_default(), query.targets.unwrap_or_default());
+            let document = request.encode(&Predictors::new(catalogue, inits, &targets), format)?;
+            Ok(match format {
+                Format::Json => document.with(header::CONTENT_TYPE, "application/geo+json"),
+                _ => document,
+            })
         })
-    })
-    .await
+        .await
 }

@@ -9,21 +9,17 @@ pub mod runs;
 mod triggers;
 
 use std::sync::Arc;
-use std::time::Duration;
 
 use axum::Router;
-use axum::extract::{DefaultBodyLimit, Request};
+use axum::extract::DefaultBodyLimit;
 use axum::http::StatusCode;
-use axum::middleware::{self, Next};
-use axum::response::Response;
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
+use utoipa_swagger_ui::{Config, SwaggerUi};
 
 use crate::app::App;
-use crate::http::Problem;
 use crate::openapi;
-
-const TIME_LIMIT: Duration = Duration::from_secs(60);
+use crate::response::Problem;
 
 pub fn router(app: Arc<App>) -> Router {
     let (api, description) = OpenApiRouter::new()
@@ -43,7 +39,10 @@ pub fn router(app: Arc<App>) -> Router {
         .routes(routes!(runs::find_run))
         .routes(routes!(runs::run_outlook))
         .split_for_parts();
+    // Its validator is a service elsewhere.
+    let reference = Config::from("/openapi.json").validator_url("none").use_base_layout();
     api.merge(pages::router(&openapi::complete(description)))
+        .merge(SwaggerUi::new("/docs").config(reference))
         .merge(service::operations(app.store.clone()))
         .fallback(async || {
             Problem::not_found("There is nothing at this address; /docs lists what there is.")
@@ -55,11 +54,5 @@ pub fn router(app: Arc<App>) -> Router {
             )
         })
         .layer(DefaultBodyLimit::max(runs::BODY_BYTES))
-        .layer(middleware::from_fn(within_time))
         .with_state(app)
-}
-
-async fn within_time(request: Request, next: Next) -> Result<Response, Problem> {
-    let late = |_| Problem::unavailable(format!("The request took more than {TIME_LIMIT:?}."));
-    tokio::time::timeout(TIME_LIMIT, next.run(request)).await.map_err(late)
 }

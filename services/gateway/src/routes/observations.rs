@@ -5,7 +5,9 @@ use serde::Deserialize;
 use utoipa::IntoParams;
 
 use super::parameters::{self, FormatQuery, Paging};
-use crate::http::{Ask, Checked, Effort, Problem};
+use crate::limits::Cost;
+use crate::request::{Query, RequestContext};
+use crate::response::Problem;
 
 #[derive(Deserialize, IntoParams)]
 #[serde(deny_unknown_fields)]
@@ -27,19 +29,20 @@ pub struct IndexQuery {
 #[utoipa::path(get, path = "/v1/index", tag = "Data", params(IndexQuery),
     responses((status = 200, description = "The index", body = IndexReply)))]
 pub async fn observed_index(
-    ask: Ask,
-    Checked(query): Checked<IndexQuery>,
+    request: RequestContext,
+    Query(query): Query<IndexQuery>,
 ) -> Result<Response, Problem> {
     let IndexQuery { years, limit, offset, format } = query;
     let format = parameters::format::<IndexReply>(format.as_deref())?;
-    ask.answer(Effort::Light, move |ask, catalogue| {
-        let mut months = catalogue.index.months.clone();
-        months.retain(|value| years.is_none_or(|years| years.contains(value.month)));
-        let page = Paging { limit, offset, format }.cut(&ask.uri, &mut months)?;
-        let reply = IndexReply { provenance: catalogue.provenance(), page, months };
-        Ok(parameters::link_next(ask.encode(&reply, format)?, &reply.page))
-    })
-    .await
+    request
+        .respond(Cost::Light, move |request, catalogue| {
+            let mut months = catalogue.index.months.clone();
+            months.retain(|value| years.is_none_or(|years| years.contains(value.month)));
+            let page = Paging { limit, offset, format }.cut(&request.uri, &mut months)?;
+            let reply = IndexReply { provenance: catalogue.provenance(), page, months };
+            Ok(parameters::link_next(request.encode(&reply, format)?, &reply.page))
+        })
+        .await
 }
 
 /// The state of the sources
@@ -48,9 +51,9 @@ pub async fn observed_index(
 #[utoipa::path(get, path = "/v1/sources", tag = "Data", params(FormatQuery),
     responses((status = 200, description = "The sources", body = Sources)))]
 pub async fn list_sources(
-    ask: Ask,
-    Checked(query): Checked<FormatQuery>,
+    request: RequestContext,
+    Query(query): Query<FormatQuery>,
 ) -> Result<Response, Problem> {
     let format = parameters::format::<Sources>(query.format.as_deref())?;
-    Ok(ask.answer_afresh(ask.encode(&ask.app.operations.load().sources, format)?))
+    Ok(request.respond_uncached(request.encode(&request.app.operations.load().sources, format)?))
 }

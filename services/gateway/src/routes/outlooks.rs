@@ -7,7 +7,9 @@ use serde::Deserialize;
 use utoipa::IntoParams;
 
 use super::parameters::{self, ARCHIVE_PAGE, Paging};
-use crate::http::{Ask, Checked, Effort, Located, Problem};
+use crate::limits::Cost;
+use crate::request::{Path, Query, RequestContext};
+use crate::response::Problem;
 
 #[derive(Deserialize, IntoParams)]
 #[serde(deny_unknown_fields)]
@@ -49,13 +51,13 @@ pub enum Which {
 impl Which {
     pub fn find<'a>(
         self,
-        ask: &Ask,
+        request: &RequestContext,
         catalogue: &'a Catalogue,
         method: Option<&Method>,
     ) -> Result<OutlookReply<'a>, Problem> {
         let (archive, method) = (&catalogue.archive, method.unwrap_or(&catalogue.method));
         let found = match self {
-            Self::Newest if archive.current().is_none() => return Err(ask.not_ready()),
+            Self::Newest if archive.current().is_none() => return Err(request.not_ready()),
             Self::Newest => archive.newest(method),
             Self::LastOf(init) => archive.find(method, init, None),
             Self::Revision(path) => archive.find(method, path.init, Some(path.revision)),
@@ -68,13 +70,18 @@ impl Which {
         Ok(archive.reply(found.ok_or_else(|| Problem::not_found(absent()))?, catalogue.clock))
     }
 
-    async fn answer(self, ask: Ask, query: OutlookQuery) -> Result<Response, Problem> {
+    async fn respond(
+        self,
+        request: RequestContext,
+        query: OutlookQuery,
+    ) -> Result<Response, Problem> {
         let format = parameters::format::<OutlookReply>(query.format.as_deref())?;
-        ask.answer(Effort::Light, move |ask, catalogue| {
-            let reply = self.find(ask, catalogue, query.method.as_ref())?;
-            ask.encode(&reply.with_threshold(query.threshold), format)
-        })
-        .await
+        request
+            .respond(Cost::Light, move |request, catalogue| {
+                let reply = self.find(request, catalogue, query.method.as_ref())?;
+                request.encode(&reply.with_threshold(query.threshold), format)
+            })
+            .await
     }
 }
 
@@ -86,10 +93,10 @@ impl Which {
 #[utoipa::path(get, path = "/v1/outlook", tag = "Outlooks", params(OutlookQuery),
     responses((status = 200, description = "The outlook", body = OutlookReply)))]
 pub async fn newest_outlook(
-    ask: Ask,
-    Checked(query): Checked<OutlookQuery>,
+    request: RequestContext,
+    Query(query): Query<OutlookQuery>,
 ) -> Result<Response, Problem> {
-    Which::Newest.answer(ask, query).await
+    Which::Newest.respond(request, query).await
 }
 
 /// The last revision from one init
@@ -98,11 +105,11 @@ pub async fn newest_outlook(
 #[utoipa::path(get, path = "/v1/outlooks/{init}", tag = "Outlooks", params(InitPath, OutlookQuery),
     responses((status = 200, description = "The outlook", body = OutlookReply)))]
 pub async fn last_revision(
-    ask: Ask,
-    Located(path): Located<InitPath>,
-    Checked(query): Checked<OutlookQuery>,
+    request: RequestContext,
+    Path(path): Path<InitPath>,
+    Query(query): Query<OutlookQuery>,
 ) -> Result<Response, Problem> {
-    Which::LastOf(path.init).answer(ask, query).await
+    Which::LastOf(path.init).respond(request, query).await
 }
 
 /// One revision, for good
@@ -113,11 +120,11 @@ pub async fn last_revision(
     params(RevisionPath, OutlookQuery),
     responses((status = 200, description = "The outlook", body = OutlookReply)))]
 pub async fn one_revision(
-    ask: Ask,
-    Located(path): Located<RevisionPath>,
-    Checked(query): Checked<OutlookQuery>,
+    request: RequestContext,
+    Path(path): Path<RevisionPath>,
+    Query(query): Query<OutlookQuery>,
 ) -> Result<Response, Problem> {
-    Which::Revision(path).answer(ask, query).await
+    Which::Revision(path).respond(request, query).await
 }
 
 #[derive(Deserialize, IntoParams)]
@@ -142,20 +149,21 @@ pub struct ArchiveQuery {
 #[utoipa::path(get, path = "/v1/outlooks", tag = "Outlooks", params(ArchiveQuery),
     responses((status = 200, description = "A page of the archive", body = ArchivePage)))]
 pub async fn list_outlooks(
-    ask: Ask,
-    Checked(query): Checked<ArchiveQuery>,
+    request: RequestContext,
+    Query(query): Query<ArchiveQuery>,
 ) -> Result<Response, Problem> {
     let ArchiveQuery { method, years, limit, offset, format } = query;
     let format = parameters::format::<ArchivePage>(format.as_deref())?;
-    ask.answer(Effort::Light, move |ask, Catalogue { archive, clock, method: default, .. }| {
-        let mut issues: Vec<&Issue> = archive.of(method.as_ref().unwrap_or(default)).collect();
-        issues.retain(|issue| years.is_none_or(|years| years.contains(issue.outlook.init)));
-        let limit = limit.or((format == Format::Json).then_some(ARCHIVE_PAGE));
-        let page = Paging { limit, offset, format }.cut(&ask.uri, &mut issues)?;
-        let outlooks =
-            issues.into_iter().map(|issue| archive.reply(issue, *clock).into()).collect();
-        let reply = ArchivePage { page, outlooks };
-        Ok(parameters::link_next(ask.encode(&reply, format)?, &reply.page))
-    })
-    .await
+    request
+        .respond(Cost::Light, move |request, Catalogue { archive, clock, method: default, .. }| {
+            let mut issues: Vec<&Issue> = archive.of(method.as_ref().unwrap_or(default)).collect();
+            issues.retain(|issue| years.is_none_or(|years| years.contains(issue.outlook.init)));
+            let limit = limit.or((format == Format::Json).then_some(ARCHIVE_PAGE));
+            let page = Paging { limit, offset, format }.cut(&request.uri, &mut issues)?;
+            let outlooks =
+                issues.into_iter().map(|issue| archive.reply(issue, *clock).into()).collect();
+            let reply = ArchivePage { page, outlooks };
+            Ok(parameters::link_next(request.encode(&reply, format)?, &reply.page))
+        })
+        .await
 }

@@ -19,11 +19,13 @@ use serde_with::{As, DisplayFromStr};
 use super::outlooks::{RevisionPath, Which};
 use super::triggers::TriggerQuery;
 use crate::app::App;
-use crate::http::{Ask, Checked, Document, Effort, Located, Prepared, Problem};
+use crate::limits::Cost;
+use crate::request::{Path, Query, RequestContext};
+use crate::response::{Document, Prepared, Problem};
 
 const HTML: &str = "text/html; charset=utf-8";
 
-pub fn router(description: &serde_json::Value) -> Router<Arc<App>> {
+pub fn router(description: &utoipa::openapi::OpenApi) -> Router<Arc<App>> {
     Router::new()
         .route("/", get(newest_outlook))
         .route("/outlooks/{init}/{revision}", get(one_revision))
@@ -34,8 +36,10 @@ pub fn router(description: &serde_json::Value) -> Router<Arc<App>> {
         .route("/status", get(status))
         .layer(map_response(show_problem))
         .route("/feed.atom", get(feed))
-        .route("/docs", fixed(HTML, page::reference(description).html()))
-        .route("/openapi.json", fixed("application/json", description.to_string()))
+        .route(
+            "/openapi.json",
+            fixed("application/json", serde_json::json!(description).to_string()),
+        )
         .route("/style.css", fixed("text/css; charset=utf-8", page::STYLE))
         .route("/icon.svg", fixed("image/svg+xml", page::ICON))
 }
@@ -65,26 +69,29 @@ struct FigureQuery {
 
 /// Answers with a page, or with the figure of it that the query names.
 async fn show(
-    ask: Ask,
-    effort: Effort,
-    Checked(query): Checked<FigureQuery>,
-    render: impl FnOnce(&Ask, &Catalogue) -> Result<Page, Problem> + Send + 'static,
+    request: RequestContext,
+    cost: Cost,
+    Query(query): Query<FigureQuery>,
+    render: impl FnOnce(&RequestContext, &Catalogue) -> Result<Page, Problem> + Send + 'static,
 ) -> Result<Response, Problem> {
-    ask.answer(effort, move |ask, catalogue| {
-        let page = render(ask, catalogue)?;
-        let Some(file) = query.figure else { return Ok(Document::for_browsers(HTML, page.html())) };
-        let absent = || {
-            Problem::not_found(format!(
-                "This page's figures are: {}.",
-                page.figure_files().join(", ")
-            ))
-        };
-        let (format, bytes) = page.figure_file(&file).ok_or_else(absent)?;
-        let name = Some(format!("inline; filename=\"iod-{file}\""));
-        Ok(Document::for_browsers(format.media_type(), bytes)
-            .with_text(header::CONTENT_DISPOSITION, name))
-    })
-    .await
+    request
+        .respond(cost, move |request, catalogue| {
+            let page = render(request, catalogue)?;
+            let Some(file) = query.figure else {
+                return Ok(Document::for_browsers(HTML, page.html()));
+            };
+            let absent = || {
+                Problem::not_found(format!(
+                    "This page's figures are: {}.",
+                    page.figure_files().join(", ")
+                ))
+            };
+            let (format, bytes) = page.figure_file(&file).ok_or_else(absent)?;
+            let name = Some(format!("inline; filename=\"iod-{file}\""));
+            Ok(Document::for_browsers(format.media_type(), bytes)
+                .with_text(header::CONTENT_DISPOSITION, name))
+        })
+        .await
 }
 
 #[derive(Deserialize)]
@@ -94,31 +101,31 @@ struct MethodQuery {
 
 async fn outlook(
     which: Which,
-    ask: Ask,
-    figure: Checked<FigureQuery>,
+    request: RequestContext,
+    figure: Query<FigureQuery>,
     query: MethodQuery,
 ) -> Result<Response, Problem> {
-    let render = move |ask: &Ask, catalogue: &Catalogue| {
-        Ok(page::outlook(&which.find(ask, catalogue, query.method.as_ref())?))
+    let render = move |request: &RequestContext, catalogue: &Catalogue| {
+        Ok(page::outlook(&which.find(request, catalogue, query.method.as_ref())?))
     };
-    show(ask, Effort::Light, figure, render).await
+    show(request, Cost::Light, figure, render).await
 }
 
 async fn newest_outlook(
-    ask: Ask,
-    figure: Checked<FigureQuery>,
-    Checked(query): Checked<MethodQuery>,
+    request: RequestContext,
+    figure: Query<FigureQuery>,
+    Query(query): Query<MethodQuery>,
 ) -> Result<Response, Problem> {
-    outlook(Which::Newest, ask, figure, query).await
+    outlook(Which::Newest, request, figure, query).await
 }
 
 async fn one_revision(
-    ask: Ask,
-    Located(path): Located<RevisionPath>,
-    figure: Checked<FigureQuery>,
-    Checked(query): Checked<MethodQuery>,
+    request: RequestContext,
+    Path(path): Path<RevisionPath>,
+    figure: Query<FigureQuery>,
+    Query(query): Query<MethodQuery>,
 ) -> Result<Response, Problem> {
-    outlook(Which::Revision(path), ask, figure, query).await
+    outlook(Which::Revision(path), request, figure, query).await
 }
 
 #[derive(Deserialize)]
@@ -127,12 +134,12 @@ struct WhyQuery {
 }
 
 async fn why(
-    ask: Ask,
-    figure: Checked<FigureQuery>,
-    Checked(query): Checked<WhyQuery>,
+    request: RequestContext,
+    figure: Query<FigureQuery>,
+    Query(query): Query<WhyQuery>,
 ) -> Result<Response, Problem> {
-    show(ask, Effort::Light, figure, move |ask, catalogue| {
-        Ok(page::why(catalogue, &Which::Newest.find(ask, catalogue, None)?, query.target))
+    show(request, Cost::Light, figure, move |request, catalogue| {
+        Ok(page::why(catalogue, &Which::Newest.find(request, catalogue, None)?, query.target))
     })
     .await
 }
@@ -149,24 +156,24 @@ struct FormQuery {
 }
 
 async fn skill(
-    ask: Ask,
-    figure: Checked<FigureQuery>,
-    Checked(form): Checked<FormQuery>,
+    request: RequestContext,
+    figure: Query<FigureQuery>,
+    Query(form): Query<FormQuery>,
 ) -> Result<Response, Problem> {
-    show(ask, Effort::Heavy, figure, move |ask, catalogue| {
-        Ok(ask.app.scorers.install(|| page::skill(catalogue, form.init.zip(form.target))))
+    show(request, Cost::Heavy, figure, move |request, catalogue| {
+        Ok(request.app.scorers.install(|| page::skill(catalogue, form.init.zip(form.target))))
     })
     .await
 }
 
 async fn triggers(
-    ask: Ask,
-    figure: Checked<FigureQuery>,
-    Checked(form): Checked<FormQuery>,
+    request: RequestContext,
+    figure: Query<FigureQuery>,
+    Query(form): Query<FormQuery>,
 ) -> Result<Response, Problem> {
     let FormQuery { init, target, threshold, probability, method } = form;
     let query = TriggerQuery { init, target, threshold, probability, method, format: None };
-    show(ask, Effort::Light, figure, move |_, catalogue| {
+    show(request, Cost::Light, figure, move |_, catalogue| {
         Ok(page::triggers(catalogue, query.rule(catalogue)))
     })
     .await
@@ -179,23 +186,26 @@ struct ArchiveQuery {
 }
 
 async fn archive(
-    ask: Ask,
-    figure: Checked<FigureQuery>,
-    Checked(query): Checked<ArchiveQuery>,
+    request: RequestContext,
+    figure: Query<FigureQuery>,
+    Query(query): Query<ArchiveQuery>,
 ) -> Result<Response, Problem> {
-    show(ask, Effort::Light, figure, move |_, catalogue| Ok(page::archive(catalogue, query.offset)))
-        .await
-}
-
-async fn status(ask: Ask) -> Response {
-    let operations = ask.app.operations.load();
-    let page = page::status(ask.catalogue(), &operations.sources, &operations.runs);
-    ask.answer_afresh(Document::for_browsers(HTML, page.html()))
-}
-
-async fn feed(ask: Ask) -> Result<Response, Problem> {
-    ask.answer(Effort::Light, |_, catalogue| {
-        Ok(Document::new("application/atom+xml", page::feed(catalogue)))
+    show(request, Cost::Light, figure, move |_, catalogue| {
+        Ok(page::archive(catalogue, query.offset))
     })
     .await
+}
+
+async fn status(request: RequestContext) -> Response {
+    let operations = request.app.operations.load();
+    let page = page::status(request.catalogue(), &operations.sources, &operations.runs);
+    request.respond_uncached(Document::for_browsers(HTML, page.html()))
+}
+
+async fn feed(request: RequestContext) -> Result<Response, Problem> {
+    request
+        .respond(Cost::Light, |_, catalogue| {
+            Ok(Document::new("application/atom+xml", page::feed(catalogue)))
+        })
+        .await
 }

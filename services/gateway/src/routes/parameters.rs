@@ -9,7 +9,7 @@ use serde::Deserialize;
 use utoipa::IntoParams;
 use utoipa::openapi::schema::{ObjectBuilder, Type};
 
-use crate::http::{Document, Problem};
+use crate::response::{Document, Problem};
 
 const JSON_PAGE: usize = 5_000;
 /// The archive grows for ever, and its first page must not.

@@ -12,7 +12,9 @@ use store::{Cycle, Purpose, RunId, RunRecord, RunState};
 use utoipa::{IntoParams, ToSchema};
 
 use super::parameters::{self, FormatQuery, NoQuery};
-use crate::http::{Ask, Checked, Document, Effort, Located, Problem};
+use crate::limits::Cost;
+use crate::request::{Path, Query, RequestContext};
+use crate::response::{Document, Problem};
 
 pub const BODY_BYTES: usize = 4096;
 const MOST_MEMBERS: usize = 1000;
@@ -76,9 +78,9 @@ impl RunRequest {
     }
 }
 
-fn authorise(ask: &Ask, headers: &HeaderMap) -> Result<(), Problem> {
+fn authorise(request: &RequestContext, headers: &HeaderMap) -> Result<(), Problem> {
     let token =
-        ask.app.settings.api_token.as_deref().map(str::trim).filter(|token| !token.is_empty());
+        request.app.settings.api_token.as_deref().map(str::trim).filter(|token| !token.is_empty());
     let off = "Starting runs is off, because the service has no IOD_API_TOKEN.";
     let token = token.ok_or_else(|| Problem::new(StatusCode::FORBIDDEN, off))?;
     let given =
@@ -103,12 +105,12 @@ fn authorise(ask: &Ask, headers: &HeaderMap) -> Result<(), Problem> {
     responses((status = 202, description = "The run; follow it at `Location`", body = RunReply,
         headers(("location" = String, description = "The run's address")))))]
 pub async fn start_run(
-    ask: Ask,
+    request: RequestContext,
     headers: HeaderMap,
-    query: Result<Checked<NoQuery>, Problem>,
+    query: Result<Query<NoQuery>, Problem>,
     body: Result<Bytes, BytesRejection>,
 ) -> Result<Response, Problem> {
-    authorise(&ask, &headers)?;
+    authorise(&request, &headers)?;
     query?;
     let unread = |error: BytesRejection| {
         Problem::new(
@@ -116,7 +118,7 @@ pub async fn start_run(
             format!("The body must be JSON of at most {BODY_BYTES} bytes."),
         )
     };
-    let request = match body.map_err(unread)?.trim_ascii() {
+    let wanted = match body.map_err(unread)?.trim_ascii() {
         [] => RunRequest::default(),
         json @ [b'{', ..] => {
             let object: serde_json::Value =
@@ -125,9 +127,9 @@ pub async fn start_run(
         }
         _ => return Err(Problem::bad_request("The body must be a JSON object.")),
     };
-    let store = &ask.app.store;
-    let plan = request.plan(store.cycle().await?.ok_or(store::Error::NoSnapshot)?)?;
-    let run = describe(&find(&ask, store.request_run(&plan).await?).await?);
+    let store = &request.app.store;
+    let plan = wanted.plan(store.cycle().await?.ok_or(store::Error::NoSnapshot)?)?;
+    let run = describe(&find(&request, store.request_run(&plan).await?).await?);
     tracing::info!(run = run.id, "A run was requested");
     let location = [(header::LOCATION, format!("/v1/runs/{}", run.id))];
     Ok((StatusCode::ACCEPTED, location, axum::Json(run)).into_response())
@@ -137,12 +139,12 @@ pub async fn start_run(
 #[utoipa::path(get, path = "/v1/runs", tag = "Runs", params(FormatQuery),
     responses((status = 200, description = "The runs", body = Runs)))]
 pub async fn list_runs(
-    ask: Ask,
-    Checked(query): Checked<FormatQuery>,
+    request: RequestContext,
+    Query(query): Query<FormatQuery>,
 ) -> Result<Response, Problem> {
     let format = parameters::format::<Runs>(query.format.as_deref())?;
-    let runs = ask.app.operations.load().runs.clone();
-    Ok(ask.answer_afresh(ask.encode(&Runs { runs }, format)?))
+    let runs = request.app.operations.load().runs.clone();
+    Ok(request.respond_uncached(request.encode(&Runs { runs }, format)?))
 }
 
 #[derive(Deserialize, IntoParams)]
@@ -158,13 +160,13 @@ pub struct RunPath {
 #[utoipa::path(get, path = "/v1/runs/{id}", tag = "Runs", params(RunPath),
     responses((status = 200, description = "The run", body = RunReply)))]
 pub async fn find_run(
-    ask: Ask,
-    Located(path): Located<RunPath>,
-    _: Checked<NoQuery>,
+    request: RequestContext,
+    Path(path): Path<RunPath>,
+    _: Query<NoQuery>,
 ) -> Result<Response, Problem> {
-    let json =
-        serde_json::to_vec(&describe(&find(&ask, path.id).await?)).map_err(Problem::internal)?;
-    Ok(ask.answer_afresh(Document::new(Format::Json.media_type(), json)))
+    let json = serde_json::to_vec(&describe(&find(&request, path.id).await?))
+        .map_err(Problem::internal)?;
+    Ok(request.respond_uncached(Document::new(Format::Json.media_type(), json)))
 }
 
 #[derive(Deserialize, IntoParams)]
@@ -179,35 +181,41 @@ pub struct RunOutlookQuery {
 #[utoipa::path(get, path = "/v1/runs/{id}/outlook", tag = "Runs", params(RunPath, RunOutlookQuery),
     responses((status = 200, description = "The outlook", body = OutlookReply)))]
 pub async fn run_outlook(
-    ask: Ask,
-    Located(RunPath { id }): Located<RunPath>,
-    Checked(query): Checked<RunOutlookQuery>,
+    request: RequestContext,
+    Path(RunPath { id }): Path<RunPath>,
+    Query(query): Query<RunOutlookQuery>,
 ) -> Result<Response, Problem> {
     let format = parameters::format::<OutlookReply>(query.format.as_deref())?;
-    let run = finished(&ask, id).await?;
-    let outlook = ask.app.store.requested_outlook(id).await?;
+    let run = finished(&request, id).await?;
+    let outlook = request.app.store.requested_outlook(id).await?;
     let outlook =
         outlook.ok_or_else(|| Problem::not_found(format!("Run {id} is no requested outlook.")))?;
-    ask.answer(Effort::Light, move |ask, catalogue| {
-        let retrospective =
-            catalogue.index.months.last().is_some_and(|last| last.month > outlook.init);
-        let issued_at = run.finished_at.unwrap_or(run.created_at);
-        let issue =
-            Issue { outlook, issued_at, revision: None, retrospective, sample: catalogue.sample };
-        ask.encode(&OutlookReply::new(&issue, catalogue.clock, retrospective), format)
-    })
-    .await
+    request
+        .respond(Cost::Light, move |request, catalogue| {
+            let retrospective =
+                catalogue.index.months.last().is_some_and(|last| last.month > outlook.init);
+            let issued_at = run.finished_at.unwrap_or(run.created_at);
+            let issue = Issue {
+                outlook,
+                issued_at,
+                revision: None,
+                retrospective,
+                sample: catalogue.sample,
+            };
+            request.encode(&OutlookReply::new(&issue, catalogue.clock, retrospective), format)
+        })
+        .await
 }
 
-async fn find(ask: &Ask, id: RunId) -> Result<RunRecord, Problem> {
+async fn find(request: &RequestContext, id: RunId) -> Result<RunRecord, Problem> {
     let absent =
         || Problem::not_found(format!("There is no run {id}; /v1/runs lists the recent ones."));
-    ask.app.store.run(id).await?.ok_or_else(absent)
+    request.app.store.run(id).await?.ok_or_else(absent)
 }
 
 /// A run whose results can be read.
-pub async fn finished(ask: &Ask, id: RunId) -> Result<RunRecord, Problem> {
-    match find(ask, id).await? {
+pub async fn finished(request: &RequestContext, id: RunId) -> Result<RunRecord, Problem> {
+    match find(request, id).await? {
         run if run.state != RunState::Done => {
             Err(Problem::not_found(format!("Run {id} has no results: it is {}.", run.state)))
         }

@@ -8,7 +8,9 @@ use serde_with::{As, DisplayFromStr};
 use utoipa::IntoParams;
 
 use super::parameters;
-use crate::http::{Ask, Checked, Effort, Problem};
+use crate::limits::Cost;
+use crate::request::{Query, RequestContext};
+use crate::response::Problem;
 
 const JULY: CalendarMonth = CalendarMonth::new(7).unwrap();
 
@@ -52,14 +54,15 @@ impl TriggerQuery {
 #[utoipa::path(get, path = "/v1/triggers", tag = "Triggers", params(TriggerQuery),
     responses((status = 200, description = "The rule's record", body = TriggerTest)))]
 pub async fn test_trigger(
-    ask: Ask,
-    Checked(query): Checked<TriggerQuery>,
+    request: RequestContext,
+    Query(query): Query<TriggerQuery>,
 ) -> Result<Response, Problem> {
     let format = parameters::format::<TriggerTest>(query.format.as_deref())?;
-    ask.answer(Effort::Light, move |ask, catalogue| {
-        ask.encode(&TriggerTest::new(query.rule(catalogue), catalogue)?, format)
-    })
-    .await
+    request
+        .respond(Cost::Light, move |request, catalogue| {
+            request.encode(&TriggerTest::new(query.rule(catalogue), catalogue)?, format)
+        })
+        .await
 }
 
 /// Sweep a trigger's probability
@@ -68,12 +71,14 @@ pub async fn test_trigger(
 #[utoipa::path(get, path = "/v1/triggers/sweep", tag = "Triggers", params(TriggerQuery),
     responses((status = 200, description = "The record at each probability", body = Sweep)))]
 pub async fn sweep_trigger(
-    ask: Ask,
-    Checked(query): Checked<TriggerQuery>,
+    request: RequestContext,
+    Query(query): Query<TriggerQuery>,
 ) -> Result<Response, Problem> {
     let format = parameters::format::<Sweep>(query.format.as_deref())?;
-    ask.answer(Effort::Light, move |ask, catalogue| {
-        ask.encode(&Sweep::from(TriggerTest::new(query.rule(catalogue), catalogue)?), format)
-    })
-    .await
+    request
+        .respond(Cost::Light, move |request, catalogue| {
+            request
+                .encode(&Sweep::from(TriggerTest::new(query.rule(catalogue), catalogue)?), format)
+        })
+        .await
 }

@@ -31,7 +31,7 @@ async fn replies_are_made_for_polling() {
         world.request("OPTIONS", "/v1/outlook").header("access-control-request-method", "GET");
     assert_eq!(
         preflight.send().await.unwrap().headers()["access-control-allow-methods"],
-        "GET, HEAD"
+        "GET,HEAD"
     );
 }
 

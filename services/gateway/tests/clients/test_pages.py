@@ -1,4 +1,4 @@
-"""Every page in headless Chromium, with JavaScript off."""
+"""Every page in headless Chromium, with JavaScript off for all but the API's reference."""
 
 import re
 import shutil
@@ -19,7 +19,6 @@ PAGES = [
     ("Triggers", "Test a trigger", 0),
     ("Archive", "Archive", 0),
     ("Status", "Sources and runs", 0),
-    ("API", "API reference", 0),
 ]
 PATIENCE_MS = 120_000
 
@@ -79,7 +78,7 @@ def test_the_warning_stays_in_view_and_names_stay_text(
     if service == "stale":
         expect(page.locator("section.small-print")).to_contain_text(PRODUCT)
         expect(page.locator("section.small-print")).to_contain_text(SYSTEM)
-    for name, _, _ in PAGES[:-1]:
+    for name, _, _ in PAGES:
         visit(page, name)
         page.locator("footer").scroll_into_view_if_needed()
         warning = page.locator(".caution").bounding_box()
@@ -146,3 +145,17 @@ def test_other_targets_and_issues_can_be_chosen(page: Page, sample: str) -> None
     absent = page.goto(f"{sample}/outlooks/1999-01/1")
     assert absent and absent.status == 404
     expect(page.locator("h1")).to_have_text("Not Found")
+
+
+def test_the_api_reference_works_offline_and_tries_a_request(browser: Browser, sample: str) -> None:
+    with browser.new_context() as context:
+        context.set_default_timeout(PATIENCE_MS)
+        page, asked = context.new_page(), []
+        page.on("request", lambda request: asked.append(request.url))
+        page.goto(sample)
+        visit(page, "API")
+        page.get_by_text("The newest outlook", exact=True).click()
+        page.get_by_role("button", name="Try it out").click()
+        page.get_by_role("button", name="Execute").click()
+        expect(page.locator(".live-responses-table")).to_contain_text('"status": "sample"')
+    assert all(url.startswith((sample, "data:")) for url in asked)

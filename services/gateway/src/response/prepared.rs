@@ -72,8 +72,7 @@ impl Prepared {
             hash[..12].iter().map(|byte| format!("{byte:02x}")).collect::<String>()
         );
         let document = document.with_text(header::ETAG, Some(format!("W/{tag}")));
-        let Document { body, mut headers } = document.with(header::VARY, "accept-encoding");
-        add_common_headers(&mut headers);
+        let Document { body, headers } = document.with(header::VARY, "accept-encoding");
 
         let mut encoder = GzEncoder::new(Vec::new(), Compression::default());
         let gzipped = encoder
@@ -115,14 +114,4 @@ fn is_gzip(encoding: &str) -> bool {
     let (name, weight) = encoding.split_once(';').unwrap_or((encoding, "q=1"));
     let weight = weight.split_once('=').and_then(|(_, weight)| weight.trim().parse().ok());
     name.trim().eq_ignore_ascii_case("gzip") && weight.is_some_and(|weight: f32| weight > 0.0)
-}
-
-pub fn add_common_headers(headers: &mut HeaderMap) {
-    for (name, value) in [
-        (header::ACCESS_CONTROL_ALLOW_ORIGIN, "*"),
-        (header::ACCESS_CONTROL_EXPOSE_HEADERS, "etag, link, retry-after, x-request-id"),
-        (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
-    ] {
-        headers.insert(name, HeaderValue::from_static(value));
-    }
 }

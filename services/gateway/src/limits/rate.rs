@@ -7,16 +7,17 @@ use axum::http::HeaderMap;
 use governor::{DefaultKeyedRateLimiter, Quota};
 use ipnet::IpNet;
 
+use super::Client;
 use crate::Settings;
 
 const BURST_SECONDS: NonZeroU32 = NonZeroU32::new(2).unwrap();
 
-pub struct RateLimit {
-    clients: DefaultKeyedRateLimiter<IpAddr>,
+pub struct RateLimiter {
+    clients: DefaultKeyedRateLimiter<Client>,
     proxies: Vec<IpNet>,
 }
 
-impl RateLimit {
+impl RateLimiter {
     pub fn new(settings: &Settings) -> Self {
         let rate = settings.rate_limit;
         let quota = Quota::per_second(rate).allow_burst(rate.saturating_mul(BURST_SECONDS));
@@ -26,7 +27,7 @@ impl RateLimit {
         }
     }
 
-    pub fn allows(&self, client: IpAddr) -> bool {
+    pub fn allows(&self, client: Client) -> bool {
         self.clients.check_key(&client).is_ok()
     }
 
@@ -37,7 +38,7 @@ impl RateLimit {
 
     /// Each proxy appends the address that called it, so the list is read from its end, and only
     /// for as long as a trusted proxy vouches for it.
-    pub fn client(&self, peer: IpAddr, headers: &HeaderMap) -> IpAddr {
+    pub fn client(&self, peer: IpAddr, headers: &HeaderMap) -> Client {
         let lists = std::iter::once_with(|| headers.get_all("x-forwarded-for").into_iter().rev());
         let mut hops =
             lists.flatten().flat_map(|list| list.as_bytes().rsplit(|byte| *byte == b','));
@@ -46,11 +47,11 @@ impl RateLimit {
             let Some(caller) = hops.next().and_then(address) else { break };
             client = caller.to_canonical();
         }
-        match client {
+        Client(match client {
             // One subscriber has a whole /64.
             IpAddr::V6(address) => Ipv6Addr::from_bits(address.to_bits() >> 64 << 64).into(),
             IpAddr::V4(_) => client,
-        }
+        })
     }
 }
 
@@ -67,7 +68,7 @@ mod tests {
     #[test]
     fn only_trusted_proxies_name_the_client() {
         let trusted_proxy = vec!["10.0.0.0/8".parse().unwrap()];
-        let limit = RateLimit::new(&Settings { trusted_proxy, ..Settings::default() });
+        let limit = RateLimiter::new(&Settings { trusted_proxy, ..Settings::default() });
         for (peer, forwarded, client) in [
             ("192.0.2.1", "198.51.100.7", "192.0.2.1"),
             ("10.0.0.1", "203.0.113.9, 198.51.100.7, 10.0.0.2", "198.51.100.7"),
@@ -77,7 +78,7 @@ mod tests {
         ] {
             let mut headers = HeaderMap::new();
             headers.insert("x-forwarded-for", forwarded.parse().unwrap());
-            assert_eq!(limit.client(peer.parse().unwrap(), &headers).to_string(), client);
+            assert_eq!(limit.client(peer.parse().unwrap(), &headers).0.to_string(), client);
         }
     }
 }

@@ -3,19 +3,19 @@
 use std::convert::Infallible;
 use std::sync::Arc;
 
-use axum::extract::{FromRequestParts, Path, Query};
+use axum::extract::{self, FromRequestParts};
 use axum::http::request::Parts;
 use axum::http::{HeaderMap, Uri, header};
 use axum::response::Response;
 use report::{Catalogue, Format, Reply};
 use serde::de::DeserializeOwned;
 
-use super::turns::Client;
-use super::{Document, Effort, Prepared, Problem};
 use crate::app::{App, Edition};
+use crate::limits::{Client, Cost};
+use crate::response::{Document, Prepared, Problem};
 
 /// A request, with the edition that was current when it came.
-pub struct Ask {
+pub struct RequestContext {
     pub app: Arc<App>,
     pub uri: Uri,
     client: Client,
@@ -23,44 +23,49 @@ pub struct Ask {
     edition: Arc<Edition>,
 }
 
-impl FromRequestParts<Arc<App>> for Ask {
+impl FromRequestParts<Arc<App>> for RequestContext {
     type Rejection = Infallible;
 
     async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> Result<Self, Infallible> {
         let (uri, headers) = (parts.uri.clone(), parts.headers.clone());
-        let client = *parts.extensions.get().expect("the front names the client");
+        let client = *parts.extensions.get().expect("the server names the client");
         Ok(Self { app: app.clone(), uri, client, headers, edition: app.edition.load_full() })
     }
 }
 
-impl Ask {
-    /// Renders off the async threads, and keeps the reply for as long as the edition lasts.
-    /// Requests for one address share one rendering.
-    pub async fn answer(
+impl RequestContext {
+    /// Answers from the cache, or renders off the async threads and caches the reply.
+    pub async fn respond(
         self,
-        effort: Effort,
+        cost: Cost,
         render: impl FnOnce(&Self, &Catalogue) -> Result<Document, Problem> + Send + 'static,
     ) -> Result<Response, Problem> {
-        let ask = Arc::new(self);
-        let address = ask.uri.path_and_query().map_or("/", |address| address.as_str());
-        let in_line = ask.app.turns.line_up(effort, ask.client).await?;
+        let request = Arc::new(self);
+        let (cache, limiter) = (&request.edition.replies, &request.app.render_limiter);
+        let address = request.uri.path_and_query().map_or("/", |address| address.as_str());
+        if let Some(reply) = cache.get(address).await {
+            metrics::counter!("iod_http_cached_total").increment(1);
+            return Ok(reply.respond(&request.headers));
+        }
+        // Taken before the rendering is shared, or other clients would wait in this one's queue.
+        let client_permit = limiter.client_permit(cost, request.client).await?;
         let rendering = async {
-            let turn = ask.app.turns.take(effort).await?;
-            let (ask, span) = (ask.clone(), tracing::Span::current());
+            let permit = limiter.permit(cost).await?;
+            let (request, span) = (request.clone(), tracing::Span::current());
             let work = move || {
-                let _request = span.enter();
+                let _entered = span.enter();
                 // Held to the end even if the caller hangs up, since the work goes on.
-                let _turn = (in_line, turn);
-                let document = render(&ask, ask.catalogue().ok_or_else(|| ask.not_ready())?)?;
-                Ok(Prepared::new(document))
+                let _permits = (client_permit, permit);
+                let catalogue = request.catalogue().ok_or_else(|| request.not_ready())?;
+                Ok(Arc::new(Prepared::new(render(&request, catalogue)?)))
             };
             tokio::task::spawn_blocking(work).await.map_err(Problem::internal)?
         };
-        Ok(ask.edition.replies.get_or_make(address, rendering).await?.respond(&ask.headers))
+        Ok(cache.get_or_render(address, rendering).await?.respond(&request.headers))
     }
 
     /// For what is small, and may differ at the next request.
-    pub fn answer_afresh(&self, document: Document) -> Response {
+    pub fn respond_uncached(&self, document: Document) -> Response {
         Prepared::new(document.always_revalidated()).respond(&self.headers)
     }
 
@@ -69,7 +74,7 @@ impl Ask {
     }
 
     pub fn not_ready(&self) -> Problem {
-        Problem::no_outlook_yet(&self.app.operations.load())
+        self.app.operations.load().no_outlook_yet()
     }
 
     /// A reply in a format. Those that are files are named after the path.
@@ -87,32 +92,26 @@ impl Ask {
     }
 }
 
-/// Declares an extractor that is axum's, but refuses with a [`Problem`].
-macro_rules! refusing_with_a_problem {
-    ($(#[$doc:meta])* $name:ident = $extractor:ident) => {
-        $(#[$doc])*
+/// Declares an extractor that is axum's of the same name, but refuses with a [`Problem`].
+macro_rules! extractor {
+    ($name:ident) => {
         pub struct $name<T>(pub T);
 
         impl<T: DeserializeOwned + Send, S: Send + Sync> FromRequestParts<S> for $name<T> {
             type Rejection = Problem;
 
             async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self, Problem> {
-                let extracted = $extractor::from_request_parts(parts, state).await;
-                extracted.map(|$extractor(value)| Self(value)).map_err(|error| {
+                let extracted = extract::$name::from_request_parts(parts, state).await;
+                extracted.map(|extract::$name(value)| Self(value)).map_err(|error| {
                     let text = error.body_text();
-                    Problem::bad_request(text.trim_start_matches("Failed to deserialize query string: "))
+                    Problem::bad_request(
+                        text.trim_start_matches("Failed to deserialize query string: "),
+                    )
                 })
             }
         }
     };
 }
 
-refusing_with_a_problem! {
-    /// The parameters of the query.
-    Checked = Query
-}
-
-refusing_with_a_problem! {
-    /// The parameters of the path.
-    Located = Path
-}
+extractor!(Query);
+extractor!(Path);

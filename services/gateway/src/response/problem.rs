@@ -9,8 +9,6 @@ use report::reply::RunReply;
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use crate::app::Operations;
-
 #[derive(Debug, Clone, Serialize, ToSchema)]
 pub struct Problem {
     /// Always `about:blank`: the status says what kind of problem it is.
@@ -64,22 +62,8 @@ impl Problem {
         )
     }
 
-    pub fn no_outlook_yet(operations: &Operations) -> Self {
-        let Operations { sources, outlook_run, .. } = operations;
-        let failing = sources
-            .sources
-            .iter()
-            .filter(|s| s.required)
-            .find_map(|s| Some((&s.name, s.last_error.as_ref()?)));
-        let why = match (outlook_run, failing) {
-            _ if !sources.database_reachable => "the database does not answer".to_owned(),
-            (Some(RunReply { error: Some(error), .. }), _) => format!("its run failed: {error}"),
-            (Some(run), _) => format!("its run is {} ({})", run.state, run.progress()),
-            (None, Some((source, error))) => format!("source {source} failed: {error}"),
-            (None, None) => "the data are being read".to_owned(),
-        };
-        let progress = outlook_run.clone().map(Box::new);
-        Self { progress, ..Self::unavailable(format!("There is no outlook yet: {why}.")) }
+    pub fn with_progress(self, run: Option<RunReply>) -> Self {
+        Self { progress: run.map(Box::new), ..self }
     }
 
     pub fn retry_after(self, seconds: u16) -> Self {
@@ -97,7 +81,7 @@ impl IntoResponse for Problem {
         let challenge = (header::WWW_AUTHENTICATE, HeaderValue::from_static("Bearer"));
         let challenge = (status == StatusCode::UNAUTHORIZED).then_some(challenge);
         response.headers_mut().extend(retry.into_iter().chain(challenge));
-        // The pages show it in their own way.
+        // For the pages, which turn it into HTML.
         response.extensions_mut().insert(self);
         response
     }

@@ -1,33 +1,25 @@
-//! The way of a request: connection, rate limit, cache, and only then the routes.
+//! Accepts connections, and speaks HTTP on them.
 
-mod ask;
-mod cache;
-mod front;
-mod limit;
-mod prepared;
-mod problem;
-mod turns;
+mod middleware;
 
-use std::convert::Infallible;
+use std::net::IpAddr;
 use std::pin::pin;
 use std::sync::Arc;
 use std::time::Duration;
 
 use axum::Router;
+use axum::body::Body;
+use axum::http::Request;
 use axum::serve::Listener;
+use hyper::body::Incoming;
 use hyper::server::conn::http1;
 use hyper::service::service_fn;
 use hyper_util::rt::{TokioIo, TokioTimer};
 use service::Shutdown;
 use tokio::net::{TcpListener, TcpStream};
 use tokio::task::JoinSet;
+use tower::ServiceExt;
 
-pub use self::ask::{Ask, Checked, Located};
-pub use self::cache::Cache;
-use self::front::Front;
-pub use self::prepared::{Document, Prepared};
-pub use self::problem::Problem;
-pub use self::turns::{Effort, HEAVY_AT_ONCE, Turns};
 use crate::app::App;
 
 /// How long a connection may stay silent. Proxies tend to drop theirs after a minute.
@@ -39,16 +31,16 @@ const DRAIN: Duration = Duration::from_secs(3);
 const FORGET_CLIENTS_EVERY: Duration = Duration::from_secs(10);
 
 pub async fn serve(mut listener: TcpListener, app: Arc<App>, router: Router, shutdown: &Shutdown) {
-    let front = Arc::new(Front::new(app, router));
+    let service = middleware::wrap(router, app.clone());
     let mut connections = JoinSet::new();
     let mut upkeep = tokio::time::interval(FORGET_CLIENTS_EVERY);
     loop {
         tokio::select! {
             (stream, peer) = Listener::accept(&mut listener), if connections.len() < MOST_CONNECTIONS => {
-                connections.spawn(converse(stream, peer.ip(), front.clone(), shutdown.child_token()));
+                connections.spawn(serve_connection(stream, peer.ip(), app.clone(), service.clone(), shutdown.child_token()));
             }
             Some(_) = connections.join_next() => {}
-            _ = upkeep.tick() => front.limit.forget_idle_clients(),
+            _ = upkeep.tick() => app.rate_limiter.forget_idle_clients(),
             () = shutdown.cancelled() => break,
         }
     }
@@ -57,14 +49,18 @@ pub async fn serve(mut listener: TcpListener, app: Arc<App>, router: Router, shu
     let _drained_or_cut_off = tokio::time::timeout(DRAIN, draining).await;
 }
 
-async fn converse(
+async fn serve_connection(
     stream: TcpStream,
-    peer: std::net::IpAddr,
-    front: Arc<Front>,
+    peer: IpAddr,
+    app: Arc<App>,
+    service: middleware::Service,
     shutdown: Shutdown,
 ) {
-    let front = &*front;
-    let answer = |request| async move { Ok::<_, Infallible>(front.answer(request, peer).await) };
+    let answer = |mut request: Request<Incoming>| {
+        let client = app.rate_limiter.client(peer, request.headers());
+        request.extensions_mut().insert(client);
+        service.clone().oneshot(request.map(Body::new))
+    };
     let _only_an_optimisation = stream.set_nodelay(true);
     let mut builder = http1::Builder::new();
     builder.timer(TokioTimer::new()).header_read_timeout(IDLE).max_header_size(HEADER_BYTES);
