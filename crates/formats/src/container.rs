@@ -11,6 +11,8 @@ use tempfile::{NamedTempFile, TempPath};
 use crate::error::{problem, refuse};
 use crate::{Problem, limits};
 
+/// Enough of a file to tell its format.
+const HEAD_BYTES: u64 = 64;
 const ENDINGS: [&str; 8] = ["nc", "nc3", "nc4", "cdf", "grb", "grb2", "grib", "grib2"];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -19,6 +21,24 @@ pub(crate) enum Format {
     NetCdf4,
     Grib2,
     Text,
+}
+
+impl Format {
+    fn most_bytes(self) -> u64 {
+        if self == Self::Text { limits::TABLE_BYTES } else { limits::FILE_BYTES }
+    }
+
+    fn check_size(self, bytes: u64) -> Result<(), Problem> {
+        let megabytes = self.most_bytes() / 1_000_000;
+        match self {
+            _ if bytes <= self.most_bytes() => Ok(()),
+            Self::Text => refuse!(
+                "is neither NetCDF nor GRIB2, and is larger than the limit of {megabytes} MB for a \
+                 table"
+            ),
+            _ => refuse!("is larger than the limit of {} GB", megabytes / 1_000),
+        }
+    }
 }
 
 enum Packing {
@@ -40,15 +60,15 @@ impl Container {
             refuse!("is not a regular file");
         }
         let mut file = File::open(path)?;
-        let (mut file, unpacked) = match packing_of(&head_of(&mut file)?) {
-            Some(Packing::Gzip) => unpack(MultiGzDecoder::new(file))?,
-            Some(Packing::Zip) => unzip(file)?,
-            None => (file, None),
+        let packed_bytes = file.metadata()?.len();
+        let unpacked = match packing_of(&head_of(&mut file)?) {
+            Some(Packing::Gzip) => Some(unpack(MultiGzDecoder::new(file), packed_bytes)?),
+            Some(Packing::Zip) => Some(unzip(file, packed_bytes)?),
+            None => None,
         };
+        let mut file = File::open(unpacked.as_deref().unwrap_or(path))?;
         let (format, bytes) = (format_of(&head_of(&mut file)?)?, file.metadata()?.len());
-        if bytes > limits::FILE_BYTES {
-            refuse!("is larger than the limit of {} GB", limits::FILE_BYTES / 1_000_000_000);
-        }
+        format.check_size(bytes)?;
         Ok(Self { format, bytes, original: path.to_owned(), unpacked })
     }
 
@@ -57,16 +77,28 @@ impl Container {
     }
 }
 
-fn unpack(decoder: impl Read) -> Result<(File, Option<TempPath>), Problem> {
-    let (mut plain, path) = NamedTempFile::new()?.into_parts();
-    io::copy(&mut decoder.take(limits::FILE_BYTES + 1), &mut plain)
-        .map_err(|error| problem!("cannot be unpacked: {error}"))?;
-    plain.rewind()?;
-    Ok((plain, Some(path)))
+/// Stops as soon as the result is too large, so that a small archive cannot fill the disk.
+fn unpack(mut decoder: impl Read, packed_bytes: u64) -> Result<TempPath, Problem> {
+    let failed = |error| problem!("cannot be unpacked: {error}");
+    let mut head = Vec::new();
+    decoder.by_ref().take(HEAD_BYTES).read_to_end(&mut head).map_err(failed)?;
+    let format = format_of(&head)?;
+    let believable = packed_bytes.saturating_mul(limits::UNPACKING_RATIO).max(limits::TABLE_BYTES);
+    let mut contents = head.chain(decoder).take(format.most_bytes().min(believable) + 1);
+    let mut plain = NamedTempFile::new().map_err(failed)?;
+    let bytes = io::copy(&mut contents, &mut plain).map_err(failed)?;
+    format.check_size(bytes)?;
+    if bytes > believable {
+        refuse!(
+            "unpacks to more than the limit of {} times its size; if it is sound, unpack it first",
+            limits::UNPACKING_RATIO
+        );
+    }
+    Ok(plain.into_temp_path())
 }
 
 /// The Climate Data Store sends some results as a ZIP archive around one file.
-fn unzip(file: File) -> Result<(File, Option<TempPath>), Problem> {
+fn unzip(file: File, packed_bytes: u64) -> Result<TempPath, Problem> {
     let mut buffer = vec![0; RECOMMENDED_BUFFER_SIZE];
     let archive = ZipArchive::from_file(file, &mut buffer)?;
     let (mut entries, mut found) = (archive.entries(&mut buffer), None);
@@ -86,9 +118,9 @@ fn unzip(file: File) -> Result<(File, Option<TempPath>), Problem> {
     };
     let entry = archive.get_entry(place)?;
     match method {
-        CompressionMethod::STORE => unpack(entry.verifying_reader(entry.reader())),
+        CompressionMethod::STORE => unpack(entry.verifying_reader(entry.reader()), packed_bytes),
         CompressionMethod::DEFLATE => {
-            unpack(entry.verifying_reader(DeflateDecoder::new(entry.reader())))
+            unpack(entry.verifying_reader(DeflateDecoder::new(entry.reader())), packed_bytes)
         }
         _ => refuse!("is a ZIP archive with an unusual compression; unpack it"),
     }
@@ -102,8 +134,8 @@ fn names_data(name: &str) -> bool {
 }
 
 fn head_of(file: &mut File) -> io::Result<Vec<u8>> {
-    let mut head = Vec::with_capacity(64);
-    file.take(64).read_to_end(&mut head)?;
+    let mut head = Vec::new();
+    file.take(HEAD_BYTES).read_to_end(&mut head)?;
     file.rewind()?;
     Ok(head)
 }

@@ -26,9 +26,19 @@ impl Error {
 /// What is wrong with a file, and where possible what to do about it.
 #[derive(Debug, thiserror::Error)]
 #[error("{0}")]
-pub struct Problem(pub(crate) String);
+pub struct Problem(String);
 
 impl Problem {
+    /// A message may quote a file, so it is made one printable line, and a long one loses its middle.
+    pub(crate) fn new(message: &str) -> Self {
+        const KEPT_AT_EACH_END: usize = 300;
+        let mut characters = message.chars().map(|c| if c.is_control() { ' ' } else { c });
+        let start: String = characters.by_ref().take(KEPT_AT_EACH_END).collect();
+        let mut end: Vec<char> = characters.by_ref().rev().take(KEPT_AT_EACH_END).collect();
+        end.extend(characters.next().map(|_| '…'));
+        Self(start.chars().chain(end.into_iter().rev()).collect())
+    }
+
     pub fn at(self, path: &Path) -> Error {
         Error::File { path: path.to_owned(), problem: self }
     }
@@ -38,7 +48,7 @@ macro_rules! problem_from {
     ($($source:ty => $message:literal,)*) => {$(
         impl From<$source> for Problem {
             fn from(error: $source) -> Self {
-                Self(format!($message, error))
+                Self::new(&format!($message, error))
             }
         }
     )*};
@@ -55,7 +65,7 @@ problem_from! {
 }
 
 macro_rules! problem {
-    ($($message:tt)*) => { $crate::Problem(format!($($message)*)) };
+    ($($message:tt)*) => { $crate::Problem::new(&format!($($message)*)) };
 }
 
 macro_rules! refuse {

@@ -105,7 +105,7 @@ fn read(
         }
     }
 
-    let forecast = |(at, row): (usize, &&Row)| {
+    let forecast = |(at, row): (usize, &Row)| {
         let (init, target): (_, Target) = (init[at], target[at]);
         if !(1..=LEADS as i32).contains(&target.lead(init)) {
             refuse!("line {}: {target} does not end 1 to {LEADS} months after {init}", row.line);
@@ -190,7 +190,7 @@ impl<'a> Typed<'a> {
 
     /// Temperatures of at least `lowest`, with `None` for a gap.
     fn within(&self, name: &str, lowest: f64) -> Result<Vec<Option<f64>>, Problem> {
-        let check = |(value, row): (f64, &&Row)| match value {
+        let check = |(value, row): (f64, &Row)| match value {
             _ if value.is_nan() => Ok(None),
             _ if (lowest..=LARGEST).contains(&value) => Ok(Some(value)),
             _ => Err(problem!(
@@ -206,7 +206,7 @@ impl<'a> Typed<'a> {
     }
 
     fn degrees(&self, name: &str, lowest: f64) -> Result<Vec<f64>, Problem> {
-        let need = |(value, row): (Option<f64>, &&Row)| {
+        let need = |(value, row): (Option<f64>, &Row)| {
             value.ok_or_else(|| problem!("line {}: {name} is missing", row.line))
         };
         self.within(name, lowest)?.into_iter().zip(&self.columns.rows).map(need).collect()

@@ -30,14 +30,14 @@ pub(crate) fn land_around_poles() -> Result<&'static Mask, Problem> {
         let first = field.iter().take(1).flat_map(|(_, map)| map);
         Ok(Mask { land: first.map(|value| value.is_nan()).collect(), grid: field.grid().clone() })
     });
-    LAND.as_ref().map_err(|error| Problem(format!("needs the bundled land mask: {error}")))
+    LAND.as_ref().map_err(|error| Problem::new(&format!("needs the bundled land mask: {error}")))
 }
 
 /// The readers take paths, so the bytes pass through a temporary file.
 fn read<T>(bytes: &[u8], reader: fn(&MapSource) -> Result<T, Error>) -> Result<T, Error> {
     let file = NamedTempFile::new().and_then(|mut file| file.write_all(bytes).map(|()| file));
     let file = file.map_err(|error| {
-        Problem(format!("cannot hold the sample: {error}")).at(&std::env::temp_dir())
+        Problem::new(&format!("cannot hold the sample: {error}")).at(&std::env::temp_dir())
     })?;
     reader(&MapSource::new(SST, file.path()))
 }

@@ -1,5 +1,6 @@
 //! Other systems' forecasts of the DMI, as ensemble means.
 
+mod cpc;
 mod nmme;
 mod table;
 
@@ -9,7 +10,7 @@ use climate::{CoupledForecasts, Month};
 
 use crate::container::{Container, Format, files_at};
 use crate::error::{guarded, refuse};
-use crate::{Error, External, Problem, Spelling};
+use crate::{Error, External, Problem, Spelling, limits};
 
 /// Forecasts by the name of their system.
 pub type Systems = BTreeMap<String, CoupledForecasts>;
@@ -45,7 +46,9 @@ pub fn read_coupled(externals: &[External], spelling: Spelling) -> Result<System
     let mut systems: Vec<Forecasts> = Vec::new();
     for external in externals {
         let path = &external.location.path;
-        for file in files_at(path).map_err(|problem| problem.at(path))? {
+        let mut files = files_at(path).map_err(|problem| problem.at(path))?;
+        cpc::keep_sst_files(&mut files);
+        for file in files {
             let add = || {
                 let container = Container::open(&file)?;
                 let found = match container.format {
@@ -61,7 +64,7 @@ pub fn read_coupled(externals: &[External], spelling: Spelling) -> Result<System
                         None => systems.push(forecasts),
                     }
                 }
-                Ok(())
+                check_system_count(systems.len())
             };
             guarded(add).map_err(|problem| problem.at(&file))?;
         }
@@ -75,6 +78,13 @@ pub fn read_coupled(externals: &[External], spelling: Spelling) -> Result<System
         (system, runs.map(|run| (run[0].0.0, series(run))).collect())
     };
     Ok(systems.into_iter().filter(|forecasts| !forecasts.means.is_empty()).map(by_init).collect())
+}
+
+fn check_system_count(systems: usize) -> Result<(), Problem> {
+    if systems > limits::SYSTEMS {
+        refuse!("brings the number of systems past the limit of {}", limits::SYSTEMS);
+    }
+    Ok(())
 }
 
 /// The mean of the members that hold data.

@@ -7,10 +7,11 @@ use std::path::Path;
 
 use climate::{DipoleBoxes, Month};
 
+use super::cpc::CpcName;
 use super::{Forecasts, ensemble_mean};
 use crate::container::Container;
 use crate::error::{problem, refuse};
-use crate::gridded::Layout;
+use crate::gridded::{Layout, Quantity, Standardiser};
 use crate::nc::{Axis, Cube, Dataset, Role, on_netcdf_thread};
 use crate::{External, Problem, sample};
 
@@ -22,14 +23,13 @@ pub(super) fn read(
     path: &Path,
     external: &External,
 ) -> Result<Forecasts, Problem> {
-    let system = external.system.as_deref().or_else(|| cpc_system(path)).map(str::to_owned);
-    let system =
-        system.ok_or_else(|| problem!("does not name its system; give it as SYSTEM=PATH"))?;
     // Some systems give land its own temperature, which would swamp the eastern pole.
     let land = sample::land_around_poles()?;
     on_netcdf_thread(|| {
         let (asked, usual) = (external.location.variable.as_deref(), ["sst", "tos", "fcst"]);
         let cube = Cube::open(Dataset::open(container)?, asked, &usual, |shape| shape.len() >= 3)?;
+        let standardiser =
+            Standardiser::new(Quantity::Sst, &cube.units(), &cube.description(), None)?;
         let layout = Layout::of(&cube)?.around_poles()?;
         let (boxes, land) = (DipoleBoxes::on(&layout.grid)?, land.land_within(&layout.grid));
         let step = cube.axis(Role::Lead).map_or_else(|| cube.required(Role::Time), Ok)?;
@@ -40,18 +40,33 @@ pub(super) fn read(
                 "has more than the limit of {MOST_VALUES} values per start around the DMI's boxes"
             );
         }
+        let cpc_name = CpcName::of(path);
+        if let Some(CpcName { variable, .. }) = cpc_name.filter(|name| !name.is_sst()) {
+            refuse!("holds {variable}, as its name says; CPC's SST is in the files of tmpsfc");
+        }
+        let system = external.system.as_deref().or(cpc_name.map(|name| name.system));
+        let system = system
+            .ok_or_else(|| problem!("does not name its system; give it as SYSTEM=PATH"))?
+            .to_owned();
         let mut forecasts = Forecasts { system, means: BTreeMap::new(), anomalies: None };
         for (at, start) in cube.dates(cube.required(Role::Start)?)?.into_iter().enumerate() {
             let others =
                 [(Role::Start, at..at + 1), (Role::Member, 0..members), (step.role, 0..step.len)];
             let slab = cube.read(&[&layout.ranges()[..], &others].concat())?;
-            for (lead, target) in targets(&cube, step, start)?.into_iter().enumerate() {
-                let mut gradients = Vec::with_capacity(members);
-                for member in 0..members {
-                    let first = lead * slab.stride(step.role) + member * slab.stride(Role::Member);
-                    let mut map = layout.gather(&slab, first);
+            let targets = targets(&cube, step, start)?;
+            let mut gradients = vec![Vec::new(); targets.len()];
+            for member in 0..members {
+                let mut maps: Vec<Vec<f32>> = (0..targets.len())
+                    .map(|lead| lead * slab.stride(step.role) + member * slab.stride(Role::Member))
+                    .map(|first| layout.gather(&slab, first))
+                    .collect();
+                for map in &mut maps {
+                    standardiser.blank_markers(map);
                     land.iter().for_each(|cell| map[*cell] = f32::NAN);
-                    let Some(poles) = boxes.poles(&map) else { continue };
+                }
+                drop_padding(&mut maps);
+                for ((map, target), gradients) in maps.iter().zip(&targets).zip(&mut gradients) {
+                    let Some(poles) = boxes.poles(map) else { continue };
                     let anomalies = are_anomalies(boxes.cells().map(|cell| map[cell]))
                         .filter(|kind| *forecasts.anomalies.get_or_insert(*kind) == *kind);
                     if anomalies.is_none() {
@@ -62,6 +77,8 @@ pub(super) fn read(
                     }
                     gradients.push(poles.west - poles.east);
                 }
+            }
+            for (target, gradients) in targets.into_iter().zip(gradients) {
                 let Some(mean) = ensemble_mean(gradients.into_iter()) else { continue };
                 if forecasts.means.insert((start - 1, target), mean).is_some() {
                     refuse!(
@@ -74,9 +91,16 @@ pub(super) fn read(
     })
 }
 
-/// CPC's files are named like `CFSv2.tmpsfc.202610.ENSMEAN.fcst.nc`.
-fn cpc_system(path: &Path) -> Option<&str> {
-    Some(path.file_name()?.to_str()?.split_once(".tmpsfc.")?.0)
+/// A file has room for the longest forecast, and fills the last leads of a shorter one with a
+/// constant. A constant map before a real one, or with none before it, is a failed download.
+fn drop_padding(maps: &mut Vec<Vec<f32>>) {
+    let varies = |map: &Vec<f32>| {
+        let mut values = map.iter().filter(|value| !value.is_nan());
+        values.next().is_some_and(|first| values.any(|value| value != first))
+    };
+    if let Some(last) = maps.iter().rposition(varies) {
+        maps.truncate(last + 1);
+    }
 }
 
 /// Lead 0.5 at IRI and lead 0 at CCSR are both the month of the start.

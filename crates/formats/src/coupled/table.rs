@@ -2,9 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use climate::Month;
-
-use super::{Forecasts, ensemble_mean};
+use super::{Forecasts, check_system_count, ensemble_mean};
 use crate::container::Container;
 use crate::error::refuse;
 use crate::table::{Columns, Table, read_months, read_numbers, text_of};
@@ -12,9 +10,6 @@ use crate::{Problem, Spelling};
 
 const HEADINGS: [&str; 3] = ["init", "target", "value"];
 const LONGEST_NAME: usize = 40;
-
-/// Each member's value, by init and target.
-type Ensembles<'a> = BTreeMap<(Month, Month), BTreeMap<&'a str, f64>>;
 
 pub(super) fn read(
     container: &Container,
@@ -32,9 +27,9 @@ pub(super) fn read(
         refuse!("names its own systems, so give it without SYSTEM=");
     }
 
-    let mut systems: BTreeMap<&str, Ensembles> = BTreeMap::new();
+    let mut systems: BTreeMap<&str, Vec<usize>> = BTreeMap::new();
     for (at, row) in columns.rows.iter().enumerate() {
-        let (line, init, target, value) = (row.line, inits[at], targets[at], values[at]);
+        let (line, init, target) = (row.line, inits[at], targets[at]);
         let name = system.as_ref().map(|cells| cells[at].text).or(given_system).unwrap_or_default();
         if name.is_empty() {
             refuse!("line {line}: no system is named; add it there, or give SYSTEM=PATH");
@@ -48,20 +43,28 @@ pub(super) fn read(
                  observed month, so a May start has init April"
             );
         }
-        let members = systems.entry(name).or_default().entry((init, target)).or_default();
-        let member = member.as_ref().map_or("", |cells| cells[at].text);
-        if members.insert(member, value).is_some_and(|earlier| earlier.to_bits() != value.to_bits())
-        {
+        systems.entry(name).or_default().push(at);
+        check_system_count(systems.len())?;
+    }
+
+    let forecast = |at: usize| (inits[at], targets[at]);
+    let member = |at: usize| member.as_ref().map_or("", |cells| cells[at].text);
+    let mut all = Vec::new();
+    for (name, mut rows) in systems {
+        rows.sort_by_key(|at| (forecast(*at), member(*at)));
+        let same_member = |a: usize, b: usize| (forecast(a), member(a)) == (forecast(b), member(b));
+        rows.dedup_by(|a, b| same_member(*a, *b) && values[*a].to_bits() == values[*b].to_bits());
+        if let Some(&[_, again]) = rows.windows(2).find(|pair| same_member(pair[0], pair[1])) {
+            let (line, member, (init, target)) =
+                (columns.rows[again].line, member(again), forecast(again));
             refuse!(
                 "line {line}: member \"{member}\" of {name} from {init} for {target} came before"
             );
         }
+        let means = rows.chunk_by(|a, b| forecast(*a) == forecast(*b)).filter_map(|ensemble| {
+            Some((forecast(ensemble[0]), ensemble_mean(ensemble.iter().map(|at| values[*at]))?))
+        });
+        all.push(Forecasts { system: name.to_owned(), means: means.collect(), anomalies: None });
     }
-    let forecasts = systems.into_iter().map(|(name, ensembles)| {
-        let means = ensembles
-            .into_iter()
-            .filter_map(|(key, members)| Some((key, ensemble_mean(members.into_values())?)));
-        Forecasts { system: name.to_owned(), means: means.collect(), anomalies: None }
-    });
-    Ok(forecasts.collect())
+    Ok(all)
 }

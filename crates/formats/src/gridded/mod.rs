@@ -17,6 +17,7 @@ pub(crate) use self::layout::Layout;
 pub(crate) use self::mask::Mask;
 pub use self::quantity::Quantity;
 pub use self::reducer::Frame;
+pub(crate) use self::standardise::Standardiser;
 pub use self::stream::{Frames, unfinished_month};
 use crate::error::problem;
 use crate::{Error, Location, Problem};

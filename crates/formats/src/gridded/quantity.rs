@@ -2,6 +2,27 @@
 
 use climate::{SST, SST_CHECK};
 
+use crate::Problem;
+use crate::error::refuse;
+
+/// Words in a variable's names that show what it is, from CF, CMIP, ECMWF and NCEP. The first
+/// entry that matches decides, so that the error of an SST is no SST.
+const DESCRIPTIONS: [(&str, Quantity, &str); 9] = [
+    ("an error estimate", Quantity::Other, "err,error,uncertainty,standard deviation,spread"),
+    ("a mask", Quantity::Other, "mask,lsmask,lsm"),
+    ("SST", Quantity::Sst, "sst,ssta,tos,tmpsfc,sea surface temperature"),
+    ("sea level", Quantity::SeaLevel, "ssh,sshg,zos,sla,sea surface height"),
+    ("geopotential height", Quantity::Height, "geopotential,hgt,zg,z200,z500,z850"),
+    (
+        "air temperature",
+        Quantity::Other,
+        "air,tas,tasmax,tasmin,t2m,2t,tmp2m,tref,tmax,tmin,d2m,dewpoint,2 metre,2 m,2m",
+    ),
+    ("rainfall", Quantity::Other, "prate,pr,tp,tprate,prec,precip,precipitation,rain,rainfall"),
+    ("salinity", Quantity::Other, "salinity,sos"),
+    ("a property of the soil or of ice", Quantity::Other, "soil,siconc,ice concentration"),
+];
+
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Quantity {
     /// Sea surface temperature, read as °C.
@@ -25,6 +46,20 @@ impl Quantity {
             // Oceanographers' z20 is the depth of the 20 °C isotherm.
             ("z", Some(50.0..)) => (Self::Height, level),
             _ => (Self::Other, level),
+        }
+    }
+
+    /// Refuses a variable whose names, in lower case, say that it is something else.
+    pub(crate) fn check_description(self, description: &str) -> Result<(), Problem> {
+        let words = format!(" {} ", description.replace(|c: char| !c.is_alphanumeric(), " "));
+        let mentioned = |phrase: &str| words.contains(&format!(" {phrase} "));
+        match DESCRIPTIONS.iter().find(|(.., phrases)| phrases.split(',').any(mentioned)) {
+            Some((label, quantity, _)) if *quantity != self && self != Self::Other => {
+                let wanted = DESCRIPTIONS.iter().find(|(_, quantity, _)| *quantity == self);
+                let wanted = wanted.map_or("", |(label, ..)| label);
+                refuse!("holds {label}, not {wanted}: its variable is \"{}\"", description.trim())
+            }
+            _ => Ok(()),
         }
     }
 

@@ -9,7 +9,10 @@ use crate::error::refuse;
 const GRAVITY: f32 = 9.806_65;
 const ZERO_CELSIUS: f32 = 273.15;
 /// Stand-ins for "missing" that files use without declaring them, such as HadISST's sea ice.
-const MARKERS: [f32; 7] = [-99.9, -99.99, -999.0, -999.9, -1000.0, -9999.0, -32_768.0];
+const MARKERS: [f32; 10] =
+    [-99.9, -99.99, -999.0, -999.9, -1000.0, -9999.0, -32_767.0, -32_768.0, -99_999.0, -9.99e8];
+/// Stand-ins that no temperature can be, though a height can.
+const TEMPERATURE_MARKERS: [f32; 6] = [-99.0, 999.0, 999.9, 9999.0, 32_767.0, 9.99e8];
 /// Up to this share of impossible values is left out. More means that the map is something else.
 const STRAY_SHARE: f64 = 0.01;
 /// A real map has hardly any exact zeros, and a failed download has many.
@@ -61,17 +64,22 @@ impl Standardiser {
             (Quantity::Height, _) => refuse!("its units are \"{units}\", not m or m² s⁻²"),
             (Quantity::SeaLevel, _) => refuse!("its units are \"{units}\", not m or cm"),
         };
+        quantity.check_description(description)?;
         let anomaly = description.contains("anom") || description.starts_with("ssta ");
         Ok(Self { quantity, unit, level, anomaly })
+    }
+
+    pub fn blank_markers(&self, map: &mut [f32]) {
+        blank(map, MARKERS);
+        if self.quantity == Quantity::Sst {
+            blank(map, TEMPERATURE_MARKERS);
+        }
     }
 
     /// Blanks markers and stray values, and converts the rest to standard units. Answers whether the
     /// map has any values.
     pub fn apply(&self, map: &mut [f32]) -> Result<bool, Problem> {
-        for value in map.iter_mut() {
-            let marker = MARKERS.iter().fold(false, |found, marker| found | (*value == *marker));
-            *value = if marker { f32::NAN } else { *value };
-        }
+        self.blank_markers(map);
         let count = |test: &dyn Fn(f32) -> bool| map.iter().filter(|value| test(**value)).count();
         let Some(first) = map.iter().copied().find(|value| !value.is_nan()) else {
             return Ok(false);
@@ -156,6 +164,14 @@ impl Standardiser {
     /// What the sea in the DMI's boxes can be, in °C.
     pub fn tropical(&self) -> RangeInclusive<f32> {
         if self.anomaly { -10.0..=10.0 } else { 15.0..=40.0 }
+    }
+}
+
+/// Has no branch, so that it is vectorised.
+fn blank<const N: usize>(map: &mut [f32], markers: [f32; N]) {
+    for value in map {
+        let marked = markers.iter().fold(false, |found, marker| found | (*value == *marker));
+        *value = if marked { f32::NAN } else { *value };
     }
 }
 

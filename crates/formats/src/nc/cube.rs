@@ -6,7 +6,7 @@ use netcdf::Variable;
 use netcdf::types::{IntType, NcVariableType};
 
 use super::axis::axes_of;
-use super::{Axis, Dataset, Role, numbers, word};
+use super::{Axis, Dataset, Role, numbers, read_values, word};
 use crate::Problem;
 use crate::error::{problem, refuse};
 
@@ -94,7 +94,7 @@ impl Cube {
     }
 
     pub fn values(&self, axis: &Axis) -> Result<Vec<f64>, Problem> {
-        Ok(self.coordinate(axis)?.get_values(..)?)
+        read_values(&self.coordinate(axis)?, (..).into())
     }
 
     pub fn axis_units(&self, axis: &Axis) -> Result<String, Problem> {
@@ -127,7 +127,7 @@ impl Cube {
         };
         let extents: Vec<Range<usize>> = dimensions.iter().map(range_of).collect();
         let variable = self.variable();
-        let mut values = variable.get_values::<f32, _>(extents.as_slice())?;
+        let mut values = read_values::<f32>(&variable, extents.as_slice().into())?;
         unpack(&variable, &mut values);
         let stride = |place: usize| extents[place + 1..].iter().map(Range::len).product();
         let long = dimensions.iter().enumerate().filter(|(_, axis)| axis.len > 1);

@@ -6,13 +6,13 @@ mod time;
 
 use std::sync::LazyLock;
 
-use netcdf::{AttributeValue, Variable};
+use netcdf::{AttributeValue, Extents, NcTypeDescriptor, Variable};
 
 pub(crate) use self::axis::{Axis, Role};
 pub(crate) use self::cube::{Cube, Slab};
-use crate::Problem;
 use crate::container::{Container, Format};
-use crate::error::{guarded_alike, refuse};
+use crate::error::{guarded_alike, problem, refuse};
+use crate::{Problem, limits};
 
 /// Runs libnetcdf calls on the one thread that makes them all.
 ///
@@ -69,6 +69,28 @@ fn check_length(container: &Container) -> Result<(), Problem> {
         }
     }
     Ok(())
+}
+
+/// Reads part of a variable, unless that would take too much memory.
+fn read_values<T: NcTypeDescriptor + Copy>(
+    variable: &Variable,
+    part: Extents,
+) -> Result<Vec<T>, Problem> {
+    let chunk = variable.chunking().ok().flatten().unwrap_or_default();
+    let chunk_bytes = chunk.into_iter().fold(variable.vartype().size(), usize::saturating_mul);
+    let (name, megabytes) = (variable.name(), chunk_bytes / 1_000_000);
+    if chunk_bytes > limits::CHUNK_BYTES {
+        refuse!(
+            "its variable {name} is stored in chunks of {megabytes} MB, and the limit is {} MB; \
+             rewrite it with `nccopy -c time/1 IN.nc OUT.nc`",
+            limits::CHUNK_BYTES / 1_000_000
+        );
+    }
+    // HDF5 gives the same error whether a chunk is damaged or cannot be allocated.
+    variable.get_values(part).map_err(|error| match megabytes {
+        0 => error.into(),
+        _ => problem!("is damaged, or memory ran out on its chunks of {megabytes} MB: {error}"),
+    })
 }
 
 fn as_text(value: AttributeValue) -> Option<String> {

@@ -118,8 +118,10 @@ impl Cube {
         let Some(bounds) = bounds.filter(|bounds| bounds.len() == 2 * times.len()) else {
             return Ok(Vec::new());
         };
-        let spans: Vec<_> =
-            bounds.get_values::<f64, _>(..)?.chunks(2).map(|b| (b[0], b[1])).collect();
+        let spans: Vec<_> = super::read_values::<f64>(&bounds, (..).into())?
+            .chunks(2)
+            .map(|b| (b[0], b[1]))
+            .collect();
         let sound =
             spans.iter().zip(times).all(|((from, to), t)| from < to && (from..=to).contains(&t));
         Ok(if sound { spans } else { Vec::new() })

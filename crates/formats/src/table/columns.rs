@@ -5,23 +5,23 @@ use crate::Problem;
 use crate::error::{problem, refuse};
 
 pub(crate) struct Columns<'a> {
-    header: &'a Row<'a>,
-    pub rows: Vec<&'a Row<'a>>,
+    header: Row<'a>,
+    pub rows: Vec<Row<'a>>,
 }
 
 impl<'a> Columns<'a> {
     /// `None` if no row has all the `headings`.
     pub fn of(table: &'a Table, headings: [&str; 3]) -> Result<Option<Self>, Problem> {
-        let mut rows = table.rows.iter();
+        let mut rows = table.rows();
         let Some(header) = rows.find(|row| row.has_all(headings)) else { return Ok(None) };
         // Footnotes, totals and repeated headers have neither date.
         let dates: Vec<usize> =
             ["init", "target"].iter().filter_map(|name| header.column(name)).collect();
-        let dated = |row: &&Row| {
+        let dated = |row: &Row| {
             dates.iter().any(|at| row.cell(*at).text.contains(|c: char| c.is_ascii_digit()))
         };
-        let rows: Vec<&Row> = rows.filter(dated).collect();
-        if let Some(row) = rows.iter().find(|row| row.cells.len() > header.cells.len()) {
+        let rows: Vec<Row> = rows.filter(dated).collect();
+        if let Some(row) = rows.iter().find(|row| row.width > header.width) {
             refuse!("line {}: there are more cells than headings", row.line);
         }
         Ok(Some(Self { header, rows }))

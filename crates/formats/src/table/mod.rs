@@ -5,8 +5,10 @@ mod dates;
 mod numbers;
 mod series;
 
-use std::borrow::Cow;
 use std::fs;
+use std::ops::Range;
+
+use csv::StringRecord;
 
 pub(crate) use self::columns::Columns;
 pub use self::dates::DateOrder;
@@ -14,12 +16,14 @@ pub(crate) use self::dates::read_months;
 pub use self::numbers::DecimalMark;
 pub(crate) use self::numbers::{blank_markers, read_numbers, read_unmarked};
 pub(crate) use self::series::series_in;
-use crate::container::Container;
+use crate::container::{Container, Format};
 use crate::error::{problem, refuse};
 use crate::{Problem, limits};
 
 /// Enough rows to get past any title, in which to look for the separator.
 const TRIAL_ROWS: usize = 200;
+/// A spreadsheet writes a cell of several lines in quotes. More lines than this are a stray quote.
+const MOST_LINE_BREAKS: u64 = 12;
 /// A space stands for any run of blanks.
 const SEPARATORS: [u8; 5] = [b'\t', b';', b'|', b',', b' '];
 
@@ -39,11 +43,13 @@ pub struct Spelling {
 }
 
 /// A line that is neither blank nor a comment.
-#[derive(Debug, Clone)]
+#[derive(Clone, Copy)]
 pub(crate) struct Row<'a> {
     pub line: u64,
-    /// Trimmed, and without the empty ones at the end.
-    pub cells: Vec<Cow<'a, str>>,
+    /// The number of cells, without the empty ones at the end.
+    pub width: usize,
+    table_cells: &'a StringRecord,
+    first_cell: usize,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -52,123 +58,179 @@ pub(crate) struct Cell<'a> {
     pub text: &'a str,
 }
 
-impl Row<'_> {
-    pub fn cell(&self, column: usize) -> Cell<'_> {
-        Cell { line: self.line, text: self.cells.get(column).map_or("", |cell| cell) }
+impl<'a> Row<'a> {
+    /// The text of a cell, which is empty past the end of the row.
+    pub fn text(self, column: usize) -> &'a str {
+        if column < self.width { &self.table_cells[self.first_cell + column] } else { "" }
     }
 
-    pub fn has_all(&self, headings: [&str; 3]) -> bool {
+    pub fn texts(self) -> impl Iterator<Item = &'a str> + Clone {
+        (0..self.width).map(move |column| self.text(column))
+    }
+
+    pub fn cell(self, column: usize) -> Cell<'a> {
+        Cell { line: self.line, text: self.text(column) }
+    }
+
+    pub fn joined(self, separator: &str) -> String {
+        self.texts().collect::<Vec<_>>().join(separator)
+    }
+
+    pub fn has_all(self, headings: [&str; 3]) -> bool {
         headings.iter().all(|heading| self.column(heading).is_some())
     }
 
     /// The column with this heading, in any case and with any units after it.
-    pub fn column(&self, heading: &str) -> Option<usize> {
-        let exact = self.cells.iter().position(|cell| cell.eq_ignore_ascii_case(heading));
-        let bare = |cell: &Cow<str>| {
+    pub fn column(self, heading: &str) -> Option<usize> {
+        let exact = self.texts().position(|cell| cell.eq_ignore_ascii_case(heading));
+        let bare = |cell: &str| {
             cell.split(['(', '[']).next().unwrap_or("").trim().eq_ignore_ascii_case(heading)
         };
-        exact.or_else(|| self.cells.iter().position(bare))
+        exact.or_else(|| self.texts().position(bare))
     }
 }
 
-/// A file's text, with every line ending in a line feed. A [`Table`] borrows its cells from it.
+/// A file's text, with every line ending in a line feed.
 pub(crate) fn text_of(container: &Container) -> Result<String, Problem> {
-    if container.bytes > limits::TABLE_BYTES {
-        refuse!("is larger than the limit of {} MB for a table", limits::TABLE_BYTES / 1_000_000);
+    if container.format != Format::Text {
+        refuse!("is NetCDF or GRIB, not a table");
     }
-    let text = encoding_rs::UTF_8.decode(&fs::read(container.path())?).0.into_owned();
-    Ok(if memchr::memchr(b'\r', text.as_bytes()).is_some() {
-        text.replace("\r\n", "\n").replace('\r', "\n")
-    } else {
-        text
-    })
+    let bytes = fs::read(container.path())?;
+    let mut text = encoding_rs::UTF_8.decode(&bytes).0.replace("\r\n", "\n").replace('\r', "\n");
+    text.push('\n');
+    for (line, number) in text.lines().zip(1..) {
+        if line.len() > limits::LINE_BYTES {
+            refuse!("line {number} is longer than the limit of {} bytes", limits::LINE_BYTES);
+        }
+        if number > limits::TABLE_LINES {
+            refuse!("has more than the limit of {} lines for a table", limits::TABLE_LINES);
+        }
+    }
+    Ok(text)
 }
 
-pub(crate) struct Table<'a> {
-    pub rows: Vec<Row<'a>>,
+pub(crate) struct Table {
+    /// The cells of all rows, end to end, without the blanks and quotes around them.
+    cells: StringRecord,
+    /// Each row's line, and its place in `cells`.
+    rows: Vec<(u64, Range<usize>)>,
     /// Whether blanks separate the cells, so that an empty cell leaves no trace.
     pub spaced: bool,
 }
 
-impl<'a> Table<'a> {
+impl Table {
     /// Splits a text at the separator that gives the most rows that are `meaningful`.
-    pub fn read(text: &'a str, meaningful: impl Fn(&Row) -> bool) -> Result<Self, Problem> {
+    pub fn read(text: &str, meaningful: impl Fn(Row) -> bool) -> Result<Self, Problem> {
+        let trial_lines = text.split_inclusive('\n').filter(|line| !line.trim().is_empty());
+        let trial: String = trial_lines.filter(|line| !is_comment(line)).take(TRIAL_ROWS).collect();
         let score = |separator: &u8| {
-            split(text, *separator).take(TRIAL_ROWS).flatten().filter(&meaningful).count()
+            let mut table = Self::empty(*separator);
+            let failed = table.fill(&trial, *separator).is_err();
+            let rows = table.rows().filter(|row| meaningful(*row)).count();
+            // Where no separator gives a row, a failure says most about why.
+            (rows, failed && rows == 0)
         };
         let separator = SEPARATORS.into_iter().rev().max_by_key(score).unwrap_or(b',');
-        Ok(Self {
-            rows: split(text, separator).collect::<Result<_, _>>()?,
-            spaced: separator == b' ',
+        let mut table = Self::empty(separator);
+        table.fill(text, separator)?;
+        Ok(table)
+    }
+
+    pub fn rows(&self) -> impl Iterator<Item = Row<'_>> + Clone {
+        self.rows.iter().map(|(line, place)| Row {
+            line: *line,
+            width: place.len(),
+            table_cells: &self.cells,
+            first_cell: place.start,
         })
     }
 
     /// Why no row has all of `headings`: what the nearest thing to a header lacks.
     pub fn lack_of(text: &str, headings: [&str; 3]) -> Problem {
-        let lacking = |row: &Row| -> Vec<&str> {
+        let lacking = |row: Row| -> Vec<&str> {
             headings.into_iter().filter(|heading| row.column(heading).is_none()).collect()
         };
-        let is_near = |row: &Row| row.cells.len() > 1 && lacking(row).len() < headings.len();
-        let rows = Table::read(text, is_near).map(|table| table.rows).unwrap_or_default();
-        match rows.iter().filter(|row| is_near(row)).min_by_key(|row| lacking(row).len()) {
+        let is_near = |row: Row| row.width > 1 && lacking(row).len() < headings.len();
+        let table = match Table::read(text, is_near) {
+            Ok(table) => table,
+            Err(problem) => return problem,
+        };
+        match table.rows().filter(|row| is_near(*row)).min_by_key(|row| lacking(*row).len()) {
             Some(row) => problem!(
                 "line {}: its header has no column {}; it has {}",
                 row.line,
                 lacking(row).join(" or "),
-                row.cells.join(", ")
+                row.joined(", ")
             ),
             None => problem!("has no header with the columns {}", headings.join(", ")),
         }
     }
-}
 
-fn split(text: &str, separator: u8) -> impl Iterator<Item = Result<Row<'_>, Problem>> {
-    // One line is one row, so that a stray quote in a title cannot swallow the table.
-    let mut builder = csv::ReaderBuilder::new();
-    builder.delimiter(separator).has_headers(false).buffer_capacity(256);
-    let lines =
-        pieces(text, b'\n').zip(1..).filter(|(line, _)| !line.trim_start().starts_with(['#', '%']));
-    let mut width = 0;
-    lines.filter_map(move |(text, line)| {
-        let mut cells: Vec<Cow<str>> = if separator == b' ' {
-            text.split_whitespace().flat_map(run_together).map(tidy).collect()
-        } else if memchr::memchr(b'"', text.as_bytes()).is_some() {
-            match builder.from_reader(text.as_bytes()).into_records().next()? {
-                Ok(record) if record.len() > 2 && text.matches('"').count() % 2 == 1 => {
-                    return Some(Err(problem!("line {line}: a cell runs over more than one line")));
-                }
-                Ok(record) => record.iter().map(|cell| tidy(cell).into_owned().into()).collect(),
-                Err(error) => return Some(Err(error.into())),
+    fn empty(separator: u8) -> Self {
+        Self { cells: StringRecord::new(), rows: Vec::new(), spaced: separator == b' ' }
+    }
+
+    fn fill(&mut self, text: &str, separator: u8) -> Result<(), Problem> {
+        if self.spaced {
+            return text.lines().zip(1..).try_for_each(|(text, line)| {
+                self.push_row(line, text.split_whitespace().flat_map(split_touching_numbers))
+            });
+        }
+        let mut reader = csv::ReaderBuilder::new()
+            .delimiter(separator)
+            .comment(Some(b'#'))
+            .has_headers(false)
+            .flexible(true)
+            .from_reader(text.as_bytes());
+        let mut record = StringRecord::new();
+        while reader.read_record(&mut record)? {
+            let line_breaks = record.as_slice().matches('\n').count() as u64;
+            let line = reader.position().line().saturating_sub(1 + line_breaks).max(1);
+            if line_breaks > MOST_LINE_BREAKS {
+                refuse!("near line {line}: a quote is opened and not closed");
             }
-        } else {
-            let mut cells = Vec::with_capacity(width);
-            cells.extend(pieces(text, separator).map(tidy));
-            cells
-        };
-        width = cells.len();
-        cells.truncate(cells.iter().rposition(|cell| !cell.is_empty())? + 1);
-        Some(Ok(Row { line, cells }))
-    })
-}
+            self.push_row(line, record.iter())?;
+        }
+        Ok(())
+    }
 
-/// As [`str::split`] at an ASCII character, which is several times slower.
-fn pieces(text: &str, separator: u8) -> impl Iterator<Item = &str> {
-    let ends = memchr::memchr_iter(separator, text.as_bytes()).chain([text.len()]);
-    ends.scan(0, |start, end| Some(&text[std::mem::replace(start, end + 1)..end]))
-}
-
-/// Without the blanks and quotes around it.
-fn tidy(cell: &str) -> Cow<'_, str> {
-    // Blanks and quotes all come before the bracket in ASCII.
-    let bare = |byte: Option<&u8>| byte.is_some_and(|byte| (b'('..=b'~').contains(byte));
-    match bare(cell.as_bytes().first()) && bare(cell.as_bytes().last()) {
-        true => cell.into(),
-        false => cell.trim().trim_matches(['"', '\'']).trim().into(),
+    fn push_row<'c>(
+        &mut self,
+        line: u64,
+        cells: impl Iterator<Item = &'c str>,
+    ) -> Result<(), Problem> {
+        let mut cells = cells.peekable();
+        if cells.peek().is_some_and(|first| is_comment(first)) {
+            return Ok(());
+        }
+        let mut place = self.cells.len()..self.cells.len();
+        for (column, cell) in cells.enumerate() {
+            if column >= limits::AXIS {
+                refuse!("line {line} has more than the limit of {} cells", limits::AXIS);
+            }
+            let cell = cell.trim().trim_matches(['"', '\'']).trim();
+            self.cells.push_field(cell);
+            if !cell.is_empty() {
+                place.end = self.cells.len();
+            }
+        }
+        self.cells.truncate(place.end);
+        if place.end > limits::CELLS {
+            refuse!("has more than the limit of {} cells", limits::CELLS);
+        }
+        if !place.is_empty() {
+            self.rows.push((line, place));
+        }
+        Ok(())
     }
 }
 
+fn is_comment(line: &str) -> bool {
+    line.trim_start().starts_with(['#', '%'])
+}
+
 /// In columns of fixed width a long negative number touches its neighbour: `0.31-99.99`.
-fn run_together(word: &str) -> Vec<&str> {
+fn split_touching_numbers(word: &str) -> Vec<&str> {
     let mut starts = vec![0];
     if word.contains('.') {
         let after_digit = |at: &usize| word[..*at].ends_with(|c: char| c.is_ascii_digit());

@@ -7,9 +7,9 @@ use climate::{CalendarMonth, Month, Series};
 use super::dates::{is_date, is_year, year_of};
 use super::numbers::{is_number, is_value};
 use super::{Cell, Row, Spelling, TRIAL_ROWS, Table, read_months, read_numbers, text_of};
-use crate::Problem;
 use crate::container::Container;
 use crate::error::{problem, refuse};
+use crate::{Problem, limits};
 
 /// A row's date is looked for in this many columns.
 const DATE_COLUMNS: usize = 16;
@@ -53,7 +53,7 @@ impl Shape {
     fn dates(self, row: &Row) -> bool {
         match self {
             Self::YearOfMonths(year) => {
-                let mut others = row.cells.iter().enumerate().filter(|(at, _)| *at != year);
+                let mut others = row.texts().enumerate().filter(|(at, _)| *at != year);
                 is_year(row.cell(year).text) && others.any(|(_, cell)| is_value(cell))
             }
             Self::YearAndMonth { year, month } => year_and_month(row, year, month).is_some(),
@@ -70,7 +70,7 @@ impl Shape {
 
     /// Whether a row is dated and has something to date.
     fn fits(self, row: &Row) -> bool {
-        let values = row.cells.iter().enumerate().filter(|(at, _)| !self.columns().contains(at));
+        let values = row.texts().enumerate().filter(|(at, _)| !self.columns().contains(at));
         let fewest = if matches!(self, Self::YearOfMonths(_)) { 12 } else { 1 };
         self.dates(row) && values.filter(|(_, cell)| is_value(cell)).count() >= fewest
     }
@@ -78,7 +78,7 @@ impl Shape {
 
 /// The column of each month, if this is a header that names all twelve.
 fn month_columns(row: &Row) -> Option<Vec<(usize, CalendarMonth)>> {
-    let named = row.cells.iter().enumerate().filter(|(_, text)| !is_number(text));
+    let named = row.texts().enumerate().filter(|(_, text)| !is_number(text));
     let columns: Vec<_> = named.filter_map(|(at, text)| Some((at, text.parse().ok()?))).collect();
     (columns.len() == 12).then_some(columns)
 }
@@ -97,16 +97,23 @@ pub(crate) fn series_in(
     spelling: Spelling,
 ) -> Result<Series, Problem> {
     let meaningful =
-        |row: &Row| month_columns(row).is_some() || Shape::all().any(|shape| shape.fits(row));
+        |row: Row| month_columns(&row).is_some() || Shape::all().any(|shape| shape.fits(&row));
     let text = text_of(container)?;
     let table = Table::read(&text, meaningful)?;
-    let Some(shape) = Shape::of(&table.rows[..table.rows.len().min(TRIAL_ROWS)]) else {
+    let Some(shape) = Shape::of(&table.rows().take(TRIAL_ROWS).collect::<Vec<_>>()) else {
         refuse!(
             "holds no monthly series: expected rows of a date and a value, of a year, a month and \
              a value, or of a year and twelve values"
         );
     };
     let (header, rows) = body(&table, shape)?;
+    if rows.len() > limits::AXIS {
+        refuse!(
+            "has {} dated rows; the limit for a monthly series is {}",
+            rows.len(),
+            limits::AXIS
+        );
+    }
     let values = || by_month(header, &rows, shape, table.spaced, asked, name);
     let (months, cells) = match shape {
         Shape::YearOfMonths(year) => by_year(header, &rows, year, table.spaced)?,
@@ -134,23 +141,19 @@ pub(crate) fn series_in(
 }
 
 /// The header, if there is one, and the dated rows, without titles and footnotes.
-fn body<'a>(
-    table: &'a Table,
-    shape: Shape,
-) -> Result<(Option<&'a Row<'a>>, Vec<&'a Row<'a>>), Problem> {
-    let rows = &table.rows;
+fn body<'a>(table: &'a Table, shape: Shape) -> Result<(Option<Row<'a>>, Vec<Row<'a>>), Problem> {
+    let rows: Vec<Row> = table.rows().collect();
     // PSL's first line is its first and last year.
-    let is_span = |row: &Row| row.cells.len() == 2 && row.cells.iter().all(|cell| is_year(cell));
+    let is_span = |row: &Row| row.width == 2 && row.texts().all(is_year);
     let is_data =
         |row: &Row| shape.dates(row) && !(matches!(shape, Shape::YearOfMonths(_)) && is_span(row));
     let first = rows.iter().position(is_data).unwrap_or(0);
     let last = rows.iter().rposition(is_data).unwrap_or(0);
-    let width = rows[first..=last].iter().map(|row| row.cells.len()).max().unwrap_or(0);
-    let worded = |row: &&Row| row.cells.iter().any(|cell| !is_value(cell));
+    let width = rows[first..=last].iter().map(|row| row.width).max().unwrap_or(0);
+    let worded = |row: &&Row| row.texts().any(|cell| !is_value(cell));
     // A row of units may follow the headings.
-    let above: Vec<&Row> = rows[..first].iter().rev().filter(worded).take(2).collect();
-    let names_dates =
-        |row: &&Row| DATE_HEADINGS.iter().any(|heading| row.column(heading).is_some());
+    let above: Vec<Row> = rows[..first].iter().rev().filter(worded).take(2).copied().collect();
+    let names_dates = |row: &Row| DATE_HEADINGS.iter().any(|heading| row.column(heading).is_some());
     let header = above
         .iter()
         .copied()
@@ -158,50 +161,46 @@ fn body<'a>(
         .or(above.first().copied());
     for (at, row) in rows.iter().enumerate().filter(|(_, row)| !is_data(row)) {
         let date = row.cell(shape.columns()[0]).text;
-        let numbers = row.cells.iter().filter(|cell| is_number(cell)).count();
+        let numbers = row.texts().filter(|cell| is_number(cell)).count();
         // Beside the table, only a row that looks like one of its own is a mistake.
         let mistaken = if (first..last).contains(&at) {
-            numbers > 0 && header.is_none_or(|header| header.cells != row.cells)
+            numbers > 0 && header.is_none_or(|header| !header.texts().eq(row.texts()))
         } else {
-            row.cells.len() == width
+            row.width == width
                 && date.starts_with(|c: char| c.is_ascii_digit())
                 && is_number(row.cell(width - 1).text)
         };
         if mistaken {
-            refuse!(
-                "line {}: \"{}\" has no date like the other rows",
-                row.line,
-                row.cells.join(" ")
-            );
+            refuse!("line {}: \"{}\" has no date like the other rows", row.line, row.joined(" "));
         }
     }
-    Ok((header, rows.iter().filter(|row| is_data(row)).collect()))
+    Ok((header, rows.into_iter().filter(is_data).collect()))
 }
 
 fn by_year<'a>(
-    header: Option<&Row>,
-    rows: &[&'a Row],
+    header: Option<Row>,
+    rows: &[Row<'a>],
     year: usize,
     spaced: bool,
 ) -> Result<(Vec<Month>, Vec<Cell<'a>>), Problem> {
     if header.is_some_and(|header| header.column("djf").is_some()) {
         refuse!("is not monthly means: its columns are seasons");
     }
-    let columns: Vec<(usize, CalendarMonth)> = if let Some(named) = header.and_then(month_columns) {
-        // Blanks hide an empty heading above the years.
-        let shift = usize::from(spaced && named[0].0 == year);
-        named.into_iter().map(|(at, month)| (at + shift, month)).collect()
-    } else if let Some(row) = rows.iter().find(|row| row.cells.len() > year + 13) {
-        refuse!(
-            "line {}: a year has more than twelve values, and no header names the months",
-            row.line
-        );
-    } else {
-        (year + 1..).zip(CalendarMonth::all()).collect()
-    };
+    let columns: Vec<(usize, CalendarMonth)> =
+        if let Some(named) = header.as_ref().and_then(month_columns) {
+            // Blanks hide an empty heading above the years.
+            let shift = usize::from(spaced && named[0].0 == year);
+            named.into_iter().map(|(at, month)| (at + shift, month)).collect()
+        } else if let Some(row) = rows.iter().find(|row| row.width > year + 13) {
+            refuse!(
+                "line {}: a year has more than twelve values, and no header names the months",
+                row.line
+            );
+        } else {
+            (year + 1..).zip(CalendarMonth::all()).collect()
+        };
     let newest = rows.iter().map(|row| row.cell(year).text).max();
-    let short =
-        |row: &&&Row| spaced && row.cells.len() < year + 13 && Some(row.cell(year).text) != newest;
+    let short = |row: &&Row| spaced && row.width < year + 13 && Some(row.cell(year).text) != newest;
     if let Some(row) = rows.iter().find(short) {
         refuse!(
             "line {}: a year has fewer than twelve values; mark the missing ones with -999",
@@ -218,19 +217,18 @@ fn by_year<'a>(
 }
 
 fn by_month<'a>(
-    header: Option<&Row>,
-    rows: &[&'a Row],
+    header: Option<Row>,
+    rows: &[Row<'a>],
     shape: Shape,
     spaced: bool,
     asked: Option<&str>,
     name: &str,
 ) -> Result<Vec<Cell<'a>>, Problem> {
-    let width = rows.iter().map(|row| row.cells.len()).max().unwrap_or(0);
+    let width = rows.iter().map(|row| row.width).max().unwrap_or(0);
     // Headings that do not line up with the cells would point at the wrong column.
-    let header = header
-        .filter(|header| header.cells.len() == width || !spaced && header.cells.len() > width);
-    let has_gap = |row: &&&Row| {
-        spaced && (shape.columns()[0].max(shape.columns()[1]) + 2..width).contains(&row.cells.len())
+    let header = header.filter(|header| header.width == width || !spaced && header.width > width);
+    let has_gap = |row: &&Row| {
+        spaced && (shape.columns()[0].max(shape.columns()[1]) + 2..width).contains(&row.width)
     };
     if let Some(row) = rows.iter().find(has_gap) {
         refuse!(

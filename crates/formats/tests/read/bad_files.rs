@@ -111,22 +111,7 @@ fn what_is_past_the_limits_is_refused_before_it_is_read() {
     for (sizes, cause) in
         [([2, 4_000, 8_000], "32000000 cells"), ([30_000, 180, 360], "30000 points")]
     {
-        // The data are never written, so the file is small however much it declares.
-        let locked = scratch();
-        iod_formats::on_netcdf_thread(|| {
-            let mut file = netcdf::create(locked.path()).unwrap();
-            for (name, size) in ["time", "lat", "lon"].into_iter().zip(sizes) {
-                file.add_dimension(name, size).unwrap();
-                let values: Vec<f64> = (0..size).map(|at| at as f64 / 100.0).collect();
-                file.add_variable::<f64>(name, &[name]).unwrap().put_values(&values, ..).unwrap();
-            }
-            file.add_variable::<f32>("sst", &["time", "lat", "lon"])
-                .unwrap()
-                .set_chunking(&[1, 90, 90])
-                .unwrap();
-        });
-        // A copy, for the reason given at `NetCdf::write`.
-        fs::copy(&locked, &path).unwrap();
+        fs::write(&path, fixtures::unwritten_sst(sizes, [1, 90, 90])).unwrap();
         both_refuse(path.path(), &[cause, "the limit is"]);
     }
     good().write(path.path());

@@ -43,7 +43,7 @@ fn a_tables_mistakes_are_refused() {
         ("A,2020-04,2020-05,1,0.1\nA,2020-04,2020-05,1,0.2", "line 3: member \"1\""),
         ("A,2020-04,2020-05,1,0,1", "more cells than headings"),
         ("A,2020-04,soon,1,0.1", "\"soon\" is not a date"),
-        ("\"A\nB\",2020-04,2020-05,1,0.1", "line 3: a cell runs over"),
+        ("\"A\nB\",2020-04,2020-05,1,0.1", "line 2: a system's name is at most 40 printable"),
         ("", "holds no forecast"),
     ] {
         refused(table("", &format!("system,init,target,member,value\n{rows}")), &[words]);

@@ -1,9 +1,11 @@
 //! The `iod` command, run as users run it.
 
+mod external;
 mod files;
 mod forecast;
 mod hindcast;
 mod index;
+mod limits;
 mod regions;
 mod reproduce;
 mod sources;
