@@ -18,6 +18,13 @@ impl Departures {
         Self { values: months.map(departure).collect(), lines, first }
     }
 
+    /// A copy without some months. The climatology and trend are not fitted again.
+    pub fn only(&self, keep: impl Fn(Month) -> bool) -> Self {
+        let months = self.first.into_iter().flat_map(|first| (0..).map(move |step| first + step));
+        let values = months.zip(&self.values).map(|(month, value)| value.filter(|_| keep(month)));
+        Self { values: values.collect(), ..*self }
+    }
+
     #[inline]
     pub fn get(&self, month: Month) -> Option<f64> {
         *self.values.get(usize::try_from(month - self.first?).ok()?)?

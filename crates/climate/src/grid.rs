@@ -23,6 +23,12 @@ impl LatLonBox {
         if width < 0.0 { width + 360.0 } else { width }
     }
 
+    /// A point on the edge is inside.
+    pub fn contains(&self, (lat, lon): (f64, f64)) -> bool {
+        (self.south..=self.north).contains(&lat)
+            && (lon - self.west).rem_euclid(360.0) <= self.width()
+    }
+
     /// In equatorial square degrees.
     pub fn area(&self) -> f64 {
         band_height(self.south, self.north) * self.width()

@@ -2,12 +2,41 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Field, Month, Series, Sst};
+use crate::{Field, Month, Predictand, Series, Sst};
 
 /// The name of the SST input, wherever inputs are listed.
 pub const SST: &str = "sst";
 /// The name of the second SST product.
 pub const SST_CHECK: &str = "sst-check";
+
+/// What a gridded input holds. Users say so by the name that they give it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum FieldKind {
+    Sst,
+    /// Sea surface height, which stands for the upper ocean's heat content.
+    SeaLevel,
+    /// Geopotential height at 850 hPa.
+    Height850,
+    /// Geopotential height at 200 hPa.
+    Height200,
+}
+
+impl FieldKind {
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Sst => SST,
+            Self::SeaLevel => "ssh",
+            Self::Height850 => "z850",
+            Self::Height200 => "z200",
+        }
+    }
+
+    /// `None` for a field of the user's own.
+    pub fn of(name: &str) -> Option<Self> {
+        let all = [Self::Sst, Self::SeaLevel, Self::Height850, Self::Height200];
+        all.into_iter().find(|kind| kind.name() == name)
+    }
+}
 
 /// A monthly series from one product.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -16,12 +45,14 @@ pub struct NamedSeries {
     pub values: Series,
 }
 
-/// One system's ensemble-mean DMI by init and then by target month, in any units and with drift.
+/// One system's ensemble-mean index by init and then by target month, in any units and with drift.
 pub type CoupledForecasts = BTreeMap<Month, Series>;
 
 /// Everything that a run may use. Only the SST is required, and each input has its own span.
 #[derive(Debug, Clone)]
 pub struct Inputs {
+    /// The index to forecast, which `observed` and `coupled` are values of.
+    pub predictand: Predictand,
     pub sst: Sst,
     /// A second SST product, against which regions are checked.
     pub sst_check: Option<Sst>,
@@ -29,7 +60,7 @@ pub struct Inputs {
     pub fields: BTreeMap<String, Field>,
     /// Index predictors by name, such as `wwv`.
     pub series: BTreeMap<String, NamedSeries>,
-    /// A published DMI to forecast in place of the SST's own.
+    /// A published index to forecast in place of the SST's own.
     pub observed: Option<NamedSeries>,
     /// Other systems' forecasts, by system.
     pub coupled: BTreeMap<String, CoupledForecasts>,
@@ -38,6 +69,7 @@ pub struct Inputs {
 impl Inputs {
     pub fn new(sst: Sst) -> Self {
         Self {
+            predictand: Predictand::default(),
             sst,
             sst_check: None,
             fields: BTreeMap::new(),
@@ -47,22 +79,40 @@ impl Inputs {
         }
     }
 
+    /// The inputs that can serve to forecast `predictand`.
+    pub fn for_predictand(&self, predictand: Predictand) -> Self {
+        let mut inputs = Self { predictand, ..self.clone() };
+        if predictand != self.predictand {
+            (inputs.observed, inputs.coupled) = Default::default();
+        }
+        inputs
+    }
+
+    /// The index as the SST gives it, before any baseline is subtracted.
+    pub fn sst_index(&self) -> Series {
+        self.sst.index(self.predictand)
+    }
+
     /// The series to forecast, before any baseline is subtracted.
     pub fn raw_target(&self) -> Series {
-        self.observed.as_ref().map_or_else(|| self.sst.gradient(), |dmi| dmi.values.clone())
+        self.observed.as_ref().map_or_else(|| self.sst_index(), |index| index.values.clone())
     }
 
     /// The product that the index comes from.
     pub fn target_product(&self) -> &str {
-        self.observed.as_ref().map_or(&self.sst.field.product, |dmi| &dmi.product)
+        self.observed.as_ref().map_or(&self.sst.field.product, |index| &index.product)
     }
 
     /// The months that a forecast can start from: those with both the SST and the index.
     pub fn inits(&self) -> Vec<Month> {
         let published = |month: &Month| {
-            self.observed.as_ref().is_none_or(|dmi| dmi.values.get(*month).is_some())
+            self.observed.as_ref().is_none_or(|index| index.values.get(*month).is_some())
         };
-        self.sst.gradient().months().filter(published).collect()
+        self.sst_index().months().filter(published).collect()
+    }
+
+    pub fn field(&self, kind: FieldKind) -> Option<&Field> {
+        self.predictor_fields().find(|(name, _)| *name == kind.name()).map(|(_, field)| field)
     }
 
     /// The SST and every other gridded predictor, by name.

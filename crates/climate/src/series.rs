@@ -10,6 +10,16 @@ use crate::Month;
 pub struct Series(Vec<(Month, f64)>);
 
 impl Series {
+    /// Takes each series with its weight. The sum has the months that all of them have.
+    pub fn weighted_sum(terms: impl IntoIterator<Item = (f64, Self)>) -> Self {
+        let terms: Vec<(f64, Self)> = terms.into_iter().collect();
+        let sum = |month| {
+            let weighted = terms.iter().map(|(weight, series)| Some(weight * series.get(month)?));
+            Some((month, weighted.sum::<Option<f64>>()?))
+        };
+        terms.iter().take(1).flat_map(|(_, first)| first.months()).filter_map(sum).collect()
+    }
+
     pub fn get(&self, month: Month) -> Option<f64> {
         Some(self.0[self.0.binary_search_by_key(&month, |(month, _)| *month).ok()?].1)
     }

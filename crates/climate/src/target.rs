@@ -4,10 +4,7 @@ use std::str::FromStr;
 use serde_with::{DeserializeFromStr, SerializeDisplay};
 
 use crate::month::parse_year;
-use crate::{CalendarMonth, Error, Month};
-
-/// Forecasts reach this many months past their init, the last observed month.
-pub const LEADS: usize = 9;
+use crate::{CalendarMonth, Error, LEADS, Month};
 
 /// A calendar month, written `10`, or a three-month season, written `SON`.
 #[derive(

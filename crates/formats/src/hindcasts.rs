@@ -116,7 +116,7 @@ fn read(
             in_sample: in_sample[at],
             init,
             target,
-            distribution: Distribution { mean: mean[at], spread: spread[at] },
+            distribution: Distribution::normal(mean[at], spread[at]),
             observed: observed[at],
             reference: reference[at],
             departure: mean[at] - reference[at],

@@ -145,7 +145,7 @@ mod tests {
             in_sample: false,
             init,
             target: Target::Season(init + 3),
-            distribution: Distribution { mean, spread: 0.2 },
+            distribution: Distribution::normal(mean, 0.2),
             observed: Some(observed),
             reference: 0.0,
             departure: mean,

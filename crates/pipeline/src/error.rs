@@ -40,7 +40,7 @@ pub enum Error {
     #[error("this run is a hindcast and issues no outlook")]
     NoOutlook,
     #[error("{name} is {given}, and must be {allowed}")]
-    Setting { name: &'static str, given: String, allowed: &'static str },
+    Setting { name: &'static str, given: String, allowed: String },
     #[error(transparent)]
     Forecast(#[from] forecast::Error),
 }

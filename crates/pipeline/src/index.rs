@@ -48,6 +48,7 @@ impl ObservedIndex {
         inputs: &Inputs,
         options: IndexOptions,
     ) -> Result<(Self, Baseline), Error> {
+        let inputs = &inputs.for_predictand(options.predictand);
         let product = inputs.target_product().to_owned();
         let anomalies = |mut raw: Series| {
             raw.retain(|month| options.years.is_none_or(|years| years.contains(month)));
@@ -57,17 +58,19 @@ impl ObservedIndex {
             }
         };
         let (dmi, baseline) = anomalies(inputs.raw_target())?;
-        // The SST's poles would not add up to a published index.
-        let (west, east) = match inputs.observed {
-            Some(_) => Default::default(),
-            None => (anomalies(inputs.sst.west())?.0, anomalies(inputs.sst.east())?.0),
+        // The SST's boxes would not add up to a published index.
+        let (west, east) = match (options.predictand.boxes, &inputs.observed) {
+            ([west, east], None) => {
+                (anomalies(inputs.sst.box_means(west))?.0, anomalies(inputs.sst.box_means(east))?.0)
+            }
+            _ => Default::default(),
         };
         let value =
             |(month, dmi)| IndexValue { month, dmi, west: west.get(month), east: east.get(month) };
         let partial = !options.detrend && baseline.base() != options.base;
         let index = IndexDefinition {
             product,
-            units: "°C".to_owned(),
+            units: options.predictand.units.to_owned(),
             base: baseline.base(),
             base_requested: partial.then_some(options.base),
             detrended: options.detrend,

@@ -42,7 +42,7 @@ impl Plan {
         method: Method,
         init: Option<Month>,
     ) -> Result<Self, Error> {
-        let mut inits = inputs.inits();
+        let mut inits = inputs.for_predictand(settings.index.predictand).inits();
         inits.retain(|month| settings.index.years.is_none_or(|years| years.contains(*month)));
         let span = Span::of(&inits).ok_or(Error::NoData)?;
         let init = init.unwrap_or(inits[inits.len() - 1]);

@@ -72,10 +72,7 @@ pub(crate) fn target_outlook(
         mean: distribution.mean,
         quantiles: distribution.quantiles(),
         probabilities: distribution.phases(forecast.threshold),
-        terciles: Terciles::new(
-            distribution,
-            Distribution { mean: reference, spread: climate_spread },
-        ),
+        terciles: Terciles::new(distribution, Distribution::normal(reference, climate_spread)),
         distribution,
         reference,
         climate_spread,

@@ -23,7 +23,7 @@ impl Run {
     pub fn new(inputs: &Inputs, plan: Plan) -> Result<Self, Error> {
         plan.settings.check()?;
         let years = plan.settings.index.years;
-        let mut inputs = inputs.only(|month| {
+        let mut inputs = inputs.for_predictand(plan.settings.index.predictand).only(|month| {
             years.is_none_or(|years| years.contains(month))
                 && plan.issue.is_none_or(|issue| month <= issue)
         });
@@ -152,7 +152,7 @@ impl Run {
                     in_sample: method.in_sample(plan.protocol, init),
                     init,
                     target,
-                    distribution: Distribution { mean: reference + departure, spread },
+                    distribution: Distribution::normal(reference + departure, spread),
                     observed: target.mean(|month| self.index.get(month)),
                     reference,
                     departure,

@@ -4,12 +4,14 @@
 mod binary;
 mod logging;
 mod operations;
+mod options;
 mod process;
 mod worker;
 
 pub use binary::main;
 pub use logging::Logging;
 pub use operations::{operations, readiness};
+pub use options::{ForecastArgs, IndexArgs};
 pub use process::{connect, run};
 pub use worker::{Workbench, WorkerSettings, persist, work};
 

@@ -6,6 +6,7 @@ use utoipa::ToSchema;
 
 /// A normal distribution of the index. With no spread, all its probability lies on the mean.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, ToSchema)]
+#[non_exhaustive]
 pub struct Distribution {
     /// The expected value, in °C.
     pub mean: f64,
@@ -14,6 +15,10 @@ pub struct Distribution {
 }
 
 impl Distribution {
+    pub const fn normal(mean: f64, spread: f64) -> Self {
+        Self { mean, spread }
+    }
+
     /// The probability of `x` or less.
     pub fn cdf(&self, x: f64) -> f64 {
         self.tail(self.mean - x)

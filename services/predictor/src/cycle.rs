@@ -16,7 +16,8 @@ pub(crate) async fn resume(store: &Store, settings: &Settings) -> anyhow::Result
     };
     let published = persist(|| store.newest_outlook()).await?.is_some();
     if let Some(cycle) = persist(|| store.cycle()).await?.filter(|_| published) {
-        let (held, given) = (describe(cycle.settings.index), describe(settings.forecast.index));
+        let (held, given) =
+            (describe(cycle.settings.index), describe(settings.forecast.index.options()));
         if held != given {
             return Err(store::Error::SecondIndex { held, given }.into());
         }
@@ -43,8 +44,8 @@ async fn plan(bench: &Workbench, settings: &Settings) -> anyhow::Result<()> {
     let cycle = Cycle {
         snapshot: snapshot.id,
         method: settings.method.clone(),
-        settings: settings.forecast,
-        observed_index: ObservedIndex::new(&inputs, settings.forecast.index).ok(),
+        settings: settings.forecast.settings(),
+        observed_index: ObservedIndex::new(&inputs, settings.forecast.index.options()).ok(),
     };
     let plans = CyclePlans { cycle, runs: plans::wanted(&inputs, settings) };
     Ok(persist(|| bench.store.plan_cycle(&plans)).await?)

@@ -16,7 +16,7 @@ pub struct Settings {
     #[arg(long, env = "IOD_METHOD", default_value_t)]
     pub method: Method,
     #[command(flatten)]
-    pub forecast: pipeline::Settings,
+    pub forecast: service::ForecastArgs,
     /// Compute only the monthly outlook: no other init months, and not the paper's method
     #[arg(long, env = "IOD_NO_BACKFILL")]
     pub no_backfill: bool,
@@ -25,7 +25,7 @@ pub struct Settings {
 }
 
 pub async fn run(store: Store, settings: Settings, shutdown: Shutdown) -> anyhow::Result<()> {
-    settings.forecast.check()?;
+    settings.forecast.settings().check()?;
     let Some(()) =
         shutdown.run_until_cancelled(cycle::resume(&store, &settings)).await.transpose()?
     else {

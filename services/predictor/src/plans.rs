@@ -9,11 +9,12 @@ use crate::Settings;
 
 /// In the order in which they are to be computed.
 pub(crate) fn wanted(inputs: &Inputs, settings: &Settings) -> Vec<PlannedRun> {
-    let hindcast = |method: &Method| Plan::hindcast(settings.forecast, method.clone());
+    let hindcast = |method: &Method| Plan::hindcast(settings.forecast.settings(), method.clone());
     // Data that give no outlook still get a run, which fails and keeps the reason.
-    let outlook = Plan::outlook(inputs, settings.forecast, settings.method.clone(), None)
-        .unwrap_or_else(|_| hindcast(&settings.method))
-        .with_baselines();
+    let outlook =
+        Plan::outlook(inputs, settings.forecast.settings(), settings.method.clone(), None)
+            .unwrap_or_else(|_| hindcast(&settings.method))
+            .with_baselines();
     let mut plans = vec![(Purpose::Outlook, outlook.clone())];
 
     if let Some(init) = outlook.issue.filter(|_| !settings.no_backfill) {
@@ -29,7 +30,7 @@ pub(crate) fn wanted(inputs: &Inputs, settings: &Settings) -> Vec<PlannedRun> {
         let covered = |plan: &Plan| {
             plan.protocol == outlook.protocol && outlook.methods().contains(&plan.method)
         };
-        let study = paper_study(settings.forecast).filter(|plan| !covered(plan));
+        let study = paper_study(settings.forecast.settings()).filter(|plan| !covered(plan));
         plans.extend(others.chain(study).map(|plan| (Purpose::Backfill, plan)));
     }
 

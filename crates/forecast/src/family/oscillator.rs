@@ -111,8 +111,8 @@ fn variables(fold: &Fold) -> Vec<Variable> {
         Some(variable(name, *role, 0.0, &inputs.fields.get(SEA_LEVEL)?.box_means(area)?))
     };
     [
-        variable("western pole", Role::Core, 1.0, &sst.west()),
-        variable("eastern pole", Role::Core, -1.0, &sst.east()),
+        variable("western pole", Role::Core, 1.0, &sst.box_means(&inputs.predictand.boxes[0])),
+        variable("eastern pole", Role::Core, -1.0, &sst.box_means(&inputs.predictand.boxes[1])),
     ]
     .into_iter()
     .chain(MODES.iter().filter_map(mode))

@@ -1,6 +1,6 @@
 use chrono::{SubsecRound, Utc};
 use climate::Month;
-use pipeline::{Method, Plan, Protocol, Settings};
+use pipeline::{Method, Plan, Protocol};
 use report::Reply;
 use report::reply::{Clock, DEFAULT_GRACE_DAYS, Issue, OutlookReply, Threshold};
 
@@ -26,7 +26,7 @@ pub struct Forecast {
     #[arg(long, value_name = "CELSIUS", allow_negative_numbers = true)]
     exceedance: Option<Threshold>,
     #[command(flatten)]
-    settings: Settings,
+    options: service::ForecastArgs,
     #[command(flatten)]
     output: Output,
 }
@@ -34,9 +34,9 @@ pub struct Forecast {
 impl Forecast {
     pub fn run(self) -> anyhow::Result<()> {
         let destination = self.output.check(OutlookReply::FORMATS)?;
-        let years = self.settings.index.years;
+        let years = self.options.index.years;
         let inputs = self.source.load(years)?;
-        let plan = Plan::outlook(&inputs, self.settings, self.method, self.init);
+        let plan = Plan::outlook(&inputs, self.options.settings(), self.method, self.init);
         let plan = Plan { protocol: self.protocol, ..self.source.name_files(plan)? };
         let run = self.source.start(&inputs, plan)?;
         let outlook = run.publish(&progress::execute(&run)?)?;

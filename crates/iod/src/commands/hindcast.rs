@@ -1,5 +1,5 @@
 use climate::{InitSelection, TargetSelection, Years};
-use pipeline::{Forecast, Method, Plan, Protocol, Settings};
+use pipeline::{Forecast, Method, Plan, Protocol};
 use report::Reply;
 use report::reply::{Filter, Hindcasts, List, Portion, System};
 
@@ -31,7 +31,7 @@ pub struct Hindcast {
     #[arg(long, default_value_t)]
     protocol: Protocol,
     #[command(flatten)]
-    settings: Settings,
+    options: service::ForecastArgs,
     #[command(flatten)]
     output: Output,
 }
@@ -39,14 +39,14 @@ pub struct Hindcast {
 impl Hindcast {
     pub fn run(self) -> anyhow::Result<()> {
         let destination = self.output.check(Hindcasts::FORMATS)?;
-        let inputs = self.source.load(self.settings.index.years)?;
+        let inputs = self.source.load(self.options.index.years)?;
         let plan = Plan {
             beside: self.beside,
             protocol: self.protocol,
             inits: self.init.unwrap_or_default(),
             targets: self.targets.unwrap_or_default(),
             verify: self.verify,
-            ..Plan::hindcast(self.settings, self.method)
+            ..Plan::hindcast(self.options.settings(), self.method)
         };
         let methods = plan.methods();
         let run = self.source.start(&inputs, plan)?;

@@ -1,4 +1,4 @@
-use pipeline::{IndexOptions, ObservedIndex};
+use pipeline::ObservedIndex;
 use report::Reply;
 use report::reply::{IndexReply, Portion};
 
@@ -11,7 +11,7 @@ pub struct Index {
     #[command(flatten)]
     source: Source,
     #[command(flatten)]
-    options: IndexOptions,
+    index: service::IndexArgs,
     #[command(flatten)]
     output: Output,
 }
@@ -19,9 +19,9 @@ pub struct Index {
 impl Index {
     pub fn run(self) -> anyhow::Result<()> {
         let destination = self.output.check(IndexReply::FORMATS)?;
-        let inputs = self.source.load_poles(self.options.years)?;
+        let inputs = self.source.load_poles(self.index.years)?;
         let ObservedIndex { index, months } =
-            self.source.name_files(ObservedIndex::new(&inputs, self.options))?;
+            self.source.name_files(ObservedIndex::new(&inputs, self.index.options()))?;
         let provenance = self.source.provenance(&index);
         destination.write(&IndexReply { provenance, page: Portion::whole(months.len()), months })
     }

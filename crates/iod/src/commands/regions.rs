@@ -3,7 +3,7 @@ use std::path::{Path, PathBuf};
 use anyhow::anyhow;
 use clap::ValueEnum;
 use climate::{InitSelection, TargetSelection};
-use pipeline::{Method, Plan, Run, Settings, Survey};
+use pipeline::{Method, Plan, Run, Survey};
 use rayon::prelude::*;
 use report::regions::{RegionCollection, atlas};
 use report::{Format, Reply, SAMPLE_STAMP};
@@ -23,7 +23,7 @@ pub struct Regions {
     #[arg(long)]
     targets: Option<TargetSelection>,
     #[command(flatten)]
-    settings: Settings,
+    options: service::ForecastArgs,
     /// [default: geojson]
     #[arg(long, ignore_case = true)]
     format: Option<Form>,
@@ -49,11 +49,11 @@ impl Regions {
             (given, _) => given.unwrap_or(Form::Geojson),
         };
         self.out.iter().try_for_each(|path| output::check_writable(path))?;
-        let inputs = self.source.load(self.settings.index.years)?;
+        let inputs = self.source.load(self.options.index.years)?;
         let plan = Plan {
             inits: self.init.unwrap_or_default(),
             targets: self.targets.unwrap_or_default(),
-            ..Plan::hindcast(self.settings, Method::SCREENED)
+            ..Plan::hindcast(self.options.settings(), Method::SCREENED)
         };
         let run = self.source.start(&inputs, plan)?;
         let surveys = survey(&run)?;

@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use anyhow::Context;
 use formats::write::hindcast_table;
-use pipeline::{Forecast, Run, Settings};
+use pipeline::{Forecast, Run};
 use report::reproduce::{Reproduction, experiments, survey_plan};
 
 use super::regions::survey;
@@ -18,7 +18,7 @@ pub struct Reproduce {
     #[command(flatten)]
     source: Source,
     #[command(flatten)]
-    settings: Settings,
+    options: service::ForecastArgs,
     /// The folder for report.html and the hindcasts. It is made if need be
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
@@ -26,7 +26,8 @@ pub struct Reproduce {
 
 impl Reproduce {
     pub fn run(self) -> anyhow::Result<()> {
-        let Self { source, settings, out } = self;
+        let Self { source, options, out } = self;
+        let settings = options.settings();
         let inputs = source.load(settings.index.years)?;
         let start = |plan| source.name_files(Run::new(&inputs, plan));
         let screening = start(survey_plan(settings))?;

@@ -23,7 +23,7 @@ pub struct Serve {
 
 impl Serve {
     pub fn run(self) -> anyhow::Result<()> {
-        self.predictor.forecast.check()?;
+        self.predictor.forecast.settings().check()?;
         self.logging.install();
         let database = self.database.open_to_serve(self.ingest.kind())?;
         service::run(|shutdown| self.services(&database.url, shutdown))

@@ -8,7 +8,7 @@ const HOSTILE: &str = "<script>&";
 /// Every chart, with `count` points each and `name` wherever text can go.
 fn charts(name: &str, count: usize) -> Vec<Chart> {
     let heading = Heading::new(name, name).stamped(Some(name));
-    let (init, forecast) = (Month::new(2018, 4).unwrap(), Distribution { mean: 0.3, spread: 0.4 });
+    let (init, forecast) = (Month::new(2018, 4).unwrap(), Distribution::normal(0.3, 0.4));
     let estimate = Estimate { value: Some(0.5), low: Some(0.1), high: Some(0.7) };
     let (observed, ahead) =
         (vec![(init, 0.0); count], vec![(init + 1, forecast.quantiles()); count]);

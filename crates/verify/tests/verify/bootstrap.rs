@@ -87,13 +87,13 @@ fn too_few_cases_give_nulls() {
 
 #[test]
 fn intervals_hold_the_true_correlation_nearly_nine_times_in_ten() {
-    let standard = Distribution { mean: 0.0, spread: 1.0 };
+    let standard = Distribution::normal(0.0, 1.0);
     let mut noise = Open01.sample_iter(ChaCha8Rng::seed_from_u64(3)).map(|p| standard.quantile(p));
     let template = Case { reference: 0.0, ..cases("plain")[0] };
     let mut holds_truth = |seed: &u64| {
         let case = |year| {
             let [mean, error] = [(); 2].map(|()| noise.next().unwrap());
-            let forecast = Distribution { mean, ..standard };
+            let forecast = Distribution::normal(mean, 1.0);
             Case { year, forecast, observed: 0.6 * mean + 0.8 * error, ..template }
         };
         let cases: Vec<Case> = (1982..=2018).map(case).collect();
@@ -108,7 +108,7 @@ fn intervals_hold_the_true_correlation_nearly_nine_times_in_ten() {
 fn a_perfect_record_on_few_events_is_not_taken_for_certainty() {
     let case = |year| {
         let observed = if year < 2003 { 1.0 } else { 0.0 };
-        let forecast = Distribution { mean: observed, spread: 0.2 };
+        let forecast = Distribution::normal(observed, 0.2);
         Case { year, forecast, observed, reference: 0.0, climate_spread: 0.5, threshold: 0.4 }
     };
     let scores = scores(&(2000..2030).map(case).collect::<Vec<_>>(), &Bootstrap::default());

@@ -38,7 +38,7 @@ fn a_system_does_not_differ_from_itself() {
 fn pairing_finds_a_small_but_steady_gain() {
     let closer = |case: &Case| {
         let mean = 0.98 * case.forecast.mean + 0.02 * case.observed;
-        Case { forecast: Distribution { mean, ..case.forecast }, ..*case }
+        Case { forecast: Distribution::normal(mean, case.forecast.spread), ..*case }
     };
     let worse = cases("plain");
     let better: Vec<Case> = worse.iter().map(closer).collect();

@@ -6,7 +6,7 @@ use crate::assert_near;
 
 #[test]
 fn quantiles_are_those_of_the_normal_table() {
-    let q = Distribution { mean: 1.0, spread: 2.0 }.quantiles();
+    let q = Distribution::normal(1.0, 2.0).quantiles();
     let z = [-1.644853626951, -0.674489750196, 0.0, 0.674489750196, 1.644853626951];
     for (ours, z) in [q.q05, q.q25, q.q50, q.q75, q.q95].into_iter().zip(z) {
         assert_near(Some(ours), 1.0 + 2.0 * z, 1e-10);
@@ -16,7 +16,7 @@ fn quantiles_are_those_of_the_normal_table() {
 #[test]
 fn a_certain_forecast_puts_everything_on_its_own_phase() {
     for (mean, threshold) in [(-0.4, 0.4), (0.39, 0.4), (0.4, 0.4), (0.0, 0.0)] {
-        let certain = Distribution { mean, spread: 0.0 };
+        let certain = Distribution::normal(mean, 0.0);
         let phases = certain.phases(threshold);
         assert_eq!(phases.of(Phase::of(mean, threshold)), 1.0);
         assert_eq!(phases.negative + phases.positive + phases.neutral.abs(), 1.0);
@@ -31,7 +31,7 @@ proptest! {
     fn probabilities_are_coherent(
         mean in -5.0..5.0, spread in 0.001..2.0, threshold in 0.0..1.0, p in 0.001..0.999,
     ) {
-        let forecast = Distribution { mean, spread };
+        let forecast = Distribution::normal(mean, spread);
         let phases = forecast.phases(threshold);
         let all = [phases.negative, phases.neutral, phases.positive];
         prop_assert!(all.iter().all(|p| (0.0..=1.0).contains(p)));

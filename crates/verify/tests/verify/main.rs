@@ -17,7 +17,7 @@ fn cases(sample: &str) -> Vec<Case> {
     let case = |fields: Vec<&str>| {
         let [year, mean, spread, observed, reference, climate_spread, threshold] =
             std::array::from_fn(|column| fields[column].parse::<f64>().unwrap());
-        let forecast = Distribution { mean, spread };
+        let forecast = Distribution::normal(mean, spread);
         Case { year: year as i32, forecast, observed, reference, climate_spread, threshold }
     };
     rows(include_str!("../data/cases.csv"), sample).map(case).collect()

@@ -27,7 +27,8 @@ async fn the_outlook_has_the_bits_of_a_direct_run_and_a_restart_trains_nothing()
     let published = until(async || store.newest_outlook().await.unwrap()).await;
     workers.stop().await;
 
-    let plan = Plan::outlook(&inputs, settings.forecast, Method::default(), None).unwrap();
+    let plan =
+        Plan::outlook(&inputs, settings.forecast.settings(), Method::default(), None).unwrap();
     let run = Run::new(&inputs, plan).unwrap();
     assert_eq!(published.outlook, run.publish(&run.execute(|| ()).unwrap()).unwrap());
     assert!(!published.issue.retrospective && !published.issue.sample);

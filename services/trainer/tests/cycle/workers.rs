@@ -8,7 +8,7 @@ use store::testing::TestDatabase;
 use tokio::task::JoinSet;
 
 pub fn settings(method: Method) -> predictor::Settings {
-    let forecast = pipeline::Settings { members: 8, ..Default::default() };
+    let forecast = service::ForecastArgs { members: 8, ..Default::default() };
     predictor::Settings { method, forecast, no_backfill: true, worker: Default::default() }
 }
 

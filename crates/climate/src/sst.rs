@@ -1,15 +1,13 @@
-//! The two poles of the Indian Ocean Dipole (Saji et al. 1999).
+//! Sea surface temperature: its maps, and the means of the boxes that indices are made of.
 
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{AreaWeights, Error, Field, Grid, LatLonBox, Month, Series};
-
-pub const WEST_BOX: LatLonBox = LatLonBox::new(-10.0, 10.0, 50.0, 70.0);
-pub const EAST_BOX: LatLonBox = LatLonBox::new(-10.0, 0.0, 90.0, 110.0);
-/// The box of ENSO's usual index, the dipole's strongest outside influence.
-pub const NINO_34: LatLonBox = LatLonBox::new(-5.0, 5.0, 190.0, 240.0);
+use crate::{
+    AreaWeights, EAST_BOX, Error, Field, Grid, IndexBox, LatLonBox, Month, Predictand, Series,
+    WEST_BOX,
+};
 
 /// A box with values on less than this share has no mean. Sumatra and Java take about a fifth.
 const OBSERVED: f64 = 0.5;
@@ -72,17 +70,23 @@ impl Sst {
         Ok(Self { field, poles })
     }
 
-    pub fn west(&self) -> Series {
-        self.series(|poles| poles.west)
+    /// The mean SST of one box. It is empty if the grid does not cover the box.
+    pub fn box_means(&self, index_box: &IndexBox) -> Series {
+        match index_box.area {
+            WEST_BOX => self.series(|poles| poles.west),
+            EAST_BOX => self.series(|poles| poles.east),
+            area => self.field.box_means(&area).unwrap_or_default(),
+        }
     }
 
-    pub fn east(&self) -> Series {
-        self.series(|poles| poles.east)
+    /// The weighted sum of the predictand's boxes. Its anomaly is the index.
+    pub fn index(&self, predictand: Predictand) -> Series {
+        Series::weighted_sum(predictand.boxes.iter().map(|b| (b.weight, self.box_means(b))))
     }
 
-    /// West minus east. Its anomaly is the DMI.
+    /// The raw values of the DMI.
     pub fn gradient(&self) -> Series {
-        self.series(|poles| poles.west - poles.east)
+        self.index(Predictand::DMI)
     }
 
     fn series(&self, value: impl Fn(&Poles) -> f64) -> Series {
