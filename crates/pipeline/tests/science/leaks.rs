@@ -1,90 +1,126 @@
-//! Change the withheld months of every input, and a forecast's departure must keep its bits.
+//! Scramble the withheld months of one input, and every forecast must keep its bits. The inner
+//! blocks have a test of their own, in the crate `forecast`.
 
-use climate::{Field, Inputs, Month, NamedSeries, Series, Sst};
+use climate::{Field, Inputs, Month, Series, Sst};
 use iod_pipeline::{Method, Plan, Protocol};
-use simulation::Ocean;
 
-use crate::{hindcast, month, plan};
+use crate::{every_input, hindcast, month, plan};
 
 const INIT: &str = "2003-04";
 
-/// Every kind of input, with a satellite era that is only part of the record.
-fn inputs() -> Inputs {
-    let mut inputs = Ocean { years: "1974-2008".parse().unwrap(), ..Ocean::default() }.everything();
-    let values = inputs.sst_check.as_ref().unwrap().gradient();
-    inputs.observed = Some(NamedSeries { product: "published".to_owned(), values });
-    inputs.fields.insert("ssh".to_owned(), inputs.fields["z200"].clone());
-    inputs
+#[derive(Debug, Clone, Copy)]
+enum Input {
+    Sst,
+    SstCheck,
+    Field(&'static str),
+    Series,
+    Observed,
+    Coupled,
 }
 
-/// Scrambles the chosen months, and punches holes in their maps so that masks are tested too.
-fn tampered(inputs: &Inputs, chosen: impl Fn(Month) -> bool + Copy) -> Inputs {
-    let jolt = |month: Month, at: usize| (f64::from(month.ordinal()) + at as f64 * 0.7).sin() * 3.0;
+/// Each input, with methods that are certain to read it.
+const READERS: [(Input, &[&str]); 8] = [
+    (Input::Sst, &["blend", "oscillator", "ridge", "networks", "screened", "paper"]),
+    (Input::SstCheck, &["networks"]),
+    (Input::Field("z850"), &["blend", "networks", "screened", "paper"]),
+    (Input::Field("z200"), &["blend", "networks", "screened", "paper"]),
+    (Input::Field("ssh"), &["blend", "oscillator", "ridge", "networks"]),
+    (Input::Series, &["blend", "oscillator"]),
+    (Input::Observed, &["blend", "damped-persistence", "persistence", "climatology"]),
+    (Input::Coupled, &["blend", "coupled"]),
+];
+
+/// Scrambles the chosen months of one input. Maps also get holes, so that masks are tested too.
+fn scrambled(inputs: &Inputs, input: Input, chosen: impl Fn(Month) -> bool + Copy) -> Inputs {
+    let noise = |month: Month, cell: usize| (f64::from(month.ordinal()) + cell as f64 * 0.7).sin();
     let field = |field: &Field| {
         let mut changed = field.clone();
         for (month, map) in field.iter().filter(|(month, _)| chosen(*month)) {
-            let value = |(at, v): (usize, &f32)| {
-                if at % 11 == 0 { f32::NAN } else { v + jolt(month, at) as f32 }
+            let value = |(cell, value): (usize, &f32)| match cell % 11 {
+                0 => f32::NAN,
+                _ => value + 3.0 * noise(month, cell) as f32,
             };
             changed.insert(month, map.iter().enumerate().map(value).collect::<Vec<_>>());
         }
         changed
     };
-    let series = |series: &Series, all: bool| -> Series {
-        series.iter().map(|(m, v)| (m, if all || chosen(m) { v + jolt(m, 0) } else { v })).collect()
+    let series = |series: &mut Series, chosen: &dyn Fn(Month) -> bool| {
+        let change = |month| if chosen(month) { 3.0 * noise(month, 0) } else { 0.0 };
+        *series = series.iter().map(|(month, value)| (month, value + change(month))).collect();
     };
-    let mut inputs = inputs.clone();
-    for sst in std::iter::once(&mut inputs.sst).chain(&mut inputs.sst_check) {
-        *sst = Sst::from_field(field(&sst.field)).unwrap();
+    let sst = |sst: &Sst| Sst::from_field(field(&sst.field)).unwrap();
+    let mut changed = inputs.clone();
+    match input {
+        Input::Sst => changed.sst = sst(&inputs.sst),
+        Input::SstCheck => changed.sst_check = inputs.sst_check.as_ref().map(sst),
+        Input::Field(name) => *changed.fields.get_mut(name).unwrap() = field(&inputs.fields[name]),
+        Input::Series => changed.series.values_mut().for_each(|s| series(&mut s.values, &chosen)),
+        Input::Observed => series(&mut changed.observed.as_mut().unwrap().values, &chosen),
+        Input::Coupled => {
+            let starts = changed.coupled.values_mut().flatten().filter(|(init, _)| chosen(**init));
+            starts.for_each(|(_, forecasts)| series(forecasts, &|_| true));
+        }
     }
-    inputs.fields.values_mut().for_each(|f| *f = field(f));
-    for named in inputs.series.values_mut().chain(&mut inputs.observed) {
-        named.values = series(&named.values, false);
-    }
-    for (_, forecasts) in inputs.coupled.values_mut().flatten().filter(|(init, _)| chosen(**init)) {
-        *forecasts = series(forecasts, true);
-    }
-    inputs
+    changed
 }
 
-/// Each method's departures and spreads from [`INIT`], as bits.
-fn bits(inputs: &Inputs, protocol: Protocol) -> Vec<(Method, Vec<u64>)> {
-    let verify = Some("2003".parse().unwrap());
-    let plan = Plan {
-        protocol,
-        verify,
-        beside: Method::all().collect(),
-        ..plan("persistence", "4", "5,10,MAM")
-    };
+/// Each method's departures and distributions from [`INIT`], as bits. The means are left out,
+/// because the base period shifts them and the observation alike.
+fn forecast_bits(inputs: &Inputs, protocol: Protocol) -> Vec<(Method, Vec<u64>)> {
+    let (verify, beside) = (Some("2003".parse().unwrap()), Method::all().collect());
+    let plan = Plan { protocol, verify, beside, ..plan("persistence", "4", "5,10,MAM") };
     let forecasts = hindcast(inputs, plan);
     let of = |method: Method| {
-        let own = forecasts.iter().filter(|forecast| forecast.method == method);
-        let numbers = own.flat_map(|f| [f.departure, f.distribution.spread, f.climate_spread]);
-        let bits: Vec<u64> = numbers.map(f64::to_bits).collect();
-        assert_eq!(bits.len(), 9, "{method} forecasts all three targets");
-        (method, bits)
+        let own: Vec<_> = forecasts.iter().filter(|forecast| forecast.method == method).collect();
+        assert_eq!(own.len(), 3, "{method} forecasts all three targets");
+        let numbers = own.iter().flat_map(|f| [f.departure, f.distribution.spread]);
+        (method, Vec::from_iter(numbers.map(f64::to_bits)))
     };
-    Method::all().map(of).collect()
+    let mut bits: Vec<_> = Method::all().map(of).collect();
+    let climate_spreads = forecasts.iter().map(|forecast| forecast.climate_spread.to_bits());
+    let climatology = bits.iter_mut().find(|(method, _)| *method == Method::CLIMATOLOGY);
+    climatology.unwrap().1.extend(climate_spreads);
+    bits
+}
+
+fn assert_ignored(protocol: Protocol, withheld: impl Fn(Month) -> bool + Copy) {
+    let inputs = every_input();
+    let before = forecast_bits(&inputs, protocol);
+    for (input, _) in READERS {
+        let after = forecast_bits(&scrambled(&inputs, input, withheld), protocol);
+        assert_eq!(after, before, "{input:?}");
+    }
 }
 
 #[test]
 fn nested_ignores_the_twelve_months_after_the_init() {
-    let changed = tampered(&inputs(), |m| (1..=12).contains(&(m - month(INIT))));
-    assert_eq!(bits(&changed, Protocol::Nested), bits(&inputs(), Protocol::Nested));
+    assert_ignored(Protocol::Nested, |m| (1..=12).contains(&(m - month(INIT))));
 }
 
 #[test]
 fn retroactive_ignores_everything_after_the_init() {
-    let changed = tampered(&inputs(), |m| m > month(INIT));
-    assert_eq!(bits(&changed, Protocol::Retroactive), bits(&inputs(), Protocol::Retroactive));
+    assert_ignored(Protocol::Retroactive, |m| m > month(INIT));
+}
+
+/// The control: the same scrambling of the same months does reach each method that reads the input,
+/// under a protocol that withholds nothing.
+#[test]
+fn the_test_sees_a_leak_of_each_input() {
+    let inputs = every_input();
+    let before = forecast_bits(&inputs, Protocol::Paper);
+    for (input, readers) in READERS {
+        let changed = scrambled(&inputs, input, |m| (1..=12).contains(&(m - month(INIT))));
+        for (before, after) in before.iter().zip(forecast_bits(&changed, Protocol::Paper)) {
+            if readers.contains(&before.0.to_string().as_str()) {
+                assert_ne!(before.1, after.1, "{} should read {input:?}", before.0);
+            }
+        }
+    }
 }
 
 #[test]
-fn the_test_sees_a_leak_where_there_is_one() {
-    for (protocol, months) in [(Protocol::Paper, 1..=12), (Protocol::Nested, 13..=13)] {
-        let changed = tampered(&inputs(), |m| months.contains(&(m - month(INIT))));
-        for (before, after) in bits(&inputs(), protocol).iter().zip(bits(&changed, protocol)) {
-            assert_ne!(*before, after, "under {protocol}");
-        }
-    }
+fn nested_withholds_no_thirteenth_month() {
+    let inputs = every_input();
+    let changed = scrambled(&inputs, Input::Observed, |m| m == month(INIT) + 13);
+    assert_ne!(forecast_bits(&changed, Protocol::Nested), forecast_bits(&inputs, Protocol::Nested));
 }

@@ -1,6 +1,7 @@
 //! The science, end to end, on the simulated ocean.
 
 mod blend;
+mod golden;
 mod leaks;
 mod outlook;
 mod regions;
@@ -8,12 +9,22 @@ mod repeatable;
 mod skill;
 mod vetting;
 
-use climate::{Inputs, Month};
+use climate::{Inputs, Month, NamedSeries};
 use iod_pipeline::{Forecast, Method, Plan, Run, Settings};
+use simulation::Ocean;
 use verify::{Bootstrap, Case};
 
 fn settings() -> Settings {
     Settings { members: 8, ..Settings::default() }
+}
+
+/// Every kind of input, with a satellite era that is only part of the record.
+fn every_input() -> Inputs {
+    let mut inputs = Ocean { years: "1974-2008".parse().unwrap(), ..Ocean::default() }.everything();
+    let values = inputs.sst_check.as_ref().unwrap().index(inputs.predictand);
+    inputs.observed = Some(NamedSeries { product: "published".to_owned(), values });
+    inputs.fields.insert("ssh".to_owned(), inputs.fields["z200"].clone());
+    inputs
 }
 
 fn month(text: &str) -> Month {
