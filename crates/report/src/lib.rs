@@ -15,4 +15,4 @@ pub use catalogue::{AnomalyMap, Catalogue};
 pub use chart::{Chart, SAMPLE_STAMP};
 pub use error::Error;
 pub use format::{Format, Reply};
-pub use words::number;
+pub use words::{legal_xml, number};

@@ -137,6 +137,12 @@ pub fn lines(lines: impl IntoIterator<Item = String>) -> String {
     lines.into_iter().map(|line| line.replace(char::is_control, " ") + "\n").collect()
 }
 
+/// Replaces the characters that XML 1.0 allows nowhere, not even escaped.
+pub fn legal_xml(xml: &str) -> String {
+    let is_legal = |c| matches!(c, '\t' | '\n' | '\r' | ' '..='\u{fffd}' | '\u{10000}'..);
+    xml.replace(|c| !is_legal(c), "\u{fffd}")
+}
+
 /// The lines above a table: what it shows, of which index, and any warning.
 pub fn heading(subject: &str, provenance: &Provenance, in_sample: bool) -> String {
     let title = format!("{subject} (°C; {})", provenance.describe());

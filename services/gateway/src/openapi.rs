@@ -1,13 +1,14 @@
 //! What the API's description says beyond the handlers' own annotations.
 
 use report::Format;
-use utoipa::openapi::path::{Operation, OperationBuilder};
+use utoipa::openapi::path::{Operation, OperationBuilder, ParameterIn};
 use utoipa::openapi::schema::{SchemaType, Type};
 use utoipa::openapi::security::{Http, HttpAuthScheme, SecurityScheme};
 use utoipa::openapi::{
-    Content, HttpMethod, OpenApi as Description, Ref, RefOr, Response, ResponseBuilder, Schema,
+    Content, HttpMethod, OpenApi as Description, Ref, RefOr, Required, Response, ResponseBuilder,
+    Schema,
 };
-use utoipa::{Modify, OpenApi};
+use utoipa::{Modify, OpenApi, PartialSchema};
 
 use crate::response::Problem;
 
@@ -42,7 +43,7 @@ const WRITE_PROBLEMS: [(u16, &str); 4] = [
 ];
 
 /// Requests with no parameter and no JSON: their path, tag, summary and media type.
-const PLAIN: [(&str, &str, &str, &str); 4] = [
+const PLAIN: [(&str, &str, &str, &str); 3] = [
     (
         "/feed.atom",
         "Outlooks",
@@ -51,12 +52,13 @@ const PLAIN: [(&str, &str, &str, &str); 4] = [
     ),
     ("/healthz", "Operations", "Whether the process answers", "text/plain"),
     ("/readyz", "Operations", "Whether its database answers too", "text/plain"),
-    ("/metrics", "Operations", "Metrics for Prometheus", "text/plain"),
 ];
 
 pub fn complete(routes: Description) -> Description {
     let mut description = Common::openapi().merge_from(routes);
-    for modifier in [&CommonResponses as &dyn Modify, &RunRequests, &PlainOperations] {
+    for modifier in
+        [&CommonResponses as &dyn Modify, &RequiredPathParameters, &RunRequests, &PlainOperations]
+    {
         modifier.modify(&mut description);
     }
     description
@@ -110,6 +112,22 @@ fn add_formats(operation: &mut Operation) -> Option<()> {
     Some(())
 }
 
+/// utoipa takes any parameter that has a `schema_with` for optional, which none in a path may be.
+struct RequiredPathParameters;
+
+impl Modify for RequiredPathParameters {
+    fn modify(&self, description: &mut Description) {
+        let reads = description.paths.paths.values_mut().filter_map(|item| item.get.as_mut());
+        for parameter in reads.flat_map(|read| read.parameters.iter_mut().flatten()) {
+            if let RefOr::T(parameter) = parameter
+                && parameter.parameter_in == ParameterIn::Path
+            {
+                parameter.required = Required::True;
+            }
+        }
+    }
+}
+
 /// The token that starts a run, and that null is as good as absent in its body.
 struct RunRequests;
 
@@ -135,8 +153,9 @@ struct PlainOperations;
 impl Modify for PlainOperations {
     fn modify(&self, description: &mut Description) {
         for (path, tag, summary, media_type) in PLAIN {
-            let success =
-                ResponseBuilder::new().description(summary).content(media_type, Content::default());
+            let success = ResponseBuilder::new()
+                .description(summary)
+                .content(media_type, Content::new(Some(String::schema())));
             let operation = OperationBuilder::new()
                 .operation_id(Some(path[1..].replace('.', "_")))
                 .tag(tag)

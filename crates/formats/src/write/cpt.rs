@@ -12,6 +12,9 @@ const MISSING: f64 = -999.0;
 impl ForecastFile {
     /// The forecast means, as predictors for CPT: a field per method, init month and target, and a
     /// row per year. The format has no comments, so a field's name carries the warnings.
+    ///
+    /// PyCPT's reader refuses fields whose rows are different seasons. So rows are dated by their
+    /// target only where all fields have the same ones, and otherwise by their init.
     pub fn cpt(&self) -> Result<Vec<u8>, Error> {
         let years = Years::spanning(self.forecasts.iter().map(|f| f.init)).ok_or(Error::Empty)?;
         let mut fields: BTreeMap<_, Vec<&Forecast>> = BTreeMap::new();
@@ -19,6 +22,16 @@ impl ForecastFile {
             let cell = (f.init.calendar(), f.target.calendar().is_season(), f.lead());
             fields.entry((&f.method, f.protocol, cell)).or_default().push(f);
         }
+        let targets_of = |forecast: &Forecast| {
+            let Forecast { init, target, .. } = *forecast;
+            let offset = target.first().year() - init.year();
+            Vec::from_iter(
+                (years.first..=years.last).map(|year| target.calendar().of(year + offset)),
+            )
+        };
+        let targets: Vec<Vec<Target>> = fields.values().map(|field| targets_of(field[0])).collect();
+        let by_target = targets.iter().all(|own| *own == targets[0]);
+
         let mut text = "xmlns:cpt=http://iri.columbia.edu/CPT/v10/\n".to_owned();
         text += &format!("cpt:nfields={}\n", fields.len());
         for field in fields.values() {
@@ -28,12 +41,12 @@ impl ForecastFile {
                 self.field_name(field),
                 years.last - years.first + 1,
             );
-            let Forecast { init, target, .. } = *field[0];
-            for year in years.first..=years.last {
+            for (year, target) in (years.first..).zip(&targets[0]) {
                 let forecast = field.iter().find(|forecast| forecast.init.year() == year);
                 let mean = forecast.map_or(MISSING, |forecast| forecast.distribution.mean);
-                let target = target.calendar().of(target.first().year() + year - init.year());
-                text += &format!("{}\t{mean:.6}\n", period(target));
+                let init = field[0].init + 12 * (year - field[0].init.year());
+                let date = if by_target { period(*target) } else { init.to_string() };
+                text += &format!("{date}\t{mean:.6}\n");
             }
         }
         Ok(text.into_bytes())

@@ -2,9 +2,10 @@
 
 use std::fmt::Write;
 
-use maud::{Markup, Render, html};
+use maud::{Markup, PreEscaped, Render, html};
 
 use super::colour::{INK, STAMP};
+use crate::words::legal_xml;
 
 pub const WIDTH: f64 = 480.0;
 pub const MARGIN: f64 = 6.0;
@@ -121,7 +122,7 @@ impl Chart {
                 @for part in parts { (part) }
             }
         };
-        Self { svg, height }
+        Self { svg: PreEscaped(legal_xml(&svg.0)), height }
     }
 
     /// Several charts as one, two to a row. Only screen readers get the heading.

@@ -1,9 +1,12 @@
 use chrono::{DateTime, NaiveDate, Utc};
+use climate::Month;
 use formats::row;
 use formats::write::{Cell, ForecastFile, Table, Variable};
-use pipeline::{InputStatus, InputUse, Outlook, TargetOutlook};
-use serde::ser::Error;
-use serde::{Serialize, Serializer};
+use pipeline::{
+    Alert, Context, IndexDefinition, IndexValue, InputStatus, InputUse, Method, Outlook, Protocol,
+    TargetOutlook,
+};
+use serde::Serialize;
 use utoipa::ToSchema;
 use verify::{Phases, Quantiles};
 
@@ -34,10 +37,31 @@ pub struct OutlookReply<'a> {
     pub superseded: bool,
     /// Computed when a newer month was already observed, and so never scored as issued.
     pub retrospective: bool,
-    #[serde(flatten, serialize_with = "without_targets")]
-    pub outlook: &'a Outlook,
+    /// The last observed month.
+    #[schema(value_type = String, example = "2026-07")]
+    init: Month,
+    #[schema(value_type = String, example = "blend")]
+    method: &'a Method,
+    method_version: u32,
+    /// The protocol of the hindcasts that give the skill.
+    #[schema(value_type = String, example = "nested")]
+    protocol: Protocol,
+    /// Whether that skill is overstated, because predictors were chosen on the years scored.
+    in_sample: bool,
+    members: usize,
+    seed: u64,
+    index: &'a IndexDefinition,
+    /// The phase is positive from this many °C on, and negative from as far below zero.
+    threshold: f64,
+    inputs: &'a [InputUse],
+    /// The observed index over the two years up to the init.
+    recent: &'a [IndexValue],
+    context: &'a Context,
+    alert: &'a Alert,
     /// The months at leads 1 to 9, then the seasons that end in them.
     pub targets: Vec<TargetReply<'a>>,
+    #[serde(skip)]
+    pub outlook: &'a Outlook,
     #[serde(skip)]
     pub issue: &'a Issue,
 }
@@ -57,13 +81,6 @@ pub struct TargetReply<'a> {
 pub struct Exceedance {
     pub threshold: f64,
     pub probability: f64,
-}
-
-/// The reply's own `targets` take the place of the outlook's.
-fn without_targets<S: Serializer>(outlook: &Outlook, serializer: S) -> Result<S::Ok, S::Error> {
-    let mut fields = serde_json::to_value(outlook).map_err(S::Error::custom)?;
-    fields.as_object_mut().map(|fields| fields.remove("targets"));
-    fields.serialize(serializer)
 }
 
 impl<'a> OutlookReply<'a> {
@@ -88,6 +105,19 @@ impl<'a> OutlookReply<'a> {
             address: issue.address(),
             superseded,
             retrospective: issue.retrospective,
+            init: outlook.init,
+            method: &outlook.method,
+            method_version: outlook.method_version,
+            protocol: outlook.protocol,
+            in_sample: outlook.in_sample,
+            members: outlook.members,
+            seed: outlook.seed,
+            index: &outlook.index,
+            threshold: outlook.threshold,
+            inputs: &outlook.inputs,
+            recent: &outlook.recent,
+            context: &outlook.context,
+            alert: &outlook.alert,
             outlook,
             targets: outlook.targets.iter().map(target).collect(),
             issue,

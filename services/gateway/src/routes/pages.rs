@@ -205,7 +205,7 @@ async fn status(request: RequestContext) -> Response {
 async fn feed(request: RequestContext) -> Result<Response, Problem> {
     request
         .respond(Cost::Light, |_, catalogue| {
-            Ok(Document::new("application/atom+xml", page::feed(catalogue)))
+            Ok(Document::new("application/atom+xml", report::legal_xml(&page::feed(catalogue))))
         })
         .await
 }

@@ -5,7 +5,7 @@ import re
 import subprocess
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -18,6 +18,8 @@ IOD = Path(os.environ.get("IOD", ROOT / "target/debug/iod")).resolve()
 TOKEN = "test-token"
 # Names that a page, a feed or a spreadsheet could take for more than text.
 PRODUCT = '=1+1 <b id="injected">&amp;'
+# XML does not allow this character, even escaped.
+FILE_NAME = f"{PRODUCT}\ufffe"
 SYSTEM = "<i id='injected'>x"
 
 
@@ -34,13 +36,14 @@ def environment(**more: str) -> dict[str, str]:
 
 
 @contextmanager
-def serving(*options: str) -> Iterator[str]:
+def serving(*options: str, launcher: Sequence[str] = ()) -> Iterator[str]:
     """Gives the service's address once it has an outlook."""
     # Postgres runs as another user under root, and cannot enter pytest's folders.
     with tempfile.TemporaryDirectory(prefix="iod-clients-", dir="/tmp") as folder:
         os.chmod(folder, 0o755)
         log = Path(folder, "log")
-        command = [str(IOD), "serve", "--listen=127.0.0.1:0", f"--data-dir={folder}/data"]
+        command = [*launcher, str(IOD), "serve", "--listen=127.0.0.1:0"]
+        command += [f"--data-dir={folder}/data"]
         command += ["--no-backfill", "--rate-limit=100000", *options]
         with log.open("w") as errors:
             process = subprocess.Popen(command, env=environment(), stderr=errors)
@@ -72,7 +75,7 @@ def sample() -> Iterator[str]:
 def stale(tmp_path_factory: pytest.TempPathFactory) -> Iterator[str]:
     """A service on a user's own old files, which have awkward names."""
     folder = tmp_path_factory.mktemp("data")
-    sst, external = folder / f"{PRODUCT}.nc", folder / "external.csv"
+    sst, external = folder / f"{FILE_NAME}.nc", folder / "external.csv"
     with xr.open_dataset(ROOT / "crates/formats/sample/hadisst-globe.nc") as globe:
         globe.attrs = {}
         globe.sst.attrs = {"units": "degC"}

@@ -10,7 +10,7 @@ import pandas as pd
 import pytest
 import requests
 import xarray as xr
-from conftest import PRODUCT, SYSTEM
+from conftest import FILE_NAME, PRODUCT, SYSTEM
 
 
 def open_netcdf(address: str, folder: Path) -> xr.Dataset:
@@ -50,8 +50,49 @@ def test_hindcasts_are_the_same_in_netcdf_csv_and_cpt(sample: str, tmp_path: Pat
     tags, values = fields[3].split("\n", 1)
     assert tags.startswith("sample_Apr_NDJ_ridge_nested, cpt:nrow=42, cpt:ncol=1,")
     series = pd.read_csv(io.StringIO(values), sep="\t", index_col=0).DMI
-    assert series.index[0] == "1981-11/1982-01"
+    assert series.index[0] == "1981-04"
     np.testing.assert_allclose(series, rows.forecast, atol=5e-7)
+    assert "\n1981-11/1982-01\t" in requests.get(address.replace("10,NDJ", "NDJ") + "cpt").text
+
+
+def open_cpt(text: str) -> xr.Dataset:
+    """Joins the fields as PyCPT does: by their dates, and a season with its start and its end."""
+    namespace, count, body = text.split("\n", 2)
+    assert namespace == "xmlns:cpt=http://iri.columbia.edu/CPT/v10/"
+    fields = {}
+    for block in body.split("cpt:field=")[1:]:
+        header, values = block.split("\n", 1)
+        name, *pairs = header.split(", cpt:")
+        tags = dict(pair.split("=") for pair in pairs)
+        table = pd.read_csv(io.StringIO(values), sep="\t", index_col=0, na_values=tags["missing"])
+        assert (tags["row"], tags["col"]) == ("T", "index")
+        assert table.shape == (int(tags["nrow"]), int(tags["ncol"]))
+        starts = pd.PeriodIndex([row.split("/")[0] for row in table.index], freq="M")
+        dates = {"T": starts.start_time}
+        if "/" in table.index[0]:
+            first, last = starts.start_time, (starts + 2).end_time
+            dates = {"T": first + (last - first) / 2, "Ti": first, "Tf": last}
+        coordinates = {key: ("T", days) for key, days in dates.items()}
+        fields[name] = xr.DataArray(table.to_numpy(), dims=["T", "index"], coords=coordinates)
+    assert count == f"cpt:nfields={len(fields)}"
+    return xr.Dataset(fields)
+
+
+@pytest.mark.parametrize(
+    "address",
+    [
+        "outlook?",
+        "hindcasts?",
+        "hindcasts?targets=SON&",
+        "hindcasts?targets=SON,NDJ&method=blend,ridge&",
+        "hindcasts?targets=10,1&years=2020&",
+    ],
+)
+def test_every_cpt_file_has_a_layout_that_pycpt_reads(sample: str, address: str) -> None:
+    data = open_cpt(requests.get(f"{sample}/v1/{address}format=cpt").text)
+    table = pd.read_csv(f"{sample}/v1/{address}format=csv")
+    means = table["mean" if "mean" in table else "forecast"]
+    np.testing.assert_allclose(np.sort(data.to_array().values, None), np.sort(means), atol=5e-7)
 
 
 def test_pandas_reads_every_table(sample: str) -> None:
@@ -83,9 +124,9 @@ def test_a_feed_parser_reads_the_feed(service: str, request: pytest.FixtureReque
 
 
 def test_users_names_stay_text(stale: str) -> None:
-    assert set(pd.read_csv(f"{stale}/v1/outlook?format=csv")["product"]) == {"'" + PRODUCT}
+    assert set(pd.read_csv(f"{stale}/v1/outlook?format=csv")["product"]) == {"'" + FILE_NAME}
     inputs = requests.get(f"{stale}/v1/outlook").json()["inputs"]
-    assert [entry["product"] for entry in inputs] == [PRODUCT, SYSTEM]
+    assert [entry["product"] for entry in inputs] == [FILE_NAME, SYSTEM]
     for path in ("/feed.atom", "/v1/outlook?format=svg", "/why?figure=ocean.svg"):
         tree = ElementTree.fromstring(requests.get(stale + path).content)
         assert PRODUCT in "".join(tree.itertext()) and tree.find(".//*[@id='injected']") is None
