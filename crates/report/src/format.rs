@@ -69,6 +69,10 @@ pub trait Reply: Serialize {
     /// The rows of the CSV.
     fn table(&self) -> Table;
 
+    fn csv(&self) -> Vec<u8> {
+        self.table().csv()
+    }
+
     /// What readers get.
     fn text(&self) -> String {
         self.table().text()
@@ -87,7 +91,7 @@ pub trait Reply: Serialize {
         let lacking = || unknown(format.name(), Self::FORMATS);
         Ok(match format {
             Format::Table => self.text().into_bytes(),
-            Format::Csv => self.table().csv(),
+            Format::Csv => self.csv(),
             Format::Json => (serde_json::to_string(self)? + "\n").into_bytes(),
             Format::Netcdf => self.forecast_file().ok_or_else(lacking)?.netcdf()?,
             Format::Cpt => self.forecast_file().ok_or_else(lacking)?.cpt()?,

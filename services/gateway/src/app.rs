@@ -6,7 +6,7 @@ use report::{Catalogue, Format};
 use store::Store;
 
 use crate::Settings;
-use crate::limits::{HEAVY_AT_ONCE, RateLimiter, RenderLimiter};
+use crate::limits::{HEAVY_AT_ONCE, InFlightLimiter, RateLimiter, RenderLimiter};
 use crate::response::{Document, Prepared, Problem, ResponseCache};
 
 pub struct App {
@@ -16,6 +16,7 @@ pub struct App {
     pub operations: ArcSwap<Operations>,
     pub rate_limiter: RateLimiter,
     pub render_limiter: RenderLimiter,
+    pub in_flight_limiter: InFlightLimiter,
     /// Computes scores, because in `iod serve` the global pool is busy training.
     pub scorers: rayon::ThreadPool,
 }
@@ -29,6 +30,7 @@ impl App {
             edition: ArcSwap::from_pointee(Edition::new(None)),
             operations: ArcSwap::default(),
             render_limiter: RenderLimiter::new(),
+            in_flight_limiter: InFlightLimiter::new(),
             scorers: rayon::ThreadPoolBuilder::new().num_threads(HEAVY_AT_ONCE).build()?,
         })
     }

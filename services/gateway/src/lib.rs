@@ -26,7 +26,7 @@ use crate::loader::Loader;
 pub use crate::settings::Settings;
 
 pub async fn run(store: Store, settings: Settings, shutdown: Shutdown) -> anyhow::Result<()> {
-    let listener = TcpListener::bind(settings.listen).await.with_context(|| {
+    let listener = server::bind(settings.listen).with_context(|| {
         format!("cannot listen on {}; choose another --listen", settings.listen)
     })?;
     tracing::info!("Serving on http://{}", listener.local_addr()?);
@@ -45,7 +45,7 @@ pub async fn serve(
     // Early callers wait in the socket's queue, so that a restart shows them no gap.
     shutdown.run_until_cancelled(loader.refresh()).await;
     tokio::select! {
-        () = server::serve(listener, app.clone(), routes::router(app), &shutdown) => Ok(()),
+        served = server::serve(listener, app.clone(), routes::router(app), &shutdown) => Ok(served?),
         never = loader.follow() => match never {},
     }
 }

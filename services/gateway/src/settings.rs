@@ -23,6 +23,9 @@ pub struct Settings {
     /// since other users can read a command line
     #[arg(long, env = "IOD_API_TOKEN", value_name = "TOKEN", hide_env_values = true)]
     pub api_token: Option<String>,
+    /// Whether callers on this machine get `/metrics` at `listen`, as they do from `iod serve`.
+    #[arg(skip = true)]
+    pub local_metrics: bool,
 }
 
 impl Default for Settings {
@@ -34,6 +37,7 @@ impl Default for Settings {
             trusted_proxy: Vec::new(),
             grace_days: DEFAULT_GRACE_DAYS,
             api_token: None,
+            local_metrics: true,
         }
     }
 }

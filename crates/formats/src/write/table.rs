@@ -97,10 +97,18 @@ impl Table {
     }
 
     pub fn csv(&self) -> Vec<u8> {
-        let mut writer = csv::Writer::from_writer(Vec::new());
-        for line in self.lines(Cell::for_csv) {
-            writer.write_record(line).expect("rows are equally long, and memory takes any write");
-        }
+        self.csv_continued_by([], 0)
+    }
+
+    /// Appends the rows of `more` tables with the same columns. A table takes several times the
+    /// memory of its CSV, so a long one is made in parts, with room reserved for its `bytes`.
+    pub fn csv_continued_by(&self, more: impl IntoIterator<Item = Self>, bytes: usize) -> Vec<u8> {
+        let mut writer = csv::Writer::from_writer(Vec::with_capacity(bytes));
+        let mut write = |line| {
+            writer.write_record(line).expect("rows are equally long, and memory takes any write")
+        };
+        self.lines(Cell::for_csv).for_each(&mut write);
+        more.into_iter().for_each(|part| part.lines(Cell::for_csv).skip(1).for_each(&mut write));
         writer.into_inner().expect("memory takes any write")
     }
 

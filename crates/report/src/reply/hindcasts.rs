@@ -8,6 +8,9 @@ use verify::{Phases, Quantiles};
 use super::{Portion, System, mark_incomplete};
 use crate::{Format, Reply, words};
 
+/// A little over the usual, so that the buffer need not be copied as it grows.
+const CSV_ROW_BYTES: usize = 400;
+
 /// Forecasts of past years: by system, then by init, with months before seasons.
 #[derive(Debug, Clone, Serialize, ToSchema)]
 pub struct Hindcasts {
@@ -50,6 +53,11 @@ impl Hindcasts {
     pub fn forecasts(&self) -> impl Iterator<Item = &Forecast> {
         self.hindcasts.iter().map(|hindcast| &hindcast.of)
     }
+
+    fn table_of(&self, hindcasts: &[Hindcast]) -> Table {
+        let forecasts = hindcasts.iter().map(|hindcast| &hindcast.of);
+        mark_incomplete(hindcast_table(forecasts, &self.provenance), self.complete)
+    }
 }
 
 /// A season repeats the networks of its months, so it counts only where no month stands beside it.
@@ -65,7 +73,12 @@ impl Reply for Hindcasts {
     const FORMATS: &[Format] = Format::FORECASTS;
 
     fn table(&self) -> Table {
-        mark_incomplete(hindcast_table(self.forecasts(), &self.provenance), self.complete)
+        self.table_of(&self.hindcasts)
+    }
+
+    fn csv(&self) -> Vec<u8> {
+        let parts = self.hindcasts.chunks(1000).map(|part| self.table_of(part));
+        self.table_of(&[]).csv_continued_by(parts, CSV_ROW_BYTES * self.hindcasts.len())
     }
 
     fn text(&self) -> String {

@@ -1,14 +1,13 @@
 //! What keeps one client from using up the gateway.
 
-mod per_client;
+mod client;
+mod connections;
+mod in_flight;
 mod rate;
 mod render;
 
-use std::net::IpAddr;
-
+pub use self::client::Client;
+pub use self::connections::{Connection, Connections};
+pub use self::in_flight::InFlightLimiter;
 pub use self::rate::RateLimiter;
 pub use self::render::{Cost, HEAVY_AT_ONCE, RenderLimiter};
-
-/// The address that a request is counted under.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Client(pub IpAddr);

@@ -1,6 +1,6 @@
 //! The rate limit, per client address.
 
-use std::net::{IpAddr, Ipv6Addr, SocketAddr};
+use std::net::{IpAddr, SocketAddr};
 use std::num::NonZeroU32;
 
 use axum::http::HeaderMap;
@@ -42,16 +42,16 @@ impl RateLimiter {
         let lists = std::iter::once_with(|| headers.get_all("x-forwarded-for").into_iter().rev());
         let mut hops =
             lists.flatten().flat_map(|list| list.as_bytes().rsplit(|byte| *byte == b','));
-        let mut client = peer.to_canonical();
-        while self.proxies.iter().any(|proxy| proxy.contains(&client)) {
+        let mut client = peer;
+        while self.is_trusted_proxy(client) {
             let Some(caller) = hops.next().and_then(address) else { break };
-            client = caller.to_canonical();
+            client = caller;
         }
-        Client(match client {
-            // One subscriber has a whole /64.
-            IpAddr::V6(address) => Ipv6Addr::from_bits(address.to_bits() >> 64 << 64).into(),
-            IpAddr::V4(_) => client,
-        })
+        Client::at(client)
+    }
+
+    pub fn is_trusted_proxy(&self, address: IpAddr) -> bool {
+        self.proxies.iter().any(|proxy| proxy.contains(&address.to_canonical()))
     }
 }
 

@@ -6,7 +6,7 @@ use std::time::Duration;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
 use super::Client;
-use super::per_client::PerClient;
+use super::client::PerClient;
 use crate::response::Problem;
 
 const LIGHT_AT_ONCE: usize = 4;

@@ -74,7 +74,8 @@ impl Prepared {
         let document = document.with_text(header::ETAG, Some(format!("W/{tag}")));
         let Document { body, headers } = document.with(header::VARY, "accept-encoding");
 
-        let mut encoder = GzEncoder::new(Vec::new(), Compression::default());
+        let mut encoder =
+            GzEncoder::new(Vec::with_capacity(body.len() / 2), Compression::default());
         let gzipped = encoder
             .write_all(&body)
             .and_then(|()| encoder.finish())

@@ -18,7 +18,7 @@ use tower_http::set_header::{SetRequestHeaderLayer, SetResponseHeaderLayer};
 use tower_http::trace::TraceLayer;
 
 use crate::app::App;
-use crate::limits::Client;
+use crate::limits::{Client, Connection};
 use crate::response::Problem;
 
 const ADDRESS_BYTES: usize = 2048;
@@ -44,6 +44,8 @@ pub fn wrap(routes: Router, app: Arc<App>) -> Service {
             .layer(from_fn(record_duration))
             .layer(from_fn_with_state(app.clone(), limit_rate))
             .layer(from_fn(limit_address_length))
+            .layer(from_fn_with_state(app.clone(), hide_metrics))
+            .layer(from_fn_with_state(app.clone(), limit_bytes_in_flight))
             .layer(from_fn(limit_time)),
     );
     // Any web page may read, and none may send a token.
@@ -119,6 +121,37 @@ async fn limit_address_length(request: Request, next: Next) -> Result<Response, 
         return Err(Problem::new(StatusCode::URI_TOO_LONG, detail));
     }
     Ok(next.run(request).await)
+}
+
+async fn hide_metrics(
+    State(app): State<Arc<App>>,
+    request: Request,
+    next: Next,
+) -> Result<Response, Problem> {
+    if request.uri().path() == "/metrics" && !(app.settings.local_metrics && is_local(&request)) {
+        return Err(Problem::not_found(
+            "Metrics are served at the address of --operations-listen.",
+        ));
+    }
+    Ok(next.run(request).await)
+}
+
+/// Whether it comes from this machine, and not through a proxy there.
+fn is_local(request: &Request) -> bool {
+    let connection = request.extensions().get::<Arc<Connection>>();
+    let proxy_headers = ["forwarded", "x-forwarded-for", "x-real-ip", "via"];
+    connection.is_some_and(|connection| connection.peer.to_canonical().is_loopback())
+        && !proxy_headers.iter().any(|name| request.headers().contains_key(*name))
+}
+
+async fn limit_bytes_in_flight(
+    State(app): State<Arc<App>>,
+    Extension(client): Extension<Client>,
+    Extension(connection): Extension<Arc<Connection>>,
+    request: Request,
+    next: Next,
+) -> Result<Response, Problem> {
+    app.in_flight_limiter.admit(next.run(request).await, client, connection).await
 }
 
 async fn limit_time(request: Request, next: Next) -> Result<Response, Problem> {

@@ -1,9 +1,22 @@
 use std::collections::HashMap;
+use std::net::{IpAddr, Ipv6Addr};
 use std::sync::{Arc, Mutex, PoisonError, Weak};
 
 use tokio::sync::Semaphore;
 
-use super::Client;
+/// The address that a request or a connection is counted under.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Client(pub IpAddr);
+
+impl Client {
+    pub fn at(address: IpAddr) -> Self {
+        Self(match address.to_canonical() {
+            // One subscriber has a whole /64.
+            IpAddr::V6(address) => Ipv6Addr::from_bits(address.to_bits() >> 64 << 64).into(),
+            address => address,
+        })
+    }
+}
 
 /// A semaphore for each client, which is forgotten once nobody holds it or waits for it.
 pub struct PerClient {
