@@ -5,9 +5,57 @@ x-logging: &logging
   driver: json-file
   options: { max-size: 10m, max-file: "5" }
 
+x-log-settings: &log-settings
+  IOD_LOG_FORMAT: ${IOD_LOG_FORMAT:-json}
+  RUST_LOG:
+
+x-data-settings: &data-settings
+  # live, sample, or a path under /data, where ./data is mounted
+  IOD_SOURCE: ${IOD_SOURCE:-live}
+  IOD_LIVE:
+  IOD_POLL_EVERY:
+  IOD_FEEDS:
+  IOD_MIRROR:
+  IOD_FIRST_YEAR:
+  IOD_NMME_MODELS:
+  CDSAPI_KEY:
+  HTTPS_PROXY:
+  NO_PROXY:
+  IOD_SST:
+  IOD_SST_MASK:
+  IOD_SST_CHECK:
+  IOD_SST_CHECK_MASK:
+  IOD_FIELD:
+  IOD_SERIES:
+  IOD_OBSERVED:
+  IOD_EXTERNAL:
+  IOD_DATE_ORDER:
+  IOD_TWO_DIGIT_YEARS_FROM:
+  IOD_DECIMAL_MARK:
+  # Downloads and unpacked files are too large for /tmp, which is in memory.
+  TMPDIR: /downloads
+
+x-forecast-settings: &forecast-settings
+  IOD_METHOD:
+  IOD_MEMBERS:
+  IOD_SEED:
+  IOD_YEARS:
+  IOD_BASE:
+  IOD_DETREND:
+  IOD_THRESHOLD:
+  IOD_FDR:
+  IOD_NO_BACKFILL:
+
+x-worker-settings: &worker-settings
+  IOD_THREADS:
+  IOD_LEASE:
+
 x-program: &program
   image: ${IOD_IMAGE:-iod:local}
   read_only: true
+  # libnetcdf can write only to a file.
+  tmpfs: ["/tmp:size=128m,mode=1777"]
+  mem_limit: ${IOD_MEMORY:-2g}
   cap_drop: [ALL]
   security_opt: ["no-new-privileges:true"]
   logging: *logging
@@ -47,6 +95,7 @@ services:
     restart: unless-stopped
     stop_grace_period: 1m
     shm_size: 256m
+    mem_limit: ${IOD_POSTGRES_MEMORY:-2g}
     logging: *logging
     depends_on:
       secrets: { condition: service_completed_successfully }
@@ -69,6 +118,7 @@ services:
     depends_on:
       postgres: { condition: service_healthy }
     environment:
+      <<: [*log-settings, *data-settings, *forecast-settings, *worker-settings]
       DATABASE_URL: postgres://iod@postgres/iod
       PGPASSFILE: /secrets/owner/pgpass
     volumes:
@@ -77,21 +127,17 @@ services:
       - predictor-secret:/secrets/predictor:ro
       - trainer-secret:/secrets/trainer:ro
       - gateway-secret:/secrets/gateway:ro
+      - downloads:/downloads
+      - ./data:/data:ro
 
   ingest:
     <<: *service
     command: [iod-ingest]
     environment:
+      <<: [*log-settings, *data-settings]
       DATABASE_URL: postgres://iod_ingest@postgres/iod
       PGPASSFILE: /secrets/ingest/pgpass
-      TMPDIR: /downloads
-      # live, sample, or /data for the SST files in ./data
-      IOD_SOURCE: ${IOD_SOURCE:-live}
-      IOD_FEEDS:
-      IOD_MIRROR:
-      IOD_FIRST_YEAR:
-      IOD_NMME_MODELS:
-      CDSAPI_KEY:
+      IOD_THREADS:
     volumes:
       - ingest-secret:/secrets/ingest:ro
       - downloads:/downloads
@@ -101,19 +147,9 @@ services:
     <<: *service
     command: [iod-predictor]
     environment:
+      <<: [*log-settings, *forecast-settings, *worker-settings]
       DATABASE_URL: postgres://iod_predictor@postgres/iod
       PGPASSFILE: /secrets/predictor/pgpass
-      IOD_METHOD:
-      IOD_MEMBERS:
-      IOD_SEED:
-      IOD_YEARS:
-      IOD_BASE:
-      IOD_DETREND:
-      IOD_THRESHOLD:
-      IOD_FDR:
-      IOD_NO_BACKFILL:
-      IOD_THREADS:
-      IOD_LEASE:
     volumes:
       - predictor-secret:/secrets/predictor:ro
 
@@ -121,23 +157,25 @@ services:
     <<: *service
     command: [iod-trainer]
     environment:
+      <<: [*log-settings, *worker-settings]
       DATABASE_URL: postgres://iod_trainer@postgres/iod
       PGPASSFILE: /secrets/trainer/pgpass
-      IOD_THREADS:
-      IOD_LEASE:
     volumes:
       - trainer-secret:/secrets/trainer:ro
 
   gateway:
     <<: *service
     command: [iod-gateway]
+    mem_limit: ${IOD_GATEWAY_MEMORY:-1g}
     environment:
+      <<: *log-settings
       DATABASE_URL: postgres://iod_gateway@postgres/iod
       PGPASSFILE: /secrets/gateway/pgpass
       IOD_API_TOKEN:
       IOD_RATE_LIMIT:
       IOD_TRUSTED_PROXY:
       IOD_GRACE_DAYS:
+      IOD_THREADS:
     ports:
       - ${IOD_PUBLISH:-127.0.0.1:8080}:8080
     volumes:

@@ -8,6 +8,7 @@ resources: [postgres.yaml, migrate.yaml, services.yaml]
 images:
   - { name: iod, newName: iod, newTag: local }
 
+# Every service gets all of these settings. CDSAPI_KEY and IOD_API_TOKEN go in a secret `iod-keys`.
 configMapGenerator:
   - name: iod-settings
     literals: [IOD_SOURCE=live]

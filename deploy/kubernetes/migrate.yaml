@@ -15,6 +15,7 @@ spec:
         - name: migrate
           image: iod
           command: [iod, migrate, --passwords, /secrets]
+          resources: { limits: { memory: 512Mi } }
           env:
             - { name: DATABASE_URL, value: "postgres://iod@iod-postgres/iod" }
             - name: PGPASSWORD

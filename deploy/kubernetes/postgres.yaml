@@ -19,7 +19,7 @@ spec:
             - name: POSTGRES_PASSWORD
               valueFrom: { secretKeyRef: { name: iod-passwords, key: owner } }
           readinessProbe: { exec: { command: [pg_isready, --host=127.0.0.1, --username=iod] } }
-          resources: { requests: { cpu: 250m, memory: 512Mi } }
+          resources: { requests: { cpu: 250m, memory: 512Mi }, limits: { memory: 2Gi } }
           volumeMounts: [{ name: database, mountPath: /var/lib/postgresql/data }]
   volumeClaimTemplates:
     - metadata: { name: database }

@@ -25,3 +25,6 @@ spec:
             allowPrivilegeEscalation: false
             readOnlyRootFilesystem: true
             capabilities: { drop: [ALL] }
+          # For downloads, and for libnetcdf, which can write only to a file.
+          volumeMounts: [{ name: temporary, mountPath: /tmp }]
+      volumes: [{ name: temporary, emptyDir: {} }]

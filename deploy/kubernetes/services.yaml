@@ -17,8 +17,8 @@ spec:
             - { name: DATABASE_URL, value: "postgres://iod_ingest@iod-postgres/iod" }
             - name: PGPASSWORD
               valueFrom: { secretKeyRef: { name: iod-passwords, key: ingest } }
-          volumeMounts: [{ name: downloads, mountPath: /tmp }]
-      volumes: [{ name: downloads, emptyDir: {} }]
+            - name: CDSAPI_KEY
+              valueFrom: { secretKeyRef: { name: iod-keys, key: CDSAPI_KEY, optional: true } }
 ---
 apiVersion: apps/v1
 kind: Deployment
@@ -77,6 +77,8 @@ spec:
             - { name: DATABASE_URL, value: "postgres://iod_gateway@iod-postgres/iod" }
             - name: PGPASSWORD
               valueFrom: { secretKeyRef: { name: iod-passwords, key: gateway } }
+            - name: IOD_API_TOKEN
+              valueFrom: { secretKeyRef: { name: iod-keys, key: IOD_API_TOKEN, optional: true } }
 ---
 apiVersion: v1
 kind: Service

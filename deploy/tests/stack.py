@@ -1,5 +1,6 @@
 """The Compose stack of the release archive, and the means to look into it."""
 
+import copy
 import json
 import os
 import shlex
@@ -82,6 +83,15 @@ class Stack:
             "IOD_THREADS": "1",
             "IOD_LEASE": "6",
         }
+
+    def another(self, name: str, **settings: str) -> "Stack":
+        """A stack of the same image, with its own containers, volumes and port."""
+        other = copy.copy(self)
+        other.project, other.address = f"{self.project}-{name}", f"127.0.0.1:{free_port()}"
+        other.files = self.files[:2]
+        images = {key: value for key, value in self.settings.items() if key.endswith("_IMAGE")}
+        other.settings = images | {"IOD_PUBLISH": other.address} | settings
+        return other
 
     def compose(self, arguments: str, stdin: bytes = b"") -> bytes:
         files = [word for file in self.files for word in ("-f", str(file))]
