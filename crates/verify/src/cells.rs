@@ -1,13 +1,13 @@
 //! Means over cells. Neighbouring cells share their good and bad years, so one set of draws
 //! resamples them all.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::draws::Draws;
+use crate::draws::{Draws, years_of};
 use crate::estimate::Replicates;
 use crate::sample::Sample;
 use crate::skill::HEADLINES;
@@ -32,8 +32,10 @@ pub struct MeanSkill {
 }
 
 pub fn mean_skill(cells: &[impl AsRef<[Case]>], bootstrap: &Bootstrap) -> MeanSkill {
-    let draws = Draws::new(cells.iter().flat_map(AsRef::as_ref), bootstrap);
-    MeanOverCells::new(cells, &draws).into()
+    let draws = Draws::new(years_of(cells.iter().flat_map(AsRef::as_ref)), bootstrap);
+    let (samples, n) = samples(cells, &draws);
+    let [acc, rmse, msss, crpss] = mean_headlines(&samples).map(Estimate::from);
+    MeanSkill { cells: samples.len(), n, acc, rmse, msss, crpss }
 }
 
 /// The scores of a set of cells taken together.
@@ -43,29 +45,19 @@ pub struct Overall {
     pub pooled: Scores,
 }
 
-/// The [`scores`](crate::scores) of each cell, then their [`mean_skill`] and the scores of their
-/// pool. All have the same bits as on their own, for less work.
+/// The [`scores`](crate::scores) of each cell, then their [`mean_skill`] and the scores of their pool.
 pub fn score_cells(cells: &[&[Case]], bootstrap: &Bootstrap) -> (Vec<Scores>, Overall) {
-    let common = Draws::new(cells.iter().copied().flatten(), bootstrap);
-    let score = |cases: &&[Case]| {
-        let draws = Draws::new(*cases, bootstrap);
-        let sample = Sample::new(cases, &draws);
-        let headlines = match draws.years() == common.years() {
-            true => headlines(&sample),
-            false => headlines(&Sample::new(cases, &common)),
-        };
-        (Scores::of(&sample), headlines, sample.cases)
-    };
-    let (mut each, mut mean, mut judged) = (Vec::new(), MeanOverCells::none(&common), Vec::new());
-    // In batches, so that few cells' replicates are held at once.
-    for batch in cells.chunks(4 * rayon::current_num_threads()) {
-        for (scores, headlines, cases) in batch.par_iter().map(score).collect::<Vec<_>>() {
-            mean.add(cases.len(), headlines);
-            each.push(scores);
-            judged.push(cases);
-        }
+    // Most cells have the same years, and so the same draws.
+    let mut draws = BTreeMap::new();
+    for years in cells.iter().map(|cases| years_of(*cases)) {
+        draws.entry(years).or_insert_with_key(|years| Draws::new(years.clone(), bootstrap));
     }
-    (each, Overall { mean: mean.into(), pooled: Scores::of(&Sample::pooling(&judged, &common)) })
+    let score = |cases: &&[Case]| Scores::of(&Sample::new(*cases, &draws[&years_of(*cases)]));
+    let overall = || {
+        let pooled = crate::scores(&cells.concat(), bootstrap);
+        Overall { mean: mean_skill(cells, bootstrap), pooled }
+    };
+    rayon::join(|| cells.par_iter().map(score).collect(), overall)
 }
 
 /// A paired test of two systems, on the forecasts that both made. Scores are means over cells.
@@ -100,84 +92,52 @@ pub fn compare<C: AsRef<[Case]>>(cells: &[(C, C)], bootstrap: &Bootstrap) -> Com
         .map(|(first, second)| (first.as_ref(), second.as_ref()))
         .map(|(first, second)| (shared(first, second), shared(second, first)))
         .unzip();
-    let draws = Draws::new(first.iter().flatten(), bootstrap);
-    let [first, second] = [first, second].map(|cells| MeanOverCells::new(&cells, &draws));
-    let (ours, theirs) = (first.means(), second.means());
-    let [acc, rmse, msss, crpss] = std::array::from_fn(|score| {
-        Difference::between(ours[score].clone(), theirs[score].clone())
-    });
-    Comparison { cells: first.cells, n: first.n, acc, rmse, msss, crpss }
+    let draws = Draws::new(years_of(first.iter().flatten()), bootstrap);
+    let ((first, n), (second, _)) = (samples(&first, &draws), samples(&second, &draws));
+    let (ours, theirs) = (mean_headlines(&first), mean_headlines(&second));
+    let [acc, rmse, msss, crpss] =
+        std::array::from_fn(|score| Difference::between(&ours[score], &theirs[score]));
+    Comparison { cells: first.len(), n, acc, rmse, msss, crpss }
 }
 
 fn shared(cases: &[Case], others: &[Case]) -> Vec<Case> {
-    let years: BTreeSet<i32> = others.iter().filter(|o| o.is_complete()).map(|o| o.year).collect();
+    let years = years_of(others);
     cases.iter().copied().filter(|case| years.contains(&case.year)).collect()
 }
 
 impl Difference {
-    fn between(first: Replicates, second: Replicates) -> Self {
-        let difference = Replicates(first.0.iter().zip(&second.0).map(|(a, b)| a - b).collect());
+    fn between(first: &Replicates, second: &Replicates) -> Self {
+        let difference = first.clone().zip(second, |a, b| a - b);
         let p_value = difference.resamples().map(|differences| {
             let on_side = |sign: f64| differences.iter().filter(|d| sign * **d >= 0.0).count();
             // The real sample counts as one more draw, so that no p-value is zero.
             let rarer = on_side(1.0).min(on_side(-1.0)) + 1;
             (2.0 * rarer as f64 / (differences.len() + 1) as f64).min(1.0)
         });
-        Self { first: first.into(), second: second.into(), difference: difference.into(), p_value }
+        let [first, second] = [first, second].map(|score| Estimate::from(score.clone()));
+        Self { first, second, difference: difference.into(), p_value }
     }
 }
 
-type Headlines = [Replicates; HEADLINES.len()];
-
-fn headlines(sample: &Sample) -> Headlines {
-    HEADLINES.map(|score| score(sample))
+/// The [`HEADLINES`] averaged over cells. Leaving out the cells in which a score is undefined would
+/// flatter a system, so they count as 0. The mean is undefined only if every cell's score is.
+fn mean_headlines(samples: &[Sample]) -> [Replicates; HEADLINES.len()] {
+    let add = |sum: f64, score: f64| match (score.is_finite(), sum.is_nan()) {
+        (false, _) => sum,
+        (true, true) => score,
+        (true, false) => sum + score,
+    };
+    HEADLINES.map(|score| {
+        let undefined = Replicates(vec![f64::NAN; samples.first().map_or(1, |s| s.count.0.len())]);
+        let sums = samples.iter().fold(undefined, |sums, sample| sums.zip(&score(sample), add));
+        Replicates(sums.0.iter().map(|sum| sum / samples.len() as f64).collect())
+    })
 }
 
-struct MeanOverCells {
-    /// How many cells have cases, and how many cases.
-    cells: usize,
-    n: usize,
-    /// NaN until a cell has the score.
-    sums: Headlines,
-}
-
-impl MeanOverCells {
-    fn none(draws: &Draws) -> Self {
-        Self {
-            cells: 0,
-            n: 0,
-            sums: HEADLINES.map(|_| Replicates(vec![f64::NAN; draws.replicates()])),
-        }
-    }
-
-    fn new(cells: &[impl AsRef<[Case]>], draws: &Draws) -> Self {
-        let mut mean = Self::none(draws);
-        for sample in cells.iter().map(|cases| Sample::new(cases.as_ref(), draws)) {
-            mean.add(sample.cases.len(), headlines(&sample));
-        }
-        mean
-    }
-
-    /// Leaving out the cells in which a system says nothing would flatter it, so they count as 0.
-    fn add(&mut self, cases: usize, headlines: Headlines) {
-        (self.cells, self.n) = (self.cells + usize::from(cases > 0), self.n + cases);
-        for (sums, values) in self.sums.iter_mut().zip(headlines) {
-            for (sum, value) in sums.0.iter_mut().zip(values.0) {
-                let so_far = if sum.is_nan() { 0.0 } else { *sum };
-                *sum = if value.is_finite() { so_far + value } else { *sum };
-            }
-        }
-    }
-
-    fn means(&self) -> Headlines {
-        let mean = |sum: &f64| sum / self.cells as f64;
-        self.sums.each_ref().map(|sums| Replicates(sums.0.iter().map(mean).collect()))
-    }
-}
-
-impl From<MeanOverCells> for MeanSkill {
-    fn from(mean: MeanOverCells) -> Self {
-        let [acc, rmse, msss, crpss] = mean.means().map(Estimate::from);
-        Self { cells: mean.cells, n: mean.n, acc, rmse, msss, crpss }
-    }
+/// The cells that have cases, and how many cases they have in all.
+fn samples<'a>(cells: &[impl AsRef<[Case]>], draws: &'a Draws) -> (Vec<Sample<'a>>, usize) {
+    let samples = cells.iter().map(|cases| Sample::new(cases.as_ref(), draws));
+    let samples: Vec<Sample> = samples.filter(|sample| !sample.cases.is_empty()).collect();
+    let cases = samples.iter().map(|sample| sample.cases.len()).sum();
+    (samples, cases)
 }

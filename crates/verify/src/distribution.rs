@@ -19,6 +19,11 @@ impl Distribution {
         Self { mean, spread }
     }
 
+    /// The distribution of the same quantity plus `offset`.
+    pub fn shifted(self, offset: f64) -> Self {
+        Self { mean: offset + self.mean, ..self }
+    }
+
     /// The probability of `x` or less.
     pub fn cdf(&self, x: f64) -> f64 {
         self.tail(self.mean - x)

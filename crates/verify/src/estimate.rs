@@ -1,8 +1,6 @@
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::percentiles::both_tails;
-
 /// The coverage of every interval.
 pub(crate) const CONFIDENCE: f64 = 0.9;
 /// The probability left out on each side of an interval.
@@ -41,28 +39,31 @@ impl Replicates {
         Some(self.0[0]).filter(|value| value.is_finite())
     }
 
-    /// The defined resamples, unless they are too few.
+    /// The defined resamples, unless they are a minority, which would say little.
     pub fn resamples(&self) -> Option<Vec<f64>> {
         self.value()?;
         let mut defined = self.0[1..].to_vec();
         defined.retain(|value| value.is_finite());
-        suffice(defined.len(), self.0.len()).then_some(defined)
+        (2 * defined.len() >= self.0.len()).then_some(defined)
+    }
+
+    /// Combines two quantities, replicate by replicate.
+    pub fn zip(mut self, other: &Self, combine: impl Fn(f64, f64) -> f64) -> Self {
+        self.0.iter_mut().zip(&other.0).for_each(|(own, other)| *own = combine(*own, *other));
+        self
     }
 }
 
-/// A minority of the replicates says little.
-fn suffice(defined: usize, all: usize) -> bool {
-    2 * defined >= all
-}
-
+/// The percentile interval (Efron and Tibshirani 1993).
 impl From<Replicates> for Estimate {
-    fn from(mut replicates: Replicates) -> Self {
-        let (value, all) = (replicates.value(), replicates.0.len());
-        // The real sample is no resample.
-        replicates.0[0] = f64::NAN;
-        let tails = value.and_then(|_| both_tails(replicates.0, TAIL));
-        let tails = tails.filter(|(defined, ..)| suffice(*defined, all));
-        let (low, high) = tails.map(|(_, low, high)| (low, high)).unzip();
-        Self { value, low, high }
+    fn from(replicates: Replicates) -> Self {
+        let ends = replicates.resamples().map(|mut values| {
+            let last = values.len() - 1;
+            let outside = (TAIL * last as f64).round() as usize;
+            let mut ranked = |rank| *values.select_nth_unstable_by(rank, f64::total_cmp).1;
+            (ranked(outside), ranked(last - outside))
+        });
+        let (low, high) = ends.unzip();
+        Self { value: replicates.value(), low, high }
     }
 }

@@ -13,12 +13,9 @@ mod contingency;
 mod distribution;
 mod draws;
 mod estimate;
-mod judged;
-mod percentiles;
 mod sample;
 mod score;
 mod skill;
-mod weighing;
 
 pub use case::Case;
 pub use cells::{Comparison, Difference, MeanSkill, Overall, compare, mean_skill, score_cells};

@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::draws::Draws;
+use crate::draws::{Draws, years_of};
 use crate::estimate::Replicates;
 use crate::sample::Sample;
 use crate::score::{correlation, error, probability};
@@ -38,7 +38,7 @@ pub struct SkillIntervals {
 
 /// Four of the [`scores`](crate::scores), with the same bits, for less work.
 pub fn skill(cases: &[Case], bootstrap: &Bootstrap) -> Skill {
-    let draws = Draws::new(cases, bootstrap);
+    let draws = Draws::new(years_of(cases), bootstrap);
     let sample = Sample::new(cases, &draws);
     let estimates = HEADLINES.map(|score| Estimate::from(score(&sample)));
     let [acc, rmse, msss, crpss] = estimates.map(|estimate| estimate.interval());

@@ -1,20 +1,18 @@
 //! The size of the forecast mean's error.
 
 use crate::estimate::Replicates;
-use crate::sample::{Sample, Sums};
+use crate::sample::{Pair, Sample};
 
 pub fn bias(sample: &Sample) -> Replicates {
-    errors(sample).map(|[errors, _, n]| errors / n)
+    sample.mean_loss(Pair::error)
 }
 
 pub fn rmse(sample: &Sample) -> Replicates {
-    errors(sample).map(|[_, squares, n]| (squares / n).sqrt())
+    let squares = sample.sum(|case| case.own.error().powi(2));
+    squares.zip(&sample.count, |squares, cases| (squares / cases).sqrt())
 }
 
+/// 1 − MSE / climatology's MSE (Murphy 1988).
 pub fn msss(sample: &Sample) -> Replicates {
-    sample.skill(|attempt| attempt.error().powi(2))
-}
-
-fn errors(sample: &Sample) -> Sums<3> {
-    sample.sums(|case| [case.own.error(), case.own.error().powi(2), 1.0])
+    sample.skill(|pair| pair.error().powi(2))
 }

@@ -1,4 +1,4 @@
-//! Whether the forecast mean called an event.
+//! Shares of cases: how often the forecast mean called an event, or an interval held the outcome.
 
 use crate::sample::Sample;
 use crate::{Case, Estimate, Phase};
@@ -27,4 +27,13 @@ fn forecast_phase(case: &Case) -> Phase {
 
 fn is_right(case: &Case) -> bool {
     forecast_phase(case) == case.observed_phase()
+}
+
+/// The share of outcomes within the forecast's central interval of probability `level`.
+pub fn coverage(sample: &Sample, level: f64) -> Estimate {
+    let (low, high) = ((1.0 - level) / 2.0, (1.0 + level) / 2.0);
+    let inside = |case: &Case| {
+        (case.forecast.quantile(low)..=case.forecast.quantile(high)).contains(&case.observed)
+    };
+    sample.share(|_| true, |case| inside(case))
 }

@@ -1,7 +1,6 @@
 //! The scores. To add one, write a function of a `Sample` and list it below.
 
 pub(crate) mod correlation;
-mod coverage;
 pub(crate) mod error;
 mod hits;
 pub(crate) mod probability;
@@ -13,7 +12,7 @@ pub use self::correlation::MsssTerms;
 pub use self::reliability::ReliabilityBin;
 pub use self::roc::RocPoint;
 use self::table::{Listed, score_table};
-use crate::draws::Draws;
+use crate::draws::{Draws, years_of};
 use crate::estimate::CONFIDENCE;
 use crate::sample::Sample;
 use crate::{Bootstrap, Case, Estimate, Phase};
@@ -25,7 +24,7 @@ score_table! {
         /// The number of forecasts scored.
         n: usize = sample.cases.len(),
         /// The number of different years among their inits.
-        years: usize = sample.draws.years(),
+        years: usize = sample.draws.years.len(),
         /// The coverage of every interval: 0.9.
         confidence: f64 = CONFIDENCE,
         /// Anomaly correlation, from −1 to 1.
@@ -36,7 +35,7 @@ score_table! {
         bias: Estimate = error::bias(sample),
         /// Mean squared skill score: 1 is perfect, and below 0 is worse than climatology.
         msss: Estimate = error::msss(sample),
-        msss_terms: MsssTerms = correlation::msss_terms(sample),
+        msss_terms: MsssTerms = MsssTerms::of(&correlation::moments(sample)),
         /// The hit rate of Ratnam et al. (2020): the share of departures of at least one standard
         /// deviation whose sign was forecast. Guessing scores 0.5.
         sign_hit_rate: Estimate = hits::sign_hit_rate(sample),
@@ -53,9 +52,9 @@ score_table! {
         /// Skill in RPS: 1 is perfect, and below 0 is worse than climatology.
         rpss: Estimate = probability::rpss(sample),
         /// The share of outcomes from `q25` to `q75`. It should be 0.5.
-        coverage_50: Estimate = coverage::coverage(sample, 0.5),
+        coverage_50: Estimate = hits::coverage(sample, 0.5),
         /// The share of outcomes from `q05` to `q95`. It should be 0.9.
-        coverage_90: Estimate = coverage::coverage(sample, 0.9),
+        coverage_90: Estimate = hits::coverage(sample, 0.9),
         positive: PhaseScores = PhaseScores::of(sample, Phase::Positive),
         negative: PhaseScores = PhaseScores::of(sample, Phase::Negative),
     }
@@ -83,6 +82,9 @@ score_table! {
     }
 }
 
+impl Listed for Vec<RocPoint> {}
+impl Listed for Vec<ReliabilityBin> {}
+
 impl Scores {
     /// Every estimate under its name, such as `acc` or `positive_brier`.
     pub fn estimates(&self) -> Vec<(String, Estimate)> {
@@ -94,5 +96,5 @@ impl Scores {
 
 /// Scores the cases as one pool, which may hold many init months and targets.
 pub fn scores(cases: &[Case], bootstrap: &Bootstrap) -> Scores {
-    Scores::of(&Sample::new(cases, &Draws::new(cases, bootstrap)))
+    Scores::of(&Sample::new(cases, &Draws::new(years_of(cases), bootstrap)))
 }

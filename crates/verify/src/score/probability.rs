@@ -2,23 +2,22 @@
 
 use crate::Phase;
 use crate::estimate::Replicates;
-use crate::judged::Attempt;
-use crate::sample::Sample;
+use crate::sample::{Pair, Sample};
 
 pub fn crps(sample: &Sample) -> Replicates {
-    sample.mean_loss(Attempt::crps)
+    sample.mean_loss(|pair| pair.crps)
 }
 
 pub fn crpss(sample: &Sample) -> Replicates {
-    sample.skill(Attempt::crps)
+    sample.skill(|pair| pair.crps)
 }
 
 pub fn brier(sample: &Sample, phase: Phase) -> Replicates {
-    sample.mean_loss(|attempt| brier_loss(attempt, phase))
+    sample.mean_loss(|pair| brier_loss(pair, phase))
 }
 
 pub fn brier_skill(sample: &Sample, phase: Phase) -> Replicates {
-    sample.skill(|attempt| brier_loss(attempt, phase))
+    sample.skill(|pair| brier_loss(pair, phase))
 }
 
 pub fn rps(sample: &Sample) -> Replicates {
@@ -29,11 +28,11 @@ pub fn rpss(sample: &Sample) -> Replicates {
     sample.skill(ranked_loss)
 }
 
-fn brier_loss(attempt: &Attempt, phase: Phase) -> f64 {
-    (attempt.probability(phase) - f64::from(attempt.ended_in(phase))).powi(2)
+fn brier_loss(pair: &Pair, phase: Phase) -> f64 {
+    (pair.probabilities.of(phase) - f64::from(pair.observed_phase == phase)).powi(2)
 }
 
 /// With three categories, the two cumulative errors are those of the outer ones.
-fn ranked_loss(attempt: &Attempt) -> f64 {
-    brier_loss(attempt, Phase::Negative) + brier_loss(attempt, Phase::Positive)
+fn ranked_loss(pair: &Pair) -> f64 {
+    brier_loss(pair, Phase::Negative) + brier_loss(pair, Phase::Positive)
 }

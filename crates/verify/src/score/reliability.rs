@@ -26,8 +26,12 @@ pub fn bins(sample: &Sample, phase: Phase) -> Vec<ReliabilityBin> {
     let bin = |number: u8| {
         let [from, to] = [number, number + 1].map(|edge| f64::from(edge) / f64::from(BINS));
         let holds = |probability: &f64| *probability >= from && (*probability < to || to == 1.0);
-        let probabilities: Vec<f64> =
-            sample.cases.iter().map(|case| case.own.probability(phase)).filter(holds).collect();
+        let probabilities: Vec<f64> = sample
+            .cases
+            .iter()
+            .map(|case| case.own.probabilities.of(phase))
+            .filter(holds)
+            .collect();
         let n = probabilities.len();
         ReliabilityBin {
             from,
@@ -35,7 +39,7 @@ pub fn bins(sample: &Sample, phase: Phase) -> Vec<ReliabilityBin> {
             n,
             probability: (n > 0).then(|| probabilities.iter().sum::<f64>() / n as f64),
             frequency: sample.share(
-                |case| holds(&case.own.probability(phase)),
+                |case| holds(&case.own.probabilities.of(phase)),
                 |case| case.observed_phase() == phase,
             ),
         }

@@ -1,6 +1,5 @@
 //! One declaration of a score gives its field in JSON, its columns in CSV and its description.
 
-use super::{ReliabilityBin, RocPoint};
 use crate::Estimate;
 
 /// Declares a reply's fields together with what fills them.
@@ -46,5 +45,3 @@ impl Listed for Estimate {
 
 impl Listed for usize {}
 impl Listed for f64 {}
-impl Listed for Vec<RocPoint> {}
-impl Listed for Vec<ReliabilityBin> {}
