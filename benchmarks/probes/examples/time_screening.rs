@@ -4,7 +4,7 @@
 use std::time::Instant;
 
 use anyhow::Context;
-use climate::{LEADS, SST};
+use climate::{Lead, SST};
 use formats::DataFiles;
 use pipeline::{Method, Plan, Run, Settings};
 
@@ -23,7 +23,7 @@ fn main() -> anyhow::Result<()> {
     let mut cells = 0;
     for init in run.folds() {
         let predictors = run.screen(*init)?.predictors;
-        let regions = (1..=LEADS).filter_map(|lead| predictors.regions(lead, SST)).flatten();
+        let regions = Lead::all().filter_map(|lead| predictors.regions(lead, SST)).flatten();
         cells += regions.map(|region| region.cells.len()).sum::<usize>();
     }
     println!("{} {cells}", start.elapsed().as_secs_f64());

@@ -85,15 +85,22 @@ impl AnomalyMaps {
         Some(Strip { number, kept, years: &self.values[start..][..self.months.len()] })
     }
 
+    pub fn keeps(&self, cell: usize) -> bool {
+        self.strips[cell / STRIP_CELLS].0 >> (cell % STRIP_CELLS) & 1 == 1
+    }
+
+    /// A kept cell's anomaly in each of [`Self::months`].
+    #[inline]
+    pub fn of_cell(&self, cell: usize) -> impl Iterator<Item = f32> {
+        let years = self.strip(cell / STRIP_CELLS).map_or(&[][..], |strip| strip.years);
+        years.iter().map(move |year| year.0[cell % STRIP_CELLS])
+    }
+
     /// A value for each cell of the grid: NaN where it is not kept.
     pub fn map(&self, month: Month) -> Option<Vec<f32>> {
-        let (row, mut map) = (self.row_of(month)?, vec![f32::NAN; self.grid.cells()]);
-        for strip in self.strips().flatten() {
-            for lane in (0..STRIP_CELLS).filter(|lane| strip.kept >> lane & 1 == 1) {
-                map[strip.number * STRIP_CELLS + lane] = strip.years[row].0[lane];
-            }
-        }
-        Some(map)
+        let row = self.row_of(month)?;
+        let value = |cell| self.of_cell(cell).nth(row).filter(|_| self.keeps(cell));
+        Some((0..self.grid.cells()).map(|cell| value(cell).unwrap_or(f32::NAN)).collect())
     }
 
     /// The area mean in each of [`Self::months`], or `None` if no cell is kept.

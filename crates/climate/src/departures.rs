@@ -20,8 +20,7 @@ impl Departures {
 
     /// A copy without some months. The climatology and trend are not fitted again.
     pub fn only(&self, keep: impl Fn(Month) -> bool) -> Self {
-        let months = self.first.into_iter().flat_map(|first| (0..).map(move |step| first + step));
-        let values = months.zip(&self.values).map(|(month, value)| value.filter(|_| keep(month)));
+        let values = self.slots().map(|(month, value)| value.filter(|_| keep(month)));
         Self { values: values.collect(), ..*self }
     }
 
@@ -35,18 +34,14 @@ impl Departures {
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (Month, f64)> + Clone + '_ {
-        let months = self.first.into_iter().flat_map(|first| (0..).map(move |step| first + step));
-        months.zip(&self.values).filter_map(|(month, value)| Some((month, (*value)?)))
+        self.slots().filter_map(|(month, value)| Some((month, value?)))
     }
 
-    pub fn of_calendar_month(
-        &self,
-        calendar: CalendarMonth,
-    ) -> impl Iterator<Item = (Month, f64)> + '_ {
-        let span = self.first.map(|first| {
-            (first + calendar.since(first.calendar()), first + self.values.len() as i32)
-        });
-        let months = span.into_iter().flat_map(|(first, end)| first.through(end).step_by(12));
-        months.filter_map(|month| Some((month, self.get(month)?)))
+    pub fn of_calendar_month(&self, month: CalendarMonth) -> impl Iterator<Item = (Month, f64)> {
+        self.iter().filter(move |(own, _)| own.calendar() == month)
+    }
+
+    fn slots(&self) -> impl Iterator<Item = (Month, Option<f64>)> + Clone + '_ {
+        self.values.iter().zip(0..).filter_map(|(value, step)| Some((self.first? + step, *value)))
     }
 }

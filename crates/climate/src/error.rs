@@ -1,5 +1,3 @@
-use crate::{CalendarMonth, LatLonBox, Years};
-
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
 pub enum Error {
     #[error("\"{given}\" is not {expected}")]
@@ -7,13 +5,13 @@ pub enum Error {
     #[error("the {axis} axis {problem}")]
     Axis { axis: &'static str, problem: &'static str },
     #[error("the grid covers {grid} and so misses the DMI's {pole} box, {needed}")]
-    BoxNotCovered { pole: &'static str, needed: LatLonBox, grid: LatLonBox },
+    BoxNotCovered { pole: &'static str, needed: String, grid: String },
     #[error(
         "the data have too few years of {month} in the base period {base}; choose a base within {data}"
     )]
-    BaseNotCovered { month: CalendarMonth, base: Years, data: Years },
+    BaseNotCovered { month: &'static str, base: String, data: String },
     #[error("the data of {data} have under three years of {month}, too few to tell what is normal")]
-    TooShortForAnomalies { month: CalendarMonth, data: Years },
+    TooShortForAnomalies { month: &'static str, data: String },
     #[error("the data hold no month")]
     Empty,
 }

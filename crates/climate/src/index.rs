@@ -28,24 +28,20 @@ pub struct Baseline {
 
 impl Baseline {
     pub fn fit(raw: &Series, settings: IndexSettings) -> Result<Self, Error> {
-        let data = Years::spanning(raw.months()).ok_or(Error::Empty)?;
-        let (mut in_base, mut lines) = (raw.clone(), [None; 12]);
-        if settings.detrend {
-            lines = Line::per_calendar_month(raw);
-        } else {
-            in_base.retain(|month| settings.base.contains(month));
-            for month in CalendarMonth::all() {
-                lines[month.index()] = Line::flat(&in_base, month);
-            }
-        }
+        let data = Years::spanning(raw.months()).ok_or(Error::Empty)?.to_string();
+        let mut in_base = raw.clone();
+        in_base.retain(|month| settings.detrend || settings.base.contains(month));
+        let keep_trend = |line: Line| if settings.detrend { line } else { line.flat() };
+        let lines = Line::per_calendar_month(&in_base).map(|line| line.map(keep_trend));
         let needed = MIN_BASE_YEARS.min((settings.base.last - settings.base.first + 1) as usize);
         for month in CalendarMonth::all() {
             let years = raw.months().filter(|own| own.calendar() == month).count();
             if (1..MIN_BASE_YEARS).contains(&years) {
-                return Err(Error::TooShortForAnomalies { month, data });
+                return Err(Error::TooShortForAnomalies { month: month.name(), data });
             }
             if years > 0 && lines[month.index()].is_none_or(|line| line.years() < needed) {
-                return Err(Error::BaseNotCovered { month, base: settings.base, data });
+                let (month, base) = (month.name(), settings.base.to_string());
+                return Err(Error::BaseNotCovered { month, base, data });
             }
         }
         Ok(Self { lines, base: Years::spanning(in_base.months()).ok_or(Error::Empty)? })

@@ -1,4 +1,4 @@
-use crate::{CalendarMonth, Month, Series};
+use crate::{Month, Series};
 
 /// A least-squares straight line through one calendar month's values: its climatology and trend.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -34,9 +34,8 @@ impl Line {
     }
 
     /// The same mean with no trend.
-    pub(crate) fn flat(series: &Series, month: CalendarMonth) -> Option<Self> {
-        let line = Self::fit(series.iter().filter(|(m, _)| m.calendar() == month))?;
-        Some(Self { slope: 0.0, ..line })
+    pub(crate) fn flat(self) -> Self {
+        Self { slope: 0.0, ..self }
     }
 
     pub fn at(&self, month: Month) -> f64 {

@@ -8,21 +8,6 @@ use serde_with::{DeserializeFromStr, SerializeDisplay};
 
 use crate::Error;
 
-const NAMES: [&str; 12] = [
-    "January",
-    "February",
-    "March",
-    "April",
-    "May",
-    "June",
-    "July",
-    "August",
-    "September",
-    "October",
-    "November",
-    "December",
-];
-
 /// A month of no particular year. It is shown by name and serialised as 1 to 12.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(try_from = "u32", into = "u32")]
@@ -47,8 +32,8 @@ impl CalendarMonth {
         self.0 as usize
     }
 
-    pub const fn name(self) -> &'static str {
-        NAMES[self.index()]
+    pub fn name(self) -> &'static str {
+        chrono::Month::try_from(self.0 + 1).expect("it is one of twelve").name()
     }
 
     pub fn abbreviation(self) -> &'static str {

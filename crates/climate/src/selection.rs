@@ -8,29 +8,34 @@ use serde_with::{DeserializeFromStr, SerializeDisplay};
 
 use crate::{CalendarMonth, CalendarTarget, Error};
 
-/// A set of target months and seasons. The default is all of them.
-#[derive(Debug, Clone, PartialEq, Eq, Hash, SerializeDisplay, DeserializeFromStr)]
-pub struct TargetSelection(BTreeSet<CalendarTarget>);
+/// A set of target months and seasons.
+pub type TargetSelection = Selection<CalendarTarget>;
+/// A set of init months, in which a season stands for its three months.
+pub type InitSelection = Selection<CalendarMonth>;
 
-impl TargetSelection {
-    pub fn contains(&self, target: CalendarTarget) -> bool {
-        self.0.contains(&target)
+/// The default selects everything.
+#[derive(Debug, Clone, PartialEq, Eq, Hash, SerializeDisplay, DeserializeFromStr)]
+pub struct Selection<T>(BTreeSet<T>);
+
+impl<T: Ord + Copy> Selection<T> {
+    pub fn contains(&self, item: T) -> bool {
+        self.0.contains(&item)
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = CalendarTarget> + '_ {
+    pub fn iter(&self) -> impl Iterator<Item = T> + '_ {
         self.0.iter().copied()
+    }
+}
+
+impl<T: Ord> FromIterator<T> for Selection<T> {
+    fn from_iter<I: IntoIterator<Item = T>>(items: I) -> Self {
+        Self(items.into_iter().collect())
     }
 }
 
 impl Default for TargetSelection {
     fn default() -> Self {
         CalendarTarget::all().collect()
-    }
-}
-
-impl FromIterator<CalendarTarget> for TargetSelection {
-    fn from_iter<I: IntoIterator<Item = CalendarTarget>>(targets: I) -> Self {
-        Self(targets.into_iter().collect())
     }
 }
 
@@ -59,29 +64,9 @@ impl fmt::Display for TargetSelection {
     }
 }
 
-/// A set of init months, in which a season stands for its three months. The default is all.
-#[derive(Debug, Clone, PartialEq, Eq, Hash, SerializeDisplay, DeserializeFromStr)]
-pub struct InitSelection(BTreeSet<CalendarMonth>);
-
-impl InitSelection {
-    pub fn contains(&self, month: CalendarMonth) -> bool {
-        self.0.contains(&month)
-    }
-
-    pub fn iter(&self) -> impl Iterator<Item = CalendarMonth> + '_ {
-        self.0.iter().copied()
-    }
-}
-
 impl Default for InitSelection {
     fn default() -> Self {
         CalendarMonth::all().collect()
-    }
-}
-
-impl FromIterator<CalendarMonth> for InitSelection {
-    fn from_iter<I: IntoIterator<Item = CalendarMonth>>(months: I) -> Self {
-        Self(months.into_iter().collect())
     }
 }
 

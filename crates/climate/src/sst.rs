@@ -34,7 +34,9 @@ pub struct DipoleBoxes {
 impl DipoleBoxes {
     pub fn on(grid: &Grid) -> Result<Self, Error> {
         let lay = |pole, needed: LatLonBox| {
-            grid.covering(&needed).ok_or(Error::BoxNotCovered { pole, needed, grid: grid.extent() })
+            let weights = grid.covering(&needed);
+            let (needed, grid) = (needed.to_string(), grid.extent().to_string());
+            weights.ok_or(Error::BoxNotCovered { pole, needed, grid })
         };
         Ok(Self { west: lay("western", WEST_BOX)?, east: lay("eastern", EAST_BOX)? })
     }

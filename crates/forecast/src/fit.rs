@@ -1,32 +1,37 @@
 use std::collections::BTreeMap;
 
-use climate::Target;
+use climate::{Lead, Target};
+use serde::{Deserialize, Serialize};
+use verify::Distribution;
 
-use crate::calibration::{climate_spread, departure, spread};
-use crate::family::Job;
-use crate::trial::Trial;
-use crate::{Driver, Error, Fold, Method, NetworkCount, Predictors, Share};
+use crate::calibration::{climate_spread, spread};
+use crate::cross_validation::{FamilyForecasts, NetworkCount};
+use crate::family::{FitRequest, FitSettings};
+use crate::{Contribution, Error, Fold, Method, Predictors};
 
-#[derive(Debug, Clone, Copy)]
-pub struct FitSettings {
-    /// The size of each network ensemble.
-    pub members: usize,
-    pub seed: u64,
-}
-
-/// One forecast, in °C from the fold's reference.
+/// One forecast.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Prediction {
-    pub departure: f64,
-    pub spread: f64,
+    /// Of the departure from the fold's reference.
+    pub distribution: Distribution,
     pub networks: NetworkCount,
+}
+
+/// A family's part in the blend. Weights that add up to less than 1 shrink it towards climatology.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, utoipa::ToSchema)]
+pub struct Share {
+    #[schema(value_type = String, example = "ridge")]
+    pub family: Method,
+    pub weight: f64,
+    /// The family's own forecast, in °C from the reference.
+    pub departure: f64,
 }
 
 /// The methods fitted in one fold.
 #[derive(Debug)]
 pub struct Fit<'a> {
     fold: &'a Fold,
-    trials: BTreeMap<Method, Trial>,
+    pub(crate) forecasts: BTreeMap<Method, FamilyForecasts>,
 }
 
 /// Fits each method once, however many others combine it. `leads` are those that are wanted.
@@ -34,78 +39,85 @@ pub fn fit<'a>(
     fold: &'a Fold,
     predictors: &Predictors,
     methods: &[Method],
-    leads: &[usize],
+    leads: &[Lead],
     settings: FitSettings,
 ) -> Result<Fit<'a>, Error> {
-    let calendar = fold.init.calendar();
+    let init_month = fold.init.calendar();
     let members = methods.iter().flat_map(|method| {
-        let leads = method.leads_to_fit(calendar, leads);
+        let leads = method.leads_to_fit(init_month, leads);
         method.members().into_iter().map(move |member| (member, leads.clone()))
     });
     let asked = methods.iter().map(|method| (method.clone(), leads.to_vec()));
-    let mut trials = BTreeMap::new();
+    let mut fitted = BTreeMap::new();
     for (method, wanted) in members.chain(asked) {
-        if trials.contains_key(&method) {
-            continue;
+        if !fitted.contains_key(&method) {
+            let (leads, system) = (&method.leads_to_fit(init_month, &wanted), method.system());
+            let request = FitRequest { fold, predictors, leads, settings, system, fitted: &fitted };
+            let forecasts = (method.family().forecast)(&request)?;
+            fitted.insert(method, forecasts);
         }
-        let leads = &method.leads_to_fit(calendar, &wanted);
-        let job =
-            Job { fold, predictors, leads, settings, system: method.system(), members: &trials };
-        let trial = method.family().forecast(&job)?;
-        trials.insert(method, trial);
     }
-    Ok(Fit { fold, trials })
+    Ok(Fit { fold, forecasts: fitted })
 }
 
 impl Fit<'_> {
     /// `None` where the method has no forecast: it does not cover the target, or lacks an input.
-    ///
-    /// A season is the mean of its months, so the two cannot contradict each other.
     pub fn predict(&self, method: &Method, target: Target) -> Option<Prediction> {
-        let (fold, trial) = (self.fold, self.trials.get(method)?);
+        let forecasts = self.forecasts.get(method)?;
         let mut networks = NetworkCount::default();
-        self.leads(target).for_each(|at| networks += trial.networks[at]);
-        Some(Prediction {
-            departure: departure(fold, &trial.outer, target)?,
-            spread: spread(fold, trial, target)?,
-            networks,
-        })
+        self.leads(target).for_each(|lead| networks += forecasts.networks[lead]);
+        let spread = match *method == Method::CLIMATOLOGY {
+            true => climate_spread(self.fold, target, true)?,
+            false => spread(self.fold, forecasts, target)?,
+        };
+        let distribution = Distribution::normal(self.departure(method, target)?, spread);
+        Some(Prediction { distribution, networks })
     }
 
     /// The spread of the index itself around the reference.
     pub fn climate_spread(&self, target: Target) -> Option<f64> {
-        climate_spread(self.fold, target)
+        climate_spread(self.fold, target, false)
     }
 
-    /// What pushes a forecast, strongest first.
-    pub fn drivers(&self, method: &Method, target: Target) -> Vec<Driver> {
+    /// What moves a forecast away from climatology, strongest first.
+    pub fn explain(&self, method: &Method, target: Target) -> Vec<Contribution> {
         let per_month = 1.0 / target.months().count() as f64;
-        let mut pushes: BTreeMap<&str, f64> = BTreeMap::new();
-        for driver in self.leads(target).flat_map(|at| &self.trials[method].drivers[at]) {
-            *pushes.entry(&driver.name).or_default() += per_month * driver.push;
+        let mut sums: BTreeMap<&str, f64> = BTreeMap::new();
+        for part in self.leads(target).flat_map(|l| &self.forecasts[method].contributions[l]) {
+            *sums.entry(&part.name).or_default() += per_month * part.value;
         }
-        let mut drivers: Vec<Driver> =
-            pushes.into_iter().map(|(name, push)| Driver { name: name.to_owned(), push }).collect();
-        drivers.sort_by(|a, b| b.push.abs().total_cmp(&a.push.abs()));
-        drivers
+        let mut contributions: Vec<Contribution> =
+            sums.into_iter().map(Contribution::from).collect();
+        contributions.sort_by(|a, b| b.value.abs().total_cmp(&a.value.abs()));
+        contributions
     }
 
     /// Each family's part in a blend.
     pub fn shares(&self, method: &Method, target: Target) -> Vec<Share> {
         let per_lead = 1.0 / self.leads(target).count() as f64;
         let mut weights: BTreeMap<&Method, f64> = BTreeMap::new();
-        for share in self.leads(target).flat_map(|at| &self.trials[method].shares[at]) {
-            *weights.entry(&share.family).or_default() += per_lead * share.weight;
+        for (family, weight) in self.leads(target).flat_map(|l| &self.forecasts[method].weights[l])
+        {
+            *weights.entry(family).or_default() += per_lead * weight;
         }
         let share = |(family, weight): (&Method, f64)| {
-            let departure = departure(self.fold, &self.trials[family].outer, target)?;
+            let departure = self.departure(family, target)?;
             Some(Share { family: family.clone(), weight, departure })
         };
         weights.into_iter().filter_map(share).collect()
     }
 
-    /// The places in a path of the target's months that are still to come.
-    fn leads(&self, target: Target) -> impl Iterator<Item = usize> {
-        target.months().filter_map(|month| usize::try_from(month - self.fold.init - 1).ok())
+    /// A season is the mean of its months, so the two cannot contradict each other. Months up to
+    /// the init enter as observed.
+    fn departure(&self, method: &Method, target: Target) -> Option<f64> {
+        target.mean(|month| match Lead::between(self.fold.init, month) {
+            Some(lead) => self.forecasts[method].outer[lead],
+            None => self.fold.target.get(month).filter(|_| month <= self.fold.init),
+        })
+    }
+
+    /// The leads of the target's months that are still to come.
+    fn leads(&self, target: Target) -> impl Iterator<Item = Lead> {
+        target.months().filter_map(|month| Lead::between(self.fold.init, month))
     }
 }

@@ -1,34 +1,35 @@
 //! Folds, model families, the blend and its calibration.
 //!
-//! A [`Fold`] holds a copy of the inputs from which the withheld months have been removed, and
-//! fitting code receives nothing else. Each family forecasts the fold's own init and, for weights
-//! and spread, the years of its inner blocks.
+//! A [`Fold`] is a copy of the inputs without the months that its forecast is scored on. It is split
+//! again for nested cross-validation: the *outer* split forecasts the fold's own init, and each
+//! *inner* split forecasts a block of other years. A model is fitted once per split, on
+//! `TrainingData` that lack the split's hidden months. The inner errors set the blend's weights
+//! and the width of the forecast.
 
-mod algebra;
 mod calibration;
+mod cross_validation;
+mod error;
 mod family;
 mod fit;
 mod fold;
+mod math;
 mod method;
+mod model;
 mod predictors;
 mod protocol;
 mod screen;
 mod split;
-mod trial;
+#[cfg(test)]
+mod tests;
 
+pub use cross_validation::NetworkCount;
+pub use error::Error;
 pub use family::paper::{PaperNetwork, paper_networks};
-pub use fit::{Fit, FitSettings, Prediction, fit};
+pub use family::{FitSettings, Input};
+pub use fit::{Fit, Prediction, Share, fit};
 pub use fold::{Fold, MIN_TRAINING_YEARS};
-pub use method::{Input, Method};
+pub use method::Method;
+pub use model::Contribution;
 pub use predictors::Predictors;
 pub use protocol::Protocol;
-pub use screen::{FieldScreening, screen, survey};
-pub use trial::{Driver, NetworkCount, Share};
-
-#[derive(Debug, thiserror::Error)]
-pub enum Error {
-    #[error("\"{given}\" is not a {kind}; choose from {allowed}")]
-    Unknown { kind: &'static str, given: String, allowed: String },
-    #[error(transparent)]
-    Network(#[from] ann::Error),
-}
+pub use screen::{FieldScreening, screen, screen_outer};

@@ -2,11 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use climate::{AnomalyMaps, AreaWeights, Month};
+use climate::{AnomalyMaps, AreaWeights, Lead, Month};
 use screening::Region;
 use serde::{Deserialize, Serialize};
-
-use crate::fold::Training;
 
 /// One value a year, for the fold's init month.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -42,22 +40,22 @@ impl Predictor {
     }
 }
 
-/// What screening found in a fold and its inner blocks.
+/// What screening found in a fold and its inner splits.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Predictors {
     /// The fold's own regions, by lead and field.
-    pub(crate) regions: BTreeMap<usize, BTreeMap<String, Vec<Region>>>,
-    /// By training and lead, strongest first.
-    pub(crate) series: BTreeMap<usize, BTreeMap<usize, Vec<Predictor>>>,
+    pub(crate) regions: BTreeMap<Lead, BTreeMap<String, Vec<Region>>>,
+    /// By split and lead, strongest first.
+    pub(crate) series: BTreeMap<usize, BTreeMap<Lead, Vec<Predictor>>>,
 }
 
 impl Predictors {
     /// The regions of the fold's own forecast, or `None` if that field or lead was not screened.
-    pub fn regions(&self, lead: usize, field: &str) -> Option<&[Region]> {
+    pub fn regions(&self, lead: Lead, field: &str) -> Option<&[Region]> {
         Some(self.regions.get(&lead)?.get(field)?)
     }
 
-    pub(crate) fn series(&self, training: Training, lead: usize) -> &[Predictor] {
-        self.series.get(&training.number).and_then(|leads| leads.get(&lead)).map_or(&[], |all| all)
+    pub(crate) fn series(&self, split: usize, lead: Lead) -> &[Predictor] {
+        self.series.get(&split).and_then(|leads| leads.get(&lead)).map_or(&[], |all| all)
     }
 }

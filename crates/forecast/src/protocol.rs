@@ -83,11 +83,8 @@ impl FromStr for Protocol {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self, Error> {
-        Self::ALL.into_iter().find(|p| p.name().eq_ignore_ascii_case(text.trim())).ok_or_else(
-            || {
-                let allowed = Self::ALL.map(Self::name).join(", ");
-                Error::Unknown { kind: "protocol", given: text.to_owned(), allowed }
-            },
-        )
+        let found = Self::ALL.into_iter().find(|p| p.name().eq_ignore_ascii_case(text.trim()));
+        let allowed = Self::ALL.map(Self::name).join(", ");
+        found.ok_or(Error::Unknown { kind: "protocol", given: text.to_owned(), allowed })
     }
 }

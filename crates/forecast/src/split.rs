@@ -1,7 +1,10 @@
-//! Which of a fold's months a fit may train on, and from which inits it then forecasts.
+//! The splits of nested cross-validation.
+
+use std::collections::BTreeMap;
 
 use climate::{LEADS, Month};
 
+use crate::model::{Features, TrainingData};
 use crate::protocol::WITHHELD_MONTHS;
 
 const INNER_BLOCKS: usize = 5;
@@ -10,39 +13,52 @@ const INNER_BLOCKS: usize = 5;
 /// the year after it, so single years would be wasteful.
 const RUN_YEARS: usize = 3;
 
-#[derive(Debug, Clone)]
+/// Some inits to forecast from, and the data without the months that follow them.
+#[derive(Debug)]
 pub(crate) struct Split {
-    /// The inits to forecast from, in ascending order.
-    pub origins: Vec<Month>,
-    /// For each month from the first origin on, whether it is hidden from training.
-    hidden: Vec<bool>,
+    /// 0 for the outer split, and from 1 for the inner ones.
+    pub number: usize,
+    /// In ascending order.
+    pub inits: Vec<Month>,
+    pub training: TrainingData,
+    hidden_months: i32,
 }
 
 impl Split {
-    fn hiding(origins: Vec<Month>, months_after: i32) -> Option<Self> {
-        let (first, last) = (*origins.first()?, *origins.last()?);
-        let mut hidden = vec![false; (last - first + months_after + 1) as usize];
-        for origin in &origins {
-            hidden[(*origin - first + 1) as usize..][..months_after as usize].fill(true);
-        }
-        Some(Self { origins, hidden })
-    }
-
     /// The fold's own forecast. Under the paper's protocols this alone leaves its year out.
-    pub fn outer(init: Month) -> Self {
-        Self::hiding(vec![init], LEADS as i32).expect("it has an origin")
+    pub fn outer(all: &TrainingData, init: Month) -> Self {
+        Self::new(all, 0, vec![init], LEADS as i32)
     }
 
-    /// The blocks whose errors choose layers, weights and spread. Each init is in one.
-    pub fn inner(inits: &[Month]) -> Vec<Self> {
+    /// Each of the `inits` is in one of the inner splits.
+    pub fn inner(all: &TrainingData, inits: &[Month]) -> Vec<Self> {
         let block = |block| inits.chunks(RUN_YEARS).skip(block).step_by(INNER_BLOCKS).flatten();
-        let split = |at| Self::hiding(block(at).copied().collect(), WITHHELD_MONTHS);
-        (0..INNER_BLOCKS).filter_map(split).collect()
+        let split = |n| Self::new(all, n + 1, block(n).copied().collect(), WITHHELD_MONTHS);
+        (0..INNER_BLOCKS).map(split).filter(|split| !split.inits.is_empty()).collect()
     }
 
-    #[inline]
-    pub fn sees(&self, month: Month) -> bool {
-        let place = usize::try_from(month - self.origins[0]);
-        !place.is_ok_and(|place| self.hidden.get(place) == Some(&true))
+    fn new(all: &TrainingData, number: usize, inits: Vec<Month>, hidden_months: i32) -> Self {
+        let visible = |month| !follows(&inits, hidden_months, month);
+        let (target, sst_index) = (all.target.only(visible), all.sst_index.only(visible));
+        Self { number, inits, training: TrainingData { target, sst_index, ..*all }, hidden_months }
     }
+
+    pub fn is_outer(&self) -> bool {
+        self.number == 0
+    }
+
+    pub fn hides(&self, month: Month) -> bool {
+        follows(&self.inits, self.hidden_months, month)
+    }
+
+    /// The features of the months that this split may train on.
+    pub fn visible<'a, X>(&self, features: &'a BTreeMap<Month, X>) -> Features<'a, X> {
+        features.iter().filter(|(month, _)| !self.hides(**month)).map(|(m, x)| (*m, x)).collect()
+    }
+}
+
+/// Whether `month` is among the `months` after any of the `inits`.
+fn follows(inits: &[Month], months: i32, month: Month) -> bool {
+    let earlier = &inits[..inits.partition_point(|init| *init < month)];
+    earlier.last().is_some_and(|init| month - *init <= months)
 }

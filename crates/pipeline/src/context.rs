@@ -1,6 +1,6 @@
 //! The state of the ocean at the init, for readers. No forecast depends on it.
 
-use climate::{AnomalyMaps, Departures, Field, LEADS, Month, NINO_34, Series};
+use climate::{AnomalyMaps, Departures, Field, LEADS, Month, NINO_34};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
@@ -54,8 +54,7 @@ impl Context {
 }
 
 fn enso(sst: &Field, init: Month) -> Option<Enso> {
-    let raw: Series = sst.box_means(&NINO_34)?;
-    let departures = Departures::fit(&raw);
+    let departures = Departures::fit(&sst.box_means(&NINO_34)?);
     let nino34 = climate::Target::Season(init - 2).mean(|month| departures.get(month))?;
     let state = match nino34 {
         warm if warm >= ENSO_THRESHOLD => EnsoState::ElNino,

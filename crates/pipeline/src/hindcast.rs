@@ -1,7 +1,7 @@
 //! What the steps of one fold produce.
 
 use climate::{Month, Target};
-use forecast::{Driver, Method, NetworkCount, Predictors, Protocol, Share};
+use forecast::{Contribution, Method, NetworkCount, Predictors, Protocol, Share};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 use verify::{Case, Distribution};
@@ -72,5 +72,5 @@ impl Forecast {
 pub struct Explanation {
     pub target: Target,
     pub shares: Vec<Share>,
-    pub drivers: Vec<Driver>,
+    pub drivers: Vec<Contribution>,
 }

@@ -16,6 +16,7 @@ mod publish;
 mod run;
 mod settings;
 mod survey;
+mod target_outlook;
 mod usage;
 mod vetting;
 
@@ -23,16 +24,18 @@ pub use alert::{Alert, AlertLevel, AlertRecord};
 pub use context::{Analogue, Context, Enso, EnsoState};
 pub use error::{Error, Span};
 pub use forecast::{
-    Driver, MIN_TRAINING_YEARS, Method, NetworkCount, PaperNetwork, Protocol, Share, paper_networks,
+    Contribution, MIN_TRAINING_YEARS, Method, NetworkCount, PaperNetwork, Protocol, Share,
+    paper_networks,
 };
 pub use hindcast::{Explanation, Fitted, Forecast, Screened};
 pub use index::{IndexDefinition, IndexValue, ObservedIndex};
-pub use outlook::{Outlook, TargetOutlook, Terciles, Verdict};
+pub use outlook::Outlook;
 pub use plan::Plan;
 pub use run::Run;
 pub use screening::Region;
 pub use settings::{IndexOptions, MAX_MEMBERS, Settings};
 pub use survey::{FieldSurvey, RegionSurvey, Survey};
+pub use target_outlook::{TargetOutlook, Terciles, Verdict};
 pub use usage::{InputKind, InputStatus, InputUse};
 
 /// Rises whenever the same inputs and settings would give other numbers.

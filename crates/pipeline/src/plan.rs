@@ -1,4 +1,6 @@
-use climate::{CalendarMonth, InitSelection, Inputs, Month, Target, TargetSelection, Years};
+use std::collections::BTreeSet;
+
+use climate::{CalendarMonth, InitSelection, Inputs, Lead, Month, Target, TargetSelection, Years};
 use forecast::{Method, Protocol};
 use serde::{Deserialize, Serialize};
 
@@ -62,13 +64,9 @@ impl Plan {
 
     /// The main method, then each of the others once.
     pub fn methods(&self) -> Vec<Method> {
-        let mut methods = vec![self.method.clone()];
-        for method in &self.beside {
-            if !methods.contains(method) {
-                methods.push(method.clone());
-            }
-        }
-        methods
+        let mut seen = BTreeSet::new();
+        let all = std::iter::once(&self.method).chain(&self.beside);
+        all.filter(|method| seen.insert(*method)).cloned().collect()
     }
 
     /// The targets that were asked for and lie within reach of `init`.
@@ -77,12 +75,9 @@ impl Plan {
     }
 
     /// The leads whose months make up those targets.
-    pub(crate) fn leads(&self, init: CalendarMonth) -> Vec<usize> {
+    pub(crate) fn leads(&self, init: CalendarMonth) -> Vec<Lead> {
         let init = init.of(0);
-        let months = self.targets_from(init).flat_map(Target::months).filter(|month| *month > init);
-        let mut leads: Vec<usize> = months.map(|month| (month - init) as usize).collect();
-        leads.sort_unstable();
-        leads.dedup();
-        leads
+        let months: Vec<Month> = self.targets_from(init).flat_map(Target::months).collect();
+        Lead::all().filter(|lead| months.contains(&(init + *lead))).collect()
     }
 }

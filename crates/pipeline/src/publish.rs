@@ -1,12 +1,11 @@
-use verify::{Bootstrap, Case, Distribution};
+use verify::Case;
 
 use crate::{
     Alert, Context, Error, Explanation, Fitted, Forecast, METHOD_VERSION, Outlook, Run,
-    TargetOutlook, Terciles, Verdict, alert, usage,
+    TargetOutlook, alert, usage,
 };
 
 const RECENT_MONTHS: i32 = 24;
-const DRIVERS_SHOWN: usize = 6;
 
 impl Run {
     /// The outlook, with each target's skill in the other folds. `fitted` holds all of the run's
@@ -32,7 +31,7 @@ impl Run {
                 hindcasts.iter().filter(|h| h.target.calendar() == forecast.target.calendar());
             let cases: Vec<Case> = alike.filter_map(|hindcast| hindcast.case()).collect();
             let why = explanations.iter().find(|why| why.target == forecast.target);
-            target_outlook(forecast, &cases, why.copied())
+            TargetOutlook::new(forecast, &cases, why.copied())
         };
         let recent = self.index().months.iter().filter(|value| init - value.month < RECENT_MONTHS);
         let targets: Vec<TargetOutlook> = issued.iter().map(target).collect();
@@ -53,33 +52,5 @@ impl Run {
             recent: recent.copied().collect(),
             context: Context::new(&self.inputs.sst.field, self.index(), init),
         })
-    }
-}
-
-pub(crate) fn target_outlook(
-    forecast: &Forecast,
-    cases: &[Case],
-    why: Option<&Explanation>,
-) -> TargetOutlook {
-    let Forecast { init, target, distribution, reference, climate_spread, networks, .. } =
-        *forecast;
-    let skill = verify::skill(cases, &Bootstrap::default());
-    let drivers = why.iter().flat_map(|why| &why.drivers).take(DRIVERS_SHOWN);
-    TargetOutlook {
-        target,
-        lead: forecast.lead(),
-        observed_months: target.observed_months(init),
-        mean: distribution.mean,
-        quantiles: distribution.quantiles(),
-        probabilities: distribution.phases(forecast.threshold),
-        terciles: Terciles::new(distribution, Distribution::normal(reference, climate_spread)),
-        distribution,
-        reference,
-        climate_spread,
-        verdict: Verdict::of(&skill),
-        skill,
-        networks,
-        shares: why.map(|why| why.shares.clone()).unwrap_or_default(),
-        drivers: drivers.cloned().collect(),
     }
 }

@@ -1,7 +1,6 @@
 use climate::{Baseline, CalendarMonth, Inputs, Month, Target};
 use forecast::{FitSettings, Fold, Method, Prediction, Predictors};
 use rayon::prelude::*;
-use verify::Distribution;
 
 use crate::{
     Error, Explanation, Fitted, Forecast, InputUse, ObservedIndex, Plan, Screened, Span, usage,
@@ -33,7 +32,7 @@ impl Run {
 
         let covered = |init: CalendarMonth| {
             let wanted = plan.leads(init);
-            plan.method.leads_to_fit(init, &wanted).iter().any(|lead| wanted.contains(lead))
+            plan.method.leads(init).iter().any(|lead| wanted.contains(lead))
         };
         let inits: Vec<CalendarMonth> = plan.inits.iter().filter(|init| covered(*init)).collect();
         if inits.is_empty() {
@@ -142,7 +141,7 @@ impl Run {
         let targets: Vec<_> = plan.targets_from(init).filter_map(climate).collect();
         for method in &methods {
             for &(target, reference, climate_spread) in &targets {
-                let Some(Prediction { departure, spread, networks }) = fit.predict(method, target)
+                let Some(Prediction { distribution, networks }) = fit.predict(method, target)
                 else {
                     continue;
                 };
@@ -152,17 +151,17 @@ impl Run {
                     in_sample: method.in_sample(plan.protocol, init),
                     init,
                     target,
-                    distribution: Distribution::normal(reference + departure, spread),
+                    distribution: distribution.shifted(reference),
                     observed: target.mean(|month| self.index.get(month)),
                     reference,
-                    departure,
+                    departure: distribution.mean,
                     climate_spread,
                     threshold: plan.settings.threshold,
                     networks,
                 });
                 if plan.issue == Some(init) && *method == plan.method {
                     let (shares, drivers) =
-                        (fit.shares(method, target), fit.drivers(method, target));
+                        (fit.shares(method, target), fit.explain(method, target));
                     fitted.explanations.push(Explanation { target, shares, drivers });
                 }
             }

@@ -1,6 +1,6 @@
 //! What screening sees: correlation maps, regions, and how often the folds agree on them.
 
-use climate::{CalendarMonth, Grid, Month};
+use climate::{CalendarMonth, Grid, Lead, Month};
 use forecast::{FieldScreening, Fold, Protocol};
 use rayon::prelude::*;
 use screening::Region;
@@ -62,25 +62,20 @@ impl Run {
             let all_years = Fold::new(&self.inputs, Protocol::Paper, fullest)
                 .ok_or(Error::NotAFold(fullest))?;
             let leads = self.plan.leads(init);
-            let found = forecast::survey(&all_years, &leads, self.plan.settings.significance());
-            surveys.extend(leads.into_iter().zip(found).map(|(lead, fields)| {
-                Survey {
-                    init,
-                    target: init + lead as i32,
-                    fields: fields
-                        .into_par_iter()
-                        .filter_map(|f| self.field_survey(f, lead, &folds))
-                        .collect(),
-                }
-            }));
+            let found =
+                forecast::screen_outer(&all_years, &leads, self.plan.settings.significance());
+            for (lead, fields) in leads.into_iter().zip(found) {
+                let fields = fields.into_par_iter().filter_map(|f| self.summarise(f, lead, &folds));
+                surveys.push(Survey { init, target: init + lead, fields: fields.collect() });
+            }
         }
         Ok(surveys)
     }
 
-    fn field_survey(
+    fn summarise(
         &self,
         found: FieldScreening,
-        lead: usize,
+        lead: Lead,
         folds: &[&Screened],
     ) -> Option<FieldSurvey> {
         let (_, field) = self.inputs.predictor_fields().find(|(name, _)| *name == found.field)?;
@@ -90,12 +85,8 @@ impl Run {
         let share = |count: usize| count as f64 / folds.len().max(1) as f64;
 
         let mut counts = vec![0; grid.cells()];
-        folds
-            .iter()
-            .copied()
-            .flatten()
-            .flat_map(|region| &region.cells)
-            .for_each(|c| counts[*c] += 1);
+        let regions = folds.iter().copied().flatten();
+        regions.flat_map(|region| &region.cells).for_each(|cell| counts[*cell] += 1);
         let recurring = |region: Region| {
             let repeats =
                 |fold: &&&[Region]| fold.iter().any(|own| region.repeats(grid, own, grid));

@@ -36,17 +36,11 @@ impl Region {
 
     /// The mean latitude, and the circular mean longitude in [0, 360).
     pub fn centre(&self, grid: &Grid) -> (f64, f64) {
-        let (mut latitudes, mut x, mut y) = (0.0, 0.0, 0.0);
-        let mut in_column = vec![0.0; grid.lons().len()];
-        for cell in &self.cells {
-            latitudes += grid.lats()[cell / in_column.len()];
-            in_column[cell % grid.lons().len()] += 1.0;
-        }
-        for (count, lon) in in_column.iter().zip(grid.lons()).filter(|(count, _)| **count > 0.0) {
-            x += count * lon.to_radians().cos();
-            y += count * lon.to_radians().sin();
-        }
-        (latitudes / self.cells.len() as f64, y.atan2(x).to_degrees().rem_euclid(360.0))
+        let centres = self.cells.iter().map(|cell| grid.centre(*cell));
+        let sum = |term: fn((f64, f64)) -> f64| centres.clone().map(term).sum::<f64>();
+        let (x, y) =
+            (sum(|(_, lon)| lon.to_radians().cos()), sum(|(_, lon)| lon.to_radians().sin()));
+        (sum(|(lat, _)| lat) / self.cells.len() as f64, y.atan2(x).to_degrees().rem_euclid(360.0))
     }
 
     /// Whether the two have one sign, and share at least half of the smaller.

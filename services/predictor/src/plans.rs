@@ -1,6 +1,6 @@
 //! Which runs a snapshot calls for.
 
-use climate::{CalendarMonth, CalendarTarget, Inputs, LEADS, Month};
+use climate::{CalendarMonth, CalendarTarget, Inputs, Lead, Month};
 use pipeline::{METHOD_VERSION, Method, Plan, Protocol};
 use serde_json::json;
 use store::{PlannedRun, Purpose};
@@ -19,12 +19,12 @@ pub(crate) fn wanted(inputs: &Inputs, settings: &Settings) -> Vec<PlannedRun> {
 
     if let Some(init) = outlook.issue.filter(|_| !settings.no_backfill) {
         let month = init.calendar();
-        if settings.method != Method::PAPER && !leads(&Method::PAPER, month).is_empty() {
+        if settings.method != Method::PAPER && !Method::PAPER.leads(month).is_empty() {
             let paper = Plan { issue: Some(init), ..from(month, hindcast(&Method::PAPER)) };
             plans.push((Purpose::Companion, paper));
         }
         let others = (1..12).map(|ahead| month + ahead);
-        let others = others.filter(|month| !leads(&settings.method, *month).is_empty());
+        let others = others.filter(|month| !settings.method.leads(*month).is_empty());
         let others = others.map(|month| from(month, Plan { issue: None, ..outlook.clone() }));
         // What the outlook's own folds cover is not computed a second time.
         let covered = |plan: &Plan| {
@@ -49,11 +49,11 @@ fn paper_study(settings: pipeline::Settings) -> impl Iterator<Item = Plan> {
         .flat_map(|protocol| [(Method::PAPER, protocol), (Method::SCREENED, protocol)]);
     experiments.flat_map(move |(method, protocol)| {
         CalendarMonth::all().filter_map(move |init| {
-            let leads = leads(&Method::PAPER, init);
+            let leads = Method::PAPER.leads(init);
             let mut plan =
                 Plan { protocol, ..from(init, Plan::hindcast(settings, method.clone())) };
             if method == Method::SCREENED {
-                let target = |lead: &usize| CalendarTarget::Month(init + *lead as i32);
+                let target = |lead: &Lead| CalendarTarget::Month(init + *lead);
                 plan.targets = leads.iter().map(target).collect();
             }
             // Under `nested` the baselines come with the main method.
@@ -67,10 +67,6 @@ fn paper_study(settings: pipeline::Settings) -> impl Iterator<Item = Plan> {
 
 fn from(init: CalendarMonth, plan: Plan) -> Plan {
     Plan { inits: [init].into_iter().collect(), ..plan }
-}
-
-fn leads(method: &Method, init: CalendarMonth) -> Vec<usize> {
-    method.leads_to_fit(init, &Vec::from_iter(1..=LEADS))
 }
 
 /// Hindcasts are renewed when any of this changes, and not for each new month or revision.

@@ -1,19 +1,33 @@
-//! The default method: the statistical families weighed together, and then against the coupled
-//! systems where those have a forecast.
+//! The default method: a weighted sum of the statistical families, and then of that and the coupled
+//! systems where those have a forecast. The weights are stacked regression (Breiman 1996), held close
+//! to prior weights w₀:
 //!
-//! Weights come from the inner blocks alone, and need not add up to 1: where the families have
-//! shown no skill, they shrink the forecast towards climatology.
+//! ```text
+//! w = argmin over w ≥ 0 of  Σᵢ gᵢ (yᵢ − w · fᵢ)² / sᵢ²  +  100 |w − w₀|²
+//! ```
+//!
+//! Each i is an inner init and a lead, fᵢ holds the families' forecasts and yᵢ the outcome. sᵢ is the
+//! index's spread at that lead, and gᵢ a Gaussian weight that pools neighbouring leads. The weights
+//! need not add up to 1: without skill, they shrink the forecast towards climatology.
 
-use climate::{LEADS, Month};
+use climate::{ByLead, Lead, Month};
 use ndarray::{Array1, Array2, Axis};
 
-use super::{Family, Job, Needs};
-use crate::algebra::{magnitude, nearness};
-use crate::fold::Fold;
-use crate::trial::Trial;
-use crate::{Driver, Error, Method, Share};
+use super::coupled::systems_used;
+use super::definition::{Family, FitRequest};
+use crate::cross_validation::FamilyForecasts;
+use crate::math::{gaussian_weight, rms};
+use crate::{Error, Fold, Method};
 
-/// Each family with the weight that it has before any evidence.
+pub(super) const FAMILY: Family = Family {
+    members: || {
+        STATISTICAL.into_iter().map(|(method, _)| method).chain([Method::COUPLED]).collect()
+    },
+    pools_leads: true,
+    ..Family::new("blend", forecast)
+};
+
+/// Each family with its prior weight.
 const STATISTICAL: [(Method, f64); 4] = [
     (Method::OSCILLATOR, 0.45),
     (Method::RIDGE, 0.35),
@@ -23,175 +37,142 @@ const STATISTICAL: [(Method, f64); 4] = [
 /// The prior weights of the coupled systems and of the statistical blend. They add up to more than
 /// 1 because both are shrunk already.
 const MULTI_MODEL_PRIORS: [f64; 2] = [0.75, 0.3];
-/// One system alone is noisier, and beyond [`PROVEN_LEADS`] the systems' worth is untested.
+/// One system alone is noisier, and beyond [`PROVEN_LEAD`] the systems' worth is untested.
 const CAUTIOUS_PRIORS: [f64; 2] = [0.5, 0.55];
-const PROVEN_LEADS: usize = 6;
-/// The ridge penalty towards the prior weights, in forecasts as large as the index's spread. The
-/// families are so alike that a few decades cannot rank them.
+const PROVEN_LEAD: i32 = 6;
+/// The families are so alike that a few decades cannot rank them, so the prior is strong.
 const PRIOR_STRENGTH: f64 = 100.0;
-/// Weights are pooled over the leads within about this many months.
+/// The standard deviation of the weight that pools leads.
 const POOLED_MONTHS: f64 = 1.5;
-const DESCENT_SWEEPS: usize = 50;
 /// The coupled systems' gain in accuracy is shrunk as if this many more years had shown none.
 const YEARS_WITHOUT_GAIN: f64 = 5.0;
 /// Systems that make the inner errors this much larger are not used at that lead, whatever the prior.
 const CLEARLY_WORSE: f64 = 1.05;
 
-pub(crate) struct Blend;
-
-impl Family for Blend {
-    fn method(&self) -> Method {
-        Method::BLEND
-    }
-
-    fn needs(&self) -> Needs {
-        Needs { all_leads: true, ..Needs::default() }
-    }
-
-    fn members(&self) -> Vec<Method> {
-        STATISTICAL.into_iter().map(|(method, _)| method).chain([Method::COUPLED]).collect()
-    }
-
-    fn forecast(&self, job: &Job) -> Result<Trial, Error> {
-        let member = |method: &Method| with_own_share(method, &job.members[method]);
-        let families = STATISTICAL.map(|(method, _)| member(&method));
-        let mut blend = combine(job.fold, &families, |_| STATISTICAL.map(|(_, prior)| prior));
-
-        let pair = [member(&Method::COUPLED), blend.clone()];
-        let several_systems = |at: usize| pair[0].drivers[at].len() > 1;
-        let mut both = combine(job.fold, &pair, |at| {
-            if at < PROVEN_LEADS && several_systems(at) {
-                MULTI_MODEL_PRIORS
-            } else {
-                CAUTIOUS_PRIORS
-            }
-        });
-        // The statistical errors go back much further, so they keep setting the width.
-        let gains: Vec<f64> =
-            (0..LEADS).map(|at| error_ratio(job.fold, &both, &blend, at)).collect();
-        for at in (0..LEADS).filter(|at| both.outer[*at].is_some() && gains[*at] < CLEARLY_WORSE) {
-            blend.outer[at] = both.outer[at];
-            blend.drivers[at] = std::mem::take(&mut both.drivers[at]);
-            blend.shares[at] = std::mem::take(&mut both.shares[at]);
-            blend.error_scale[at] = Some(gains[at]);
-        }
-        Ok(blend)
-    }
-}
-
-fn with_own_share(method: &Method, trial: &Trial) -> Trial {
-    let share = |at: usize| {
-        Some(Share { family: method.clone(), weight: 1.0, departure: trial.outer[at]? })
+fn forecast(request: &FitRequest) -> Result<FamilyForecasts, Error> {
+    let fold = request.fold;
+    let member = |method: &Method| FamilyForecasts {
+        weights: ByLead::from_fn(|_| vec![(method.clone(), 1.0)]),
+        ..request.fitted[method].clone()
     };
-    Trial { shares: std::array::from_fn(|at| share(at).into_iter().collect()), ..trial.clone() }
+    let families = STATISTICAL.map(|(method, _)| member(&method));
+    let mut blend = combine(fold, &families, |_| STATISTICAL.map(|(_, prior)| prior));
+
+    let systems = systems_used(fold);
+    let with_coupled = combine(fold, &[member(&Method::COUPLED), blend.clone()], |lead| {
+        let proven = lead.months() <= PROVEN_LEAD && systems[lead] > 1;
+        if proven { MULTI_MODEL_PRIORS } else { CAUTIOUS_PRIORS }
+    });
+    let ratios = ByLead::from_fn(|lead| error_ratio(fold, &with_coupled, &blend, lead));
+    for lead in Lead::all() {
+        if with_coupled.outer[lead].is_some() && ratios[lead] < CLEARLY_WORSE {
+            blend.outer[lead] = with_coupled.outer[lead];
+            blend.contributions[lead].clone_from(&with_coupled.contributions[lead]);
+            blend.weights[lead].clone_from(&with_coupled.weights[lead]);
+            // The statistical errors go back much further, so they keep setting the width.
+            blend.error_scale[lead] = Some(ratios[lead]);
+        }
+    }
+    Ok(blend)
 }
 
-/// The weighted sum of the trials, wherever all of them have a forecast.
-fn combine<const N: usize>(
+/// The weighted sum of the families, wherever all of them have a forecast.
+pub(crate) fn combine<const N: usize>(
     fold: &Fold,
-    trials: &[Trial; N],
-    priors: impl Fn(usize) -> [f64; N],
-) -> Trial {
-    let inner = |origin: &Month, at: usize| -> Option<Array1<f64>> {
-        trials.iter().map(|trial| trial.inner.get(origin)?[at]).collect()
-    };
-    let origins = || trials[0].inner.keys();
-    let evidence: Vec<Evidence> = (0..LEADS)
-        .map(|at| {
-            Evidence::new(
-                fold,
-                at,
-                trials.len(),
-                origins().filter_map(|o| Some((*o, inner(o, at)?))),
-            )
-        })
-        .collect();
+    families: &[FamilyForecasts; N],
+    priors: impl Fn(Lead) -> [f64; N],
+) -> FamilyForecasts {
+    let inner = ByLead::from_fn(|lead| {
+        let row = |init: &Month| {
+            let forecasts = families.iter().map(|family| family.inner.get(init)?[lead]);
+            Some((*init, forecasts.collect::<Option<Array1<f64>>>()?))
+        };
+        families[0].inner.keys().filter_map(row).collect::<Vec<_>>()
+    });
+    let equations = ByLead::from_fn(|lead| NormalEquations::new(fold, lead, N, &inner[lead]));
+    let weights = ByLead::from_fn(|lead| weights(&equations, lead, priors(lead).to_vec().into()));
 
-    let mut sum = Trial::default();
-    for at in 0..LEADS {
-        let weights = weights(&evidence, at, &Array1::from_iter(priors(at)));
-        for origin in origins() {
-            sum.inner.entry(*origin).or_default()[at] =
-                inner(origin, at).map(|all| all.dot(&weights));
-        }
-        sum.outer[at] =
-            trials.iter().zip(&weights).map(|(trial, w)| Some(w * trial.outer[at]?)).sum();
-        for (trial, weight) in trials.iter().zip(&weights) {
-            let driver = |own: &Driver| Driver { push: weight * own.push, ..own.clone() };
-            let share = |own: &Share| Share { weight: weight * own.weight, ..own.clone() };
-            sum.drivers[at].extend(trial.drivers[at].iter().map(driver));
-            sum.shares[at].extend(trial.shares[at].iter().map(share));
-            sum.networks[at] += trial.networks[at];
-        }
+    let mut sum = FamilyForecasts::default();
+    for lead in Lead::all() {
+        sum.outer[lead] = families.iter().all(|family| family.outer[lead].is_some()).then_some(0.0);
+        inner[lead].iter().for_each(|row| sum.inner.entry(row.0).or_default()[lead] = Some(0.0));
     }
+    families.iter().enumerate().for_each(|(k, family)| sum.add(family, |lead| weights[lead][k]));
     sum
 }
 
-/// One lead's normal equations, in units of the index's spread at that lead.
-struct Evidence {
-    products: Array2<f64>,
-    with_observed: Array1<f64>,
+/// `gram · w = right`
+struct NormalEquations {
+    gram: Array2<f64>,
+    right: Array1<f64>,
 }
 
-impl Evidence {
-    fn new(
-        fold: &Fold,
-        at: usize,
-        size: usize,
-        rows: impl Iterator<Item = (Month, Array1<f64>)>,
-    ) -> Self {
-        let mut evidence =
-            Self { products: Array2::zeros((size, size)), with_observed: Array1::zeros(size) };
-        let Some(spread) = magnitude(fold.outer().rows(at + 1).iter().map(|row| row.1)) else {
-            return evidence;
-        };
-        for (origin, forecasts) in rows {
-            let Some(observed) = fold.target.get(origin + at as i32 + 1) else { continue };
-            let forecasts = forecasts / spread;
-            evidence.products += &(&forecasts.view().insert_axis(Axis(1)) * &forecasts);
-            evidence.with_observed.scaled_add(observed / spread, &forecasts);
+impl NormalEquations {
+    /// Those of one lead, in units of the index's spread there.
+    fn new(fold: &Fold, lead: Lead, size: usize, rows: &[(Month, Array1<f64>)]) -> Self {
+        let mut sums = Self { gram: Array2::zeros((size, size)), right: Array1::zeros(size) };
+        let spread = rms(fold.outer().training.rows(lead).iter().map(|row| row.1));
+        for (init, forecasts) in rows {
+            if let Some((observed, spread)) = fold.target.get(*init + lead).zip(spread) {
+                let forecasts = forecasts / spread;
+                sums.gram += &(&forecasts.view().insert_axis(Axis(1)) * &forecasts);
+                sums.right.scaled_add(observed / spread, &forecasts);
+            }
         }
-        evidence
+        sums
+    }
+
+    /// Non-negative least squares, by coordinate descent from `start` (Franc et al. 2005).
+    fn solve_non_negative(&self, start: Array1<f64>) -> Array1<f64> {
+        let (mut weights, mut largest_step) = (start, f64::INFINITY);
+        while largest_step > 1e-13 {
+            largest_step = 0.0;
+            for k in 0..weights.len() {
+                let residual = self.right[k] - self.gram.row(k).dot(&weights);
+                let step = (residual / self.gram[(k, k)]).max(-weights[k]);
+                weights[k] += step;
+                largest_step = step.abs().max(largest_step);
+            }
+        }
+        weights
     }
 }
 
-/// Non-negative least squares with a ridge towards the priors, by coordinate descent.
-fn weights(evidence: &[Evidence], at: usize, priors: &Array1<f64>) -> Array1<f64> {
-    let mut system = Array2::eye(priors.len()) * PRIOR_STRENGTH;
-    let mut right = priors * PRIOR_STRENGTH;
-    for (other, evidence) in evidence.iter().enumerate() {
-        system.scaled_add(nearness(at, other, POOLED_MONTHS), &evidence.products);
-        right.scaled_add(nearness(at, other, POOLED_MONTHS), &evidence.with_observed);
+fn weights(equations: &ByLead<NormalEquations>, lead: Lead, priors: Array1<f64>) -> Array1<f64> {
+    let (gram, right) = (Array2::eye(priors.len()) * PRIOR_STRENGTH, &priors * PRIOR_STRENGTH);
+    let mut pooled = NormalEquations { gram, right };
+    for other in Lead::all() {
+        let weight = gaussian_weight(lead, other, POOLED_MONTHS);
+        pooled.gram.scaled_add(weight, &equations[other].gram);
+        pooled.right.scaled_add(weight, &equations[other].right);
     }
-    let mut weights = priors.clone();
-    for k in (0..DESCENT_SWEEPS).flat_map(|_| 0..priors.len()) {
-        weights[k] =
-            (weights[k] + (right[k] - system.row(k).dot(&weights)) / system[(k, k)]).max(0.0);
-    }
-    weights
+    pooled.solve_non_negative(priors)
 }
 
-/// The size of one trial's inner errors as a share of another's, on the years that they share.
-fn error_ratio(fold: &Fold, trial: &Trial, baseline: &Trial, at: usize) -> f64 {
-    let (mut own, mut other, mut years) = (0.0, 0.0, 0.0);
-    for near in 0..LEADS {
-        let error = |trial: &Trial, origin: Month| {
-            Some(trial.inner.get(&origin)?[near]? - fold.target.get(origin + near as i32 + 1)?)
-        };
-        let Some(usual) = magnitude(baseline.inner.keys().filter_map(|o| error(baseline, *o)))
+/// The RMS inner error of `forecasts` over that of `baseline`, on the years that they share. It is
+/// pooled with the neighbouring leads and shrunk towards 1.
+fn error_ratio(
+    fold: &Fold,
+    forecasts: &FamilyForecasts,
+    baseline: &FamilyForecasts,
+    lead: Lead,
+) -> f64 {
+    let (mut squares, mut baseline_squares, mut years) = (0.0, 0.0, 0.0);
+    for other in Lead::all() {
+        let error = |of: &FamilyForecasts, init: &Month| of.inner_error(fold, *init, other);
+        let Some(usual) = rms(baseline.inner.keys().filter_map(|init| error(baseline, init)))
         else {
             continue;
         };
-        let weight = nearness(at, near, 1.0) / (usual * usual);
-        for (a, b) in trial.inner.keys().filter_map(|o| error(trial, *o).zip(error(baseline, *o))) {
-            own += weight * a * a;
-            other += weight * b * b;
-            years += f64::from(near == at);
+        let weight = gaussian_weight(lead, other, 1.0) / (usual * usual);
+        for (a, b) in
+            baseline.inner.keys().filter_map(|i| error(forecasts, i).zip(error(baseline, i)))
+        {
+            squares += weight * a * a;
+            baseline_squares += weight * b * b;
+            years += f64::from(other == lead);
         }
     }
-    if years == 0.0 {
-        1.0
-    } else {
-        ((years * own / other + YEARS_WITHOUT_GAIN) / (years + YEARS_WITHOUT_GAIN)).sqrt()
-    }
+    let ratio = if years > 0.0 { squares / baseline_squares } else { 1.0 };
+    ((years * ratio + YEARS_WITHOUT_GAIN) / (years + YEARS_WITHOUT_GAIN)).sqrt()
 }

@@ -1,46 +1,54 @@
-//! From the SST's own DMI to a published one.
+//! From a forecast of the SST's own index x to one of a published index y.
 //!
-//! The families that model the SST forecast its own index, which agrees with their inputs. A
-//! published index is a multiple of that, plus a gap that fades.
+//! Models of the SST forecast x, which agrees with their inputs. Then
+//!
+//! ```text
+//! ŷ(t + τ) = β x̂(t + τ) + ρ(τ) g(t)        g = y − β x
+//! ```
+//!
+//! where β is the least-squares slope of y on x, and ρ the autocorrelation of the gap g.
 
-use climate::{LEADS, Month};
+use climate::{ByLead, Lead, Month};
 
-use crate::Driver;
-use crate::algebra::slope;
-use crate::fold::Training;
+use crate::math::slope;
+use crate::model::{Contribution, InitialState, Model, TrainingData};
 
-pub(super) struct Bridge<'a> {
-    training: Training<'a>,
+pub(super) struct Bridged<M> {
+    model: M,
     scale: f64,
-    /// The gap's autocorrelation at each lead.
-    memory: [f64; LEADS],
+    /// `None` where the SST's own index is the target.
+    autocorrelation: Option<ByLead<f64>>,
 }
 
-impl<'a> Bridge<'a> {
-    pub fn fit(training: Training<'a>) -> Self {
-        let fold = training.fold;
-        if fold.inputs.observed.is_none() {
-            return Self { training, scale: 1.0, memory: [0.0; LEADS] };
+impl<M> Bridged<M> {
+    pub fn fit(data: &TrainingData, model: M) -> Self {
+        if !data.target_is_published {
+            return Self { model, scale: 1.0, autocorrelation: None };
         }
-        let both = |month| Some((training.seen(&fold.own_dmi, month)?, fold.target.get(month)?));
-        let months = fold.target.iter().map(|(month, _)| month);
-        let scale = slope(months.clone().filter_map(both).map(|(own, target)| (own, target, 1.0)));
-        let gap = |month| both(month).map(|(own, target)| target - scale * own);
-        let memory = std::array::from_fn(|at| {
-            let later = |month: Month| gap(month + at as i32 + 1).unwrap_or(0.0);
-            slope(months.clone().filter_map(|month| Some((gap(month)?, later(month), 1.0))))
+        let pair = |month| data.sst_index.get(month).zip(data.target.get(month));
+        let months = data.target.iter().map(|(month, _)| month);
+        let scale = slope(months.clone().filter_map(pair).map(|(x, y)| (x, y, 1.0)));
+        let gap = |month: Month| pair(month).map(|(x, y)| y - scale * x);
+        let autocorrelation = ByLead::from_fn(|lead| {
+            let point = |month| Some((gap(month)?, gap(month + lead).unwrap_or(0.0), 1.0));
+            slope(months.clone().filter_map(point))
         });
-        Self { training, scale, memory }
+        Self { model, scale, autocorrelation: Some(autocorrelation) }
     }
 
-    /// Turns the parts of a forecast of the SST's own DMI into those of the target's.
-    pub fn cross(&self, origin: Month, lead: usize, mut parts: Vec<Driver>) -> Option<Vec<Driver>> {
-        let fold = self.training.fold;
-        if fold.inputs.observed.is_some() {
-            parts.iter_mut().for_each(|part| part.push *= self.scale);
-            let gap = fold.target.get(origin)? - self.scale * fold.own_dmi.get(origin)?;
-            parts.push(Driver::own_index(gap * self.memory[lead - 1]));
-        }
-        Some(parts)
+    fn remaining_gap<X>(&self, state: &InitialState<X>, lead: Lead) -> Option<f64> {
+        Some(self.autocorrelation?[lead] * (state.target - self.scale * state.sst_index))
+    }
+}
+
+impl<X, M: Model<X>> Model<X> for Bridged<M> {
+    fn predict(&self, state: &InitialState<X>, lead: Lead) -> Option<f64> {
+        let gap = self.remaining_gap(state, lead).unwrap_or(0.0);
+        Some(self.scale * self.model.predict(state, lead)? + gap)
+    }
+
+    fn explain(&self, state: &InitialState<X>, lead: Lead) -> Vec<Contribution> {
+        let scaled = self.model.explain(state, lead).into_iter().map(|c| c.times(self.scale));
+        scaled.chain(self.remaining_gap(state, lead).map(Contribution::of_initial_index)).collect()
     }
 }

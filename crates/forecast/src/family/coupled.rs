@@ -1,137 +1,171 @@
-//! Other systems' forecasts, freed of drift, averaged and calibrated.
+//! Other systems' forecasts, freed of drift, averaged and calibrated. For each lead, with fₛ the
+//! ensemble mean of system s:
 //!
-//! Each system's ensemble mean is standardised per start and lead, so its units do not matter. The
-//! mean of those is scaled by its correlation with the index. No intercept is fitted: on some
-//! twenty years it would add more noise than it removes.
+//! ```text
+//! zₛ = (fₛ − drift) / rms(fₛ − drift)        drift = the mean of fₛ, plus half its trend
+//! ŷ = r z̄ rms(y) / rms(z̄)                    z̄ = the mean of the zₛ that are present
+//! ```
+//!
+//! This is the least-squares calibration of a multi-model mean (Doblas-Reyes et al. 2005), with r the
+//! correlation of z̄ and the index y. Standardising makes the systems' units irrelevant. No intercept
+//! is fitted: on some twenty years it would add more noise than it removes.
 
-use climate::{CoupledForecasts, LEADS, Line, Month};
+use std::collections::BTreeMap;
 
-use super::{Family, Job, Needs};
-use crate::algebra::{magnitude, mean, nearness};
-use crate::fold::Rows;
-use crate::trial::Trial;
-use crate::{Driver, Error, Method};
+use climate::{ByLead, Lead, Line, Month, Series};
 
-/// A correlation from so few years is pooled with those of the leads beside it,
+use super::definition::Family;
+use crate::Fold;
+use crate::cross_validation::cross_validate;
+use crate::math::{gaussian_weight, mean, rms};
+use crate::model::{Contribution, Features, InitialState, Model, Rows, TrainingData};
+
+pub(super) const FAMILY: Family = Family {
+    uses_coupled: true,
+    ..Family::new("coupled", |request| {
+        let starts = starts(request.fold, request.system);
+        Ok(cross_validate(request.fold, &starts, |data, starts| Some(Coupled::fit(data, starts))))
+    })
+};
+
+/// A correlation from so few years is pooled with those of the leads within this many months.
 const POOLED_MONTHS: f64 = 1.0;
-/// and shrunk towards [`typical_correlation`] as if that rested on this many years.
+/// It is then shrunk towards [`typical_correlation`], as if that rested on this many years.
 const PRIOR_YEARS: f64 = 10.0;
-
 /// A system may reach some leads in only a few of its years, too few to know its drift.
 const MIN_ROWS: usize = 8;
 /// A trend over a system's few years is about half chance, so half of it is removed.
 const TREND_REMOVED: f64 = 0.5;
 
-fn typical_correlation(lead: usize) -> f64 {
-    0.9 - 0.1 * lead as f64
+fn typical_correlation(lead: Lead) -> f64 {
+    0.9 - 0.1 * f64::from(lead.months())
 }
 
-pub(crate) struct Coupled;
+/// Each system's forecasts from one init, by the system's name.
+type Start<'a> = BTreeMap<&'a str, &'a Series>;
 
-impl Family for Coupled {
-    fn method(&self) -> Method {
-        Method::COUPLED
+fn starts<'a>(fold: &'a Fold, only: Option<&str>) -> BTreeMap<Month, Start<'a>> {
+    let mut starts: BTreeMap<Month, Start> = BTreeMap::new();
+    for (name, system) in fold.inputs.coupled.iter().filter(|s| only.is_none_or(|o| o == s.0)) {
+        for (init, forecasts) in system {
+            starts.entry(*init).or_default().insert(name, forecasts);
+        }
+    }
+    starts
+}
+
+/// How many systems take part in the fold's own forecast.
+pub(super) fn systems_used(fold: &Fold) -> ByLead<usize> {
+    let starts = starts(fold, None);
+    let model = Coupled::fit(&fold.outer().training, &fold.outer().visible(&starts));
+    ByLead::from_fn(|lead| {
+        let present = model.0[lead].as_ref().zip(starts.get(&fold.init));
+        present.map_or(0, |(mean, start)| mean.terms(fold.init, start).len())
+    })
+}
+
+struct Coupled<'a>(ByLead<Option<MultiModelMean<'a>>>);
+
+impl<'a> Coupled<'a> {
+    fn fit(data: &TrainingData, starts: &Features<Start<'a>>) -> Self {
+        Self(ByLead::from_fn(|lead| MultiModelMean::fit(&data.rows(lead), starts, lead)))
     }
 
-    fn needs(&self) -> Needs {
-        Needs { coupled: true, ..Needs::default() }
-    }
-
-    fn forecast(&self, job: &Job) -> Result<Trial, Error> {
-        let chosen = |name: &str| job.system.is_none_or(|system| system == name);
-        let systems = job.fold.inputs.coupled.iter().filter(|(name, _)| chosen(name));
-        Ok(Trial::by_training(job.fold, |training| {
-            let means: [_; LEADS] = std::array::from_fn(|at| {
-                MultiModel::fit(systems.clone(), &training.rows(at + 1), at + 1)
-            });
-            move |origin, lead| {
-                let own = means[lead - 1].as_ref()?;
-                let near =
-                    means.iter().flatten().map(|m| (nearness(lead, m.lead, POOLED_MONTHS), m));
-                let pooled = near.clone().map(|(weight, m)| weight * m.correlation).sum::<f64>()
-                    / near.map(|(weight, _)| weight).sum::<f64>();
-                let shrunk = (own.years * pooled + PRIOR_YEARS * typical_correlation(lead))
-                    / (own.years + PRIOR_YEARS);
-                let mut parts = parts(&own.systems, origin)?;
-                parts.iter_mut().for_each(|part| part.push *= own.scale * shrunk.clamp(0.0, 1.0));
-                Some(parts)
-            }
-        }))
+    /// Each system's name and its part in the forecast.
+    fn terms(&self, state: &InitialState<Start>, lead: Lead) -> Option<Vec<(&'a str, f64)>> {
+        let own = self.0[lead].as_ref()?;
+        let fitted = Lead::all().filter_map(|other| self.0[other].as_ref());
+        let near = fitted.map(|mean| (gaussian_weight(lead, mean.lead, POOLED_MONTHS), mean));
+        let pooled = near.clone().map(|(weight, mean)| weight * mean.correlation).sum::<f64>()
+            / near.map(|(weight, _)| weight).sum::<f64>();
+        let shrunk = (own.years * pooled + PRIOR_YEARS * typical_correlation(lead))
+            / (own.years + PRIOR_YEARS);
+        let mut terms = own.terms(state.init, state.features?);
+        terms.iter_mut().for_each(|(_, term)| *term *= own.scale * shrunk.clamp(0.0, 1.0));
+        (!terms.is_empty()).then_some(terms)
     }
 }
 
-/// The mean of the standardised systems at one lead.
-struct MultiModel<'a> {
-    systems: Vec<Standardised<'a>>,
-    lead: usize,
-    /// Gives the mean the index's standard deviation.
+impl<'a> Model<Start<'a>> for Coupled<'a> {
+    fn predict(&self, state: &InitialState<Start>, lead: Lead) -> Option<f64> {
+        Some(self.terms(state, lead)?.iter().map(|(_, term)| term).sum())
+    }
+
+    fn explain(&self, state: &InitialState<Start>, lead: Lead) -> Vec<Contribution> {
+        let contribution = |(name, value)| Contribution { name: format!("{name} forecast"), value };
+        self.terms(state, lead).into_iter().flatten().map(contribution).collect()
+    }
+}
+
+/// z̄ at one lead.
+struct MultiModelMean<'a> {
+    lead: Lead,
+    systems: BTreeMap<&'a str, Standardisation>,
+    /// rms(y) / rms(z̄)
     scale: f64,
     correlation: f64,
     years: f64,
 }
 
-impl<'a> MultiModel<'a> {
-    fn fit(
-        systems: impl Iterator<Item = (&'a String, &'a CoupledForecasts)>,
-        rows: &Rows,
-        lead: usize,
-    ) -> Option<Self> {
-        let systems: Vec<_> = systems
-            .filter_map(|(name, system)| Standardised::fit(name, system, rows, lead))
-            .collect();
-        let forecast =
-            |init| Some(parts(&systems, init)?.iter().map(|part| part.push).sum::<f64>());
-        let (forecasts, observed): (Vec<f64>, Vec<f64>) =
-            rows.iter().filter_map(|(init, observed)| Some((forecast(*init)?, *observed))).unzip();
-        let middle = mean(observed.iter().copied())?;
-        let observed = observed.iter().map(|value| value - middle);
-        let size = magnitude(forecasts.iter().copied())?;
-        let covariance = mean(forecasts.iter().zip(observed.clone()).map(|(x, y)| x * y))?;
+impl<'a> MultiModelMean<'a> {
+    fn fit(rows: &Rows, starts: &Features<Start<'a>>, lead: Lead) -> Option<Self> {
+        let mut values: BTreeMap<&str, Rows> = BTreeMap::new();
+        for (init, start) in rows.iter().filter_map(|(init, _)| Some((*init, starts.get(init)?))) {
+            for (name, forecasts) in start.iter() {
+                values
+                    .entry(name)
+                    .or_default()
+                    .extend(forecasts.get(init + lead).map(|f| (init, f)));
+            }
+        }
+        let standardise = |(name, values)| Some((name, Standardisation::fit(&values)?));
+        let systems = values.into_iter().filter_map(standardise).collect();
+        let unscaled = Self { lead, systems, scale: 1.0, correlation: 0.0, years: 0.0 };
+
+        let pair = |(init, observed): &(Month, f64)| {
+            let terms = unscaled.terms(*init, starts.get(init)?);
+            (!terms.is_empty()).then(|| (terms.iter().map(|(_, z)| z).sum::<f64>(), *observed))
+        };
+        let (forecasts, observed): (Vec<f64>, Vec<f64>) = rows.iter().filter_map(pair).unzip();
+        let observed_mean = mean(observed.iter().copied())?;
+        let centred = observed.iter().map(|value| value - observed_mean);
+        let size = rms(forecasts.iter().copied())?;
+        let covariance = mean(forecasts.iter().zip(centred.clone()).map(|(x, y)| x * y))?;
         Some(Self {
-            scale: magnitude(rows.iter().map(|(_, observed)| *observed))? / size,
-            correlation: covariance / (size * magnitude(observed)?),
+            scale: rms(rows.iter().map(|(_, observed)| *observed))? / size,
+            correlation: covariance / (size * rms(centred)?),
             years: forecasts.len() as f64,
-            systems,
-            lead,
+            ..unscaled
         })
+    }
+
+    /// Each system's part in z̄.
+    fn terms(&self, init: Month, start: &Start) -> Vec<(&'a str, f64)> {
+        let z = |(name, system): (&&'a str, &Standardisation)| {
+            Some((*name, system.apply(init, start.get(name)?.get(init + self.lead)?)))
+        };
+        let present: Vec<_> = self.systems.iter().filter_map(z).collect();
+        present.iter().map(|(name, z)| (*name, z / present.len() as f64)).collect()
     }
 }
 
-struct Standardised<'a> {
-    name: &'a str,
-    system: &'a CoupledForecasts,
-    lead: usize,
+/// From fₛ to zₛ.
+struct Standardisation {
     mean: f64,
     trend: Line,
     spread: f64,
 }
 
-impl<'a> Standardised<'a> {
-    fn fit(name: &'a str, system: &'a CoupledForecasts, rows: &Rows, lead: usize) -> Option<Self> {
-        let values = rows.iter().filter_map(|(init, _)| Some((*init, raw(system, *init, lead)?)));
-        let trend = Line::fit(values.clone()).filter(|line| line.years() >= MIN_ROWS)?;
-        let mean = mean(values.map(|(_, value)| value))?;
-        let unscaled = Self { name, system, lead, mean, trend, spread: 1.0 };
-        let spread = magnitude(rows.iter().filter_map(|(init, _)| unscaled.at(*init)))?;
+impl Standardisation {
+    fn fit(values: &Rows) -> Option<Self> {
+        let trend = Line::fit(values.iter().copied()).filter(|line| line.years() >= MIN_ROWS)?;
+        let unscaled = Self { mean: mean(values.iter().map(|row| row.1))?, trend, spread: 1.0 };
+        let spread = rms(values.iter().map(|(init, value)| unscaled.apply(*init, *value)))?;
         Some(Self { spread, ..unscaled })
     }
 
-    fn at(&self, init: Month) -> Option<f64> {
+    fn apply(&self, init: Month, value: f64) -> f64 {
         let drift = self.mean + TREND_REMOVED * (self.trend.at(init) - self.mean);
-        Some((raw(self.system, init, self.lead)? - drift) / self.spread)
+        (value - drift) / self.spread
     }
-}
-
-fn raw(system: &CoupledForecasts, init: Month, lead: usize) -> Option<f64> {
-    system.get(&init)?.get(init + lead as i32)
-}
-
-/// Each system's part in the mean of those that have a forecast.
-fn parts(systems: &[Standardised], init: Month) -> Option<Vec<Driver>> {
-    let present: Vec<_> = systems.iter().filter_map(|s| Some((s.name, s.at(init)?))).collect();
-    let part = |(name, value): &(&str, f64)| Driver {
-        name: format!("{name} forecast"),
-        push: value / present.len() as f64,
-    };
-    (!present.is_empty()).then(|| present.iter().map(part).collect())
 }

@@ -1,77 +1,65 @@
-//! The paper's networks, restrained so that they help.
+//! The networks of Ratnam, Dijkstra and Behera (2020), regularised:
 //!
-//! Screening finds many regions by chance. So these networks learn only what damped persistence
-//! leaves, their weights decay, and only part of what they forecast is kept. The members are divided
-//! among the fields, and each field's train on all the years that it has.
+//! ```text
+//! ŷ = damped persistence + Σ over the fields of κ N(the field's screened regions)
+//! ```
+//!
+//! Each N is a bootstrap ensemble with weight decay, trained on what damped persistence leaves, in
+//! all the years that its field has. Screening finds many regions by chance, so κ is well under 1.
 
 use ann::Layers;
-use climate::{Month, SST};
+use climate::{FieldKind, Lead, Month};
 
-use super::damped::Damping;
-use super::ensembles::Design;
-use super::{Family, Job, Needs};
-use crate::algebra::mean;
-use crate::fold::{Rows, Training};
-use crate::trial::Trial;
-use crate::{Error, Method};
+use super::baselines;
+use super::definition::{Family, FitRequest};
+use super::ensembles::NetworkDesign;
+use crate::Error;
+use crate::cross_validation::FamilyForecasts;
+use crate::math::mean;
+use crate::model::{Rows, TrainingData};
+
+pub(super) const FAMILY: Family =
+    Family { uses_regions: true, ..Family::new("networks", forecast) };
 
 const LAYERS: Layers = Layers::one(2);
 const WEIGHT_DECAY: f32 = 0.25;
-/// How much is kept of the forecast from the SST's regions, and from each other field's.
-const SST_KEPT: f64 = 0.4;
-const OTHER_KEPT: f64 = 0.05;
+/// κ for the SST, and for each other field.
+const SST_WEIGHT: f64 = 0.4;
+const OTHER_WEIGHT: f64 = 0.05;
 
-pub(crate) struct Networks;
-
-impl Family for Networks {
-    fn method(&self) -> Method {
-        Method::NETWORKS
+fn forecast(request: &FitRequest) -> Result<FamilyForecasts, Error> {
+    let mut forecasts = baselines::forecast(request.fold, baselines::damping);
+    for lead in Lead::all().filter(|lead| !request.leads.contains(lead)) {
+        forecasts.outer[lead] = None;
     }
-
-    fn needs(&self) -> Needs {
-        Needs { regions: true, ..Needs::default() }
+    let mut fields: Vec<_> = request.fold.inputs.predictor_fields().collect();
+    fields.retain(|(_, field)| field.get(request.fold.init).is_some());
+    for &(name, field) in &fields {
+        let has_inputs = &|init| field.get(init).is_some();
+        let design = NetworkDesign {
+            predictors: &|split, lead| {
+                request.predictors.series(split, lead).iter().filter(|p| p.field == name).collect()
+            },
+            layers: &|_| vec![LAYERS],
+            has_inputs,
+            rows: &|data, lead| residuals(data, lead, has_inputs),
+            members: request.settings.members.div_ceil(fields.len()),
+            weight_decay: WEIGHT_DECAY,
+        };
+        let weight =
+            if FieldKind::of(name) == Some(FieldKind::Sst) { SST_WEIGHT } else { OTHER_WEIGHT };
+        forecasts.add(&design.forecast(request)?, |_| weight);
     }
-
-    fn forecast(&self, job: &Job) -> Result<Trial, Error> {
-        let dampings: Vec<Damping> = job.fold.trainings().map(Damping::fit).collect();
-        let damped =
-            |training: Training, init: Month, lead| dampings[training.number].driver(init, lead);
-        let mut trial = Trial::by_training(job.fold, |training| {
-            move |origin, lead| {
-                Some(vec![damped(training, origin, lead).filter(|_| job.leads.contains(&lead))?])
-            }
-        });
-        let mut fields: Vec<_> = job.fold.inputs.predictor_fields().collect();
-        fields.retain(|(_, field)| field.get(job.fold.init).is_some());
-        for &(name, field) in &fields {
-            let residual = Design {
-                predictors: &|training, lead| {
-                    job.predictors
-                        .series(training, lead)
-                        .iter()
-                        .filter(|p| p.field == name)
-                        .collect()
-                },
-                layers: &|_| vec![LAYERS],
-                includes: &|init| field.get(init).is_some(),
-                rows: &|training, lead| {
-                    let residual = |(init, target): (Month, f64)| {
-                        field.get(init)?;
-                        Some((init, target - damped(training, init, lead)?.push))
-                    };
-                    centred(training.rows(lead).into_iter().filter_map(residual).collect())
-                },
-                members: job.settings.members.div_ceil(fields.len()),
-                weight_decay: WEIGHT_DECAY,
-            };
-            trial.add(&residual.forecast(job)?, if name == SST { SST_KEPT } else { OTHER_KEPT });
-        }
-        Ok(trial)
-    }
+    Ok(forecasts)
 }
 
-/// The training rows' mean is the opposite of what was left out, so it must not be learnt.
-fn centred(rows: Rows) -> Rows {
-    let middle = mean(rows.iter().map(|(_, value)| *value)).unwrap_or(0.0);
-    rows.into_iter().map(|(init, value)| (init, value - middle)).collect()
+/// What damped persistence leaves. Its mean is removed to prevent leave-out bias: departures sum to
+/// zero over the fold, so the training rows' mean has the opposite sign of the hidden rows'.
+fn residuals(data: &TrainingData, lead: Lead, has_inputs: impl Fn(Month) -> bool) -> Rows {
+    let damping = baselines::damping(data, lead);
+    let residual = |(init, outcome)| Some((init, outcome - damping * data.target.get(init)?));
+    let rows: Rows =
+        data.rows(lead).into_iter().filter(|row| has_inputs(row.0)).filter_map(residual).collect();
+    let mean = mean(rows.iter().map(|(_, value)| *value)).unwrap_or(0.0);
+    rows.into_iter().map(|(init, value)| (init, value - mean)).collect()
 }

@@ -1,30 +1,47 @@
-//! A seasonal linear inverse model of the two poles, ENSO and the other basin modes.
+//! A seasonal linear inverse model: the linear part of the extended recharge oscillator of Zhao et
+//! al. (2024, Nature 630, 891–898), fitted in monthly steps.
 //!
-//! One month's state gives the next through a matrix that follows the annual cycle, as in the
-//! extended recharge oscillator of Zhao et al. (2024). All months are fitted together. An index
-//! such as warm water volume joins the state and counts as normal where it is absent, so a short
-//! one does not shorten the record.
+//! ```text
+//! x(t + 1) = M(t) x(t)        M(t) = 0.7 I + A₀ + A₁ cos ωt + A₂ sin ωt        ω = 2π / 12 months
+//! ŷ(t + τ) = c · M(t + τ − 1) ⋯ M(t) x(t)
+//! ```
+//!
+//! The state x holds standardised indices of SST and heat content, and the read-out c picks the
+//! predictand's boxes from it. Each row of the matrices A is a ridge regression on all months, with a
+//! light penalty on the couplings that theory expects and a heavy one on the rest. A variable counts
+//! as normal where it is absent, so a short one does not shorten the record.
 
+use std::collections::BTreeMap;
 use std::f64::consts::TAU;
 
-use climate::{CalendarMonth, Departures, LEADS, LatLonBox, Month, NINO_34, Series};
+use climate::{
+    ByLead, CalendarMonth, Departures, FieldKind, Inputs, LatLonBox, Lead, Month, NINO_34,
+    Predictand, Series,
+};
 use ndarray::{Array1, Array2, Axis, s};
 
-use super::bridge::Bridge;
-use super::{Family, Job, Needs, SEA_LEVEL};
-use crate::algebra::{magnitude, solve};
-use crate::fold::{Fold, Training};
-use crate::trial::Trial;
-use crate::{Driver, Error, Method};
+use super::bridge::Bridged;
+use super::definition::{Family, FitRequest};
+use crate::Error;
+use crate::cross_validation::{FamilyForecasts, cross_validate};
+use crate::math::{rms, solve};
+use crate::model::{Contribution, Features, InitialState, Model, TrainingData};
+
+pub(super) const FAMILY: Family = Family {
+    uses_series: true,
+    uses_fields: &[FieldKind::SeaLevel],
+    ..Family::new("oscillator", forecast)
+};
 
 /// The fit is shrunk towards every variable keeping this much of itself from month to month.
 const PRIOR_MEMORY: f64 = 0.7;
-/// Ridge penalties, in months of data, on couplings that theory expects and on all the others.
-const EXPECTED: f64 = 30.0;
-const REMOTE: f64 = 500.0;
-/// A mean, and the annual cycle's cosine and sine.
+/// Ridge penalties, in months of data.
+const EXPECTED_PENALTY: f64 = 30.0;
+const REMOTE_PENALTY: f64 = 500.0;
+/// A constant, and the annual cycle's cosine and sine.
 const HARMONICS: usize = 3;
 
+/// Which couplings theory expects of a variable.
 #[derive(Clone, Copy, PartialEq)]
 enum Role {
     /// Acts on every other variable.
@@ -36,7 +53,7 @@ enum Role {
 }
 
 /// Standard indices: each is its first box, minus its second if it has one.
-const MODES: [(&str, Role, &[LatLonBox]); 8] = [
+const SST_MODES: [(&str, Role, &[LatLonBox]); 8] = [
     ("Niño 3.4", Role::Enso, &[NINO_34]),
     ("SST north of Australia", Role::Core, &[LatLonBox::new(-15.0, 0.0, 110.0, 150.0)]),
     ("North Pacific meridional mode", Role::Remote, &[LatLonBox::new(10.0, 25.0, 200.0, 240.0)]),
@@ -51,74 +68,61 @@ const MODES: [(&str, Role, &[LatLonBox]); 8] = [
     ("Atlantic Niño", Role::Remote, &[LatLonBox::new(-3.0, 3.0, 340.0, 360.0)]),
 ];
 
-/// The box of warm water volume (Meinen and McPhaden 2000), and the dipole's eastern pole.
+/// The first is the box of warm water volume (Meinen and McPhaden 2000).
 const SEA_LEVELS: [(&str, Role, LatLonBox); 2] = [
     ("equatorial Pacific sea level", Role::HeatContent, LatLonBox::new(-5.0, 5.0, 120.0, 280.0)),
-    ("sea level off Sumatra", Role::Core, climate::EAST_BOX),
+    ("sea level off Sumatra", Role::Core, LatLonBox::new(-10.0, 0.0, 90.0, 110.0)),
 ];
 
-pub(crate) struct Oscillator;
-
-impl Family for Oscillator {
-    fn method(&self) -> Method {
-        Method::OSCILLATOR
-    }
-
-    fn needs(&self) -> Needs {
-        Needs { series: true, fields: &[SEA_LEVEL], ..Needs::default() }
-    }
-
-    fn forecast(&self, job: &Job) -> Result<Trial, Error> {
-        let variables = variables(job.fold);
-        Ok(Trial::by_training(job.fold, |training| {
-            let (model, bridge) = (Model::fit(&variables, training), Bridge::fit(training));
-            move |origin, lead| bridge.cross(origin, lead, model.as_ref()?.parts(origin, lead))
-        }))
-    }
-}
-
+/// One variable of the state.
 struct Variable {
     name: String,
     role: Role,
-    /// Its part in the DMI.
-    sign: f64,
-    values: Departures,
+    /// Its weight in the predictand.
+    read_out: f64,
 }
 
-/// The poles, and whichever other variables the inputs cover.
-fn variables(fold: &Fold) -> Vec<Variable> {
-    let variable = |name: &str, role, sign, raw: &Series| Variable {
-        name: name.to_owned(),
-        role,
-        sign,
-        values: Departures::fit(raw),
+/// Each variable's departure in one month.
+type State = Vec<Option<f64>>;
+
+fn forecast(request: &FitRequest) -> Result<FamilyForecasts, Error> {
+    let fold = request.fold;
+    let (variables, series): (Vec<Variable>, Vec<Departures>) =
+        variables(&fold.inputs).into_iter().unzip();
+    let months = fold.sst_index.iter().flat_map(|(month, _)| [month, month + 1]);
+    let mut states: BTreeMap<Month, State> = months.map(|month| (month, Vec::new())).collect();
+    states.iter_mut().for_each(|(month, state)| state.extend(series.iter().map(|s| s.get(*month))));
+    Ok(cross_validate(fold, &states, |data, states| {
+        Some(Bridged::fit(data, Oscillator::fit(&variables, data, states)?))
+    }))
+}
+
+/// The Indian Ocean's dipole, the predictand's boxes, and whichever other variables the inputs cover.
+fn variables(inputs: &Inputs) -> Vec<(Variable, Departures)> {
+    let mut variables = Vec::new();
+    let mut add = |name: &str, role, sst_boxes: &[LatLonBox], raw: &Series| {
+        let in_index = inputs.predictand.boxes.iter().find(|own| sst_boxes == [own.area]);
+        let read_out = in_index.map_or(0.0, |own| own.weight);
+        variables.push((Variable { name: name.to_owned(), role, read_out }, Departures::fit(raw)));
     };
-    let (sst, inputs) = (&fold.inputs.sst, &fold.inputs);
-    let mode = |(name, role, boxes): &(&str, Role, &[LatLonBox])| {
-        let mut means = boxes.iter().map(|area| sst.field.box_means(area));
-        let minus = |a: Series, b: Option<Series>| {
-            let b = b?;
-            Some(
-                a.iter()
-                    .filter_map(|(month, value)| Some((month, value - b.get(month)?)))
-                    .collect(),
-            )
-        };
-        let first = means.next()??;
-        Some(variable(name, *role, 0.0, &means.try_fold(first, minus)?))
-    };
-    let sea_level = |(name, role, area): &(&str, Role, LatLonBox)| {
-        Some(variable(name, *role, 0.0, &inputs.fields.get(SEA_LEVEL)?.box_means(area)?))
-    };
-    [
-        variable("western pole", Role::Core, 1.0, &sst.box_means(&inputs.predictand.boxes[0])),
-        variable("eastern pole", Role::Core, -1.0, &sst.box_means(&inputs.predictand.boxes[1])),
-    ]
-    .into_iter()
-    .chain(MODES.iter().filter_map(mode))
-    .chain(SEA_LEVELS.iter().filter_map(sea_level))
-    .chain(inputs.series.iter().map(|(name, s)| variable(name, Role::HeatContent, 0.0, &s.values)))
-    .collect()
+    let mut known: Vec<&[LatLonBox]> = SST_MODES.iter().map(|(.., areas)| *areas).collect();
+    for index_box in Predictand::DMI.boxes.iter().chain(inputs.predictand.boxes) {
+        let area = std::slice::from_ref(&index_box.area);
+        if !known.contains(&area) {
+            add(index_box.label, Role::Core, area, &inputs.sst.box_means(index_box));
+            known.push(area);
+        }
+    }
+    for (name, role, areas) in SST_MODES {
+        let means = areas.iter().map(|area| inputs.sst.field.box_means(area).unwrap_or_default());
+        add(name, role, areas, &Series::weighted_sum([1.0, -1.0].into_iter().zip(means)));
+    }
+    for (name, role, area) in SEA_LEVELS {
+        let means = inputs.field(FieldKind::SeaLevel).and_then(|field| field.box_means(&area));
+        add(name, role, &[], &means.unwrap_or_default());
+    }
+    inputs.series.iter().for_each(|(name, s)| add(name, Role::HeatContent, &[], &s.values));
+    variables
 }
 
 fn harmonics(month: CalendarMonth) -> [f64; HARMONICS] {
@@ -126,87 +130,94 @@ fn harmonics(month: CalendarMonth) -> [f64; HARMONICS] {
     [1.0, angle.cos(), angle.sin()]
 }
 
-fn penalty(equation: &Variable, predictor: &Variable) -> f64 {
-    match (equation.role, predictor.role) {
-        _ if std::ptr::eq(equation, predictor) => EXPECTED,
-        (_, Role::Core | Role::Enso) | (Role::Enso, Role::HeatContent) => EXPECTED,
-        _ => REMOTE,
+/// The ridge penalty on the effect of `cause` on `effect`.
+fn penalty(effect: &Variable, cause: &Variable) -> f64 {
+    match (effect.role, cause.role) {
+        _ if std::ptr::eq(effect, cause) => EXPECTED_PENALTY,
+        (_, Role::Core | Role::Enso) | (Role::Enso, Role::HeatContent) => EXPECTED_PENALTY,
+        _ => REMOTE_PENALTY,
     }
 }
 
-struct Model<'a> {
-    /// Each variable that varies, with its standard deviation.
-    state: Vec<(&'a Variable, f64)>,
-    /// For each lead, the DMI's response to one standard deviation of each variable at the init.
-    responses: Vec<Array1<f64>>,
+struct Oscillator<'a> {
+    /// The variables that have data: each with its place in a [`State`] and its standard deviation.
+    active: Vec<(&'a Variable, usize, f64)>,
+    /// The index's response to one standard deviation of each of them at the init.
+    responses: ByLead<Array1<f64>>,
 }
 
-impl<'a> Model<'a> {
-    fn fit(variables: &'a [Variable], training: Training) -> Option<Self> {
-        let months: Vec<Month> = training.fold.own_dmi.iter().map(|(month, _)| month).collect();
-        let scaled = |variable: &'a Variable| {
-            Some((
-                variable,
-                magnitude(months.iter().filter_map(|m| training.seen(&variable.values, *m)))?,
-            ))
+impl<'a> Oscillator<'a> {
+    fn fit(all: &'a [Variable], data: &TrainingData, states: &Features<State>) -> Option<Self> {
+        let steps: Vec<(Month, &State, Option<&State>)> = (data.sst_index.iter())
+            .map(|(month, _)| (month, states[&month], states.get(&(month + 1)).copied()))
+            .collect();
+        let with_spread = |(place, variable)| {
+            Some((variable, place, rms(steps.iter().filter_map(|(_, now, _)| now[place]))?))
         };
-        let state: Vec<_> = variables.iter().filter_map(scaled).collect();
-        let value =
-            |at: usize, month| Some(training.seen(&state[at].0.values, month)? / state[at].1);
+        let active: Vec<(&Variable, usize, f64)> =
+            all.iter().enumerate().filter_map(with_spread).collect();
+        let size = active.len();
 
-        let mut inputs = Array2::zeros((months.len(), state.len() * HARMONICS));
-        for (month, mut row) in months.iter().zip(inputs.rows_mut()) {
+        // A row per month, and a column per variable and harmonic.
+        let mut design = Array2::zeros((steps.len(), size * HARMONICS));
+        for ((month, now, _), mut row) in steps.iter().zip(design.rows_mut()) {
             let season = harmonics(month.calendar());
-            let values = (0..state.len()).map(|at| value(at, *month).unwrap_or(0.0));
-            row.iter_mut()
-                .zip(values.flat_map(|x| season.map(|h| x * h)))
-                .for_each(|(to, x)| *to = x);
+            let values = active.iter().map(|(_, place, sd)| now[*place].unwrap_or(0.0) / sd);
+            let terms = values.flat_map(|x| season.map(|harmonic| x * harmonic));
+            row.iter_mut().zip(terms).for_each(|(entry, term)| *entry = term);
         }
 
-        // Variables of one span share their rows, and so the costly product of the inputs.
-        let mut shared: Option<(Vec<usize>, Array2<f64>, Array2<f64>)> = None;
-        let mut couplings = Array2::zeros((state.len(), state.len() * HARMONICS));
-        for (at, mut coupling) in couplings.rows_mut().into_iter().enumerate() {
-            let step =
-                |month: Month| Some(value(at, month + 1)? - PRIOR_MEMORY * value(at, month)?);
-            let (rows, steps): (Vec<usize>, Vec<f64>) =
-                months.iter().enumerate().filter_map(|(row, m)| Some((row, step(*m)?))).unzip();
-            shared.take_if(|(known, ..)| *known != rows);
-            let (_, chosen, product) = shared.get_or_insert_with(|| {
-                let chosen = inputs.select(Axis(0), &rows);
-                let product = chosen.t().dot(&chosen);
-                (rows, chosen, product)
+        // Variables with the same months share their rows, and so the costly Gram matrix.
+        let mut grams: BTreeMap<Vec<usize>, (Array2<f64>, Array2<f64>)> = BTreeMap::new();
+        let mut couplings = Array2::zeros((size, size * HARMONICS));
+        for (&(variable, place, sd), mut coupling) in active.iter().zip(couplings.rows_mut()) {
+            let change = |(row, (_, now, next)): (usize, &(Month, &State, Option<&State>))| {
+                Some((row, ((*next)?[place]? - PRIOR_MEMORY * now[place]?) / sd))
+            };
+            let (rows, changes): (Vec<usize>, Vec<f64>) =
+                steps.iter().enumerate().filter_map(change).unzip();
+            let (design, gram) = grams.entry(rows).or_insert_with_key(|rows| {
+                let design = design.select(Axis(0), rows);
+                let gram = design.t().dot(&design);
+                (design, gram)
             });
-            let mut system = product.clone();
+            let mut system = gram.clone();
             for (column, entry) in system.diag_mut().iter_mut().enumerate() {
-                *entry += penalty(state[at].0, state[column / HARMONICS].0);
+                *entry += penalty(variable, active[column / HARMONICS].0);
             }
-            let right = chosen.t().dot(&Array1::from(steps).insert_axis(Axis(1)));
+            let right = design.t().dot(&Array1::from(changes).insert_axis(Axis(1)));
             coupling.assign(&solve(system.view(), right.view())?.column(0));
         }
 
-        let dmi: Array1<f64> = state.iter().map(|(variable, size)| variable.sign * size).collect();
-        let mut propagator = Array2::eye(state.len());
-        let responses = (0..LEADS as i32).map(|step| {
-            let mut matrix = Array2::eye(state.len()) * PRIOR_MEMORY;
-            for (at, weight) in
-                harmonics(training.fold.init.calendar() + step).into_iter().enumerate()
-            {
-                matrix.scaled_add(weight, &couplings.slice(s![.., at..;HARMONICS]));
+        let read_out: Array1<f64> = active.iter().map(|(v, _, sd)| v.read_out * sd).collect();
+        let mut propagator = Array2::eye(size);
+        let responses = ByLead::from_fn(|lead| {
+            let mut step = Array2::eye(size) * PRIOR_MEMORY;
+            let from = data.init_month + (lead.months() - 1);
+            for (harmonic, weight) in harmonics(from).into_iter().enumerate() {
+                step.scaled_add(weight, &couplings.slice(s![.., harmonic..;HARMONICS]));
             }
-            propagator = matrix.dot(&propagator);
-            dmi.dot(&propagator)
+            propagator = step.dot(&propagator);
+            read_out.dot(&propagator)
         });
-        Some(Self { responses: responses.collect(), state })
+        Some(Self { active, responses })
     }
 
-    fn parts(&self, origin: Month, lead: usize) -> Vec<Driver> {
-        let part = |((variable, size), response): (&(&Variable, f64), &f64)| {
-            Some(Driver {
-                name: variable.name.clone(),
-                push: response * variable.values.get(origin)? / size,
-            })
-        };
-        self.state.iter().zip(&self.responses[lead - 1]).filter_map(part).collect()
+    /// The name and the term of each variable that is present at the init.
+    fn terms(&self, state: &InitialState<State>, lead: Lead) -> impl Iterator<Item = (&str, f64)> {
+        let responses = self.active.iter().zip(&self.responses[lead]);
+        responses.filter_map(|((variable, place, sd), response)| {
+            Some((variable.name.as_str(), response * state.features?[*place]? / sd))
+        })
+    }
+}
+
+impl Model<State> for Oscillator<'_> {
+    fn predict(&self, state: &InitialState<State>, lead: Lead) -> Option<f64> {
+        Some(self.terms(state, lead).map(|(_, term)| term).sum())
+    }
+
+    fn explain(&self, state: &InitialState<State>, lead: Lead) -> Vec<Contribution> {
+        self.terms(state, lead).map(Contribution::from).collect()
     }
 }

@@ -1,22 +1,30 @@
-//! The regions and networks of Ratnam, Dijkstra and Behera (2020), Tables 1–4.
+//! The forecasts of Ratnam, Dijkstra and Behera (2020, Scientific Reports 10:284): ŷ = N(the mean
+//! anomalies of the boxes in their Tables 2–4), where N is a bootstrap ensemble with the layers of
+//! their Table 1.
 
-use std::collections::BTreeMap;
 use std::str::FromStr;
 use std::sync::LazyLock;
 
 use ann::Layers;
-use climate::{CalendarMonth, LatLonBox, SST};
+use climate::{ByLead, CalendarMonth, FieldKind, LatLonBox, Lead};
 
-use super::ensembles::Design;
-use super::{Family, Job, Needs};
+use super::definition::{Family, FitRequest};
+use super::ensembles::NetworkDesign;
+use crate::Error;
+use crate::cross_validation::FamilyForecasts;
+use crate::model::TrainingData;
 use crate::predictors::Predictor;
-use crate::screen::{Z200, Z850};
-use crate::trial::Trial;
-use crate::{Error, Method};
+
+pub(super) const FAMILY: Family = Family {
+    covers: |init, lead| network(init, lead).is_some(),
+    uses_fields: &FIELDS,
+    ..Family::new("paper", forecast)
+};
 
 /// The tables were chosen on the years up to this one.
-pub(crate) const LAST_YEAR: i32 = 2018;
-pub(crate) const FIELDS: [&str; 3] = [SST, Z850, Z200];
+pub(super) const LAST_YEAR: i32 = 2018;
+pub(super) const FIELDS: [FieldKind; 3] =
+    [FieldKind::Sst, FieldKind::Height850, FieldKind::Height200];
 
 /// One of the paper's 21 forecasts.
 #[derive(Debug, Clone)]
@@ -57,48 +65,29 @@ fn value<T: FromStr<Err: std::fmt::Debug>>(text: &str) -> T {
     text.parse().expect("the compiled-in tables are valid")
 }
 
-fn network(init: CalendarMonth, lead: usize) -> Option<&'static PaperNetwork> {
-    paper_networks().iter().find(|net| net.init == init && net.target == init + lead as i32)
+fn network(init: CalendarMonth, lead: Lead) -> Option<&'static PaperNetwork> {
+    paper_networks().iter().find(|net| net.init == init && net.target == init + lead)
 }
 
-pub(crate) struct Paper;
-
-impl Family for Paper {
-    fn method(&self) -> Method {
-        Method::PAPER
-    }
-
-    fn needs(&self) -> Needs {
-        Needs { fields: &FIELDS, ..Needs::default() }
-    }
-
-    fn covers(&self, init: CalendarMonth, lead: usize) -> bool {
-        network(init, lead).is_some()
-    }
-
-    fn forecast(&self, job: &Job) -> Result<Trial, Error> {
-        let calendar = job.fold.init.calendar();
-        let fields: BTreeMap<_, _> =
-            job.fold.inputs.predictor_fields().filter(|(name, _)| FIELDS.contains(name)).collect();
-        let box_mean = |(name, area): &(&str, LatLonBox)| {
-            let maps = job.fold.maps(name, fields.get(name)?, calendar);
-            let weights = maps.grid().weights(area);
-            Predictor::new(name, &maps, &weights, Some(format!("in {area}")), area.area())
-        };
-        let boxes = |lead| network(calendar, lead).into_iter().flat_map(|net| &net.regions);
-        let predictors: BTreeMap<usize, Vec<Predictor>> = job
-            .leads
-            .iter()
-            .map(|&lead| (lead, boxes(lead).filter_map(box_mean).collect()))
-            .collect();
-        Design {
-            predictors: &|_, lead| predictors[&lead].iter().collect(),
-            layers: &|lead| network(calendar, lead).map(|net| net.layers).into_iter().collect(),
-            includes: &|init| fields.values().all(|field| field.get(init).is_some()),
-            rows: &|training, lead| training.rows(lead),
-            members: job.settings.members,
-            weight_decay: 0.0,
-        }
-        .forecast(job)
-    }
+fn forecast(request: &FitRequest) -> Result<FamilyForecasts, Error> {
+    let (fold, init_month) = (request.fold, request.fold.init.calendar());
+    let box_mean = |(name, area): &(&str, LatLonBox)| {
+        let maps = fold.maps(name, fold.inputs.field(FieldKind::of(name)?)?);
+        let weights = maps.grid().weights(area);
+        Predictor::new(name, &maps, &weights, Some(format!("in {area}")), area.area())
+    };
+    let predictors = ByLead::from_fn(|lead| {
+        let wanted = network(init_month, lead).filter(|_| request.leads.contains(&lead));
+        wanted.into_iter().flat_map(|net| &net.regions).filter_map(box_mean).collect::<Vec<_>>()
+    });
+    let fields = || FIELDS.into_iter().filter_map(|kind| fold.inputs.field(kind));
+    let design = NetworkDesign {
+        predictors: &|_, lead| predictors[lead].iter().collect(),
+        layers: &|lead| network(init_month, lead).map(|net| net.layers).into_iter().collect(),
+        has_inputs: &|init| fields().all(|field| field.get(init).is_some()),
+        rows: &TrainingData::rows,
+        members: request.settings.members,
+        weight_decay: 0.0,
+    };
+    design.forecast(request)
 }

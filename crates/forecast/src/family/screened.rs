@@ -1,39 +1,32 @@
-//! The paper's procedure, automated: regions by correlation, hidden layers by trial.
+//! The procedure of Ratnam, Dijkstra and Behera (2020), automated: ŷ = N(the strongest screened
+//! regions of all fields), where N is a bootstrap ensemble whose layers the inner errors choose.
 
 use ann::Layers;
 use screening::MAX_REGIONS;
 
-use super::ensembles::Design;
-use super::{Family, Job, Needs};
-use crate::trial::Trial;
-use crate::{Error, Method};
+use super::definition::{Family, FitRequest};
+use super::ensembles::NetworkDesign;
+use crate::Error;
+use crate::cross_validation::FamilyForecasts;
+use crate::model::TrainingData;
 
-/// A spread of the sizes that the paper ended up with.
+pub(super) const FAMILY: Family =
+    Family { uses_regions: true, ..Family::new("screened", forecast) };
+
+/// A sample of the sizes that the paper ended up with.
 const LAYERS: [Layers; 4] = [Layers::one(2), Layers::one(4), Layers::one(8), Layers::two(3, 2)];
 
-pub(crate) struct Screened;
-
-impl Family for Screened {
-    fn method(&self) -> Method {
-        Method::SCREENED
-    }
-
-    fn needs(&self) -> Needs {
-        Needs { regions: true, ..Needs::default() }
-    }
-
-    fn forecast(&self, job: &Job) -> Result<Trial, Error> {
-        let fields = || job.fold.inputs.predictor_fields();
-        Design {
-            predictors: &|training, lead| {
-                job.predictors.series(training, lead).iter().take(MAX_REGIONS).collect()
-            },
-            layers: &|_| LAYERS.to_vec(),
-            includes: &|init| fields().all(|(_, field)| field.get(init).is_some()),
-            rows: &|training, lead| training.rows(lead),
-            members: job.settings.members,
-            weight_decay: 0.0,
-        }
-        .forecast(job)
-    }
+fn forecast(request: &FitRequest) -> Result<FamilyForecasts, Error> {
+    let fields = || request.fold.inputs.predictor_fields();
+    let design = NetworkDesign {
+        predictors: &|split, lead| {
+            request.predictors.series(split, lead).iter().take(MAX_REGIONS).collect()
+        },
+        layers: &|_| LAYERS.to_vec(),
+        has_inputs: &|init| fields().all(|(_, field)| field.get(init).is_some()),
+        rows: &TrainingData::rows,
+        members: request.settings.members,
+        weight_decay: 0.0,
+    };
+    design.forecast(request)
 }

@@ -117,7 +117,7 @@ fn the_shares_add_up_to_the_forecast_and_so_do_a_linear_familys_drivers() {
     for (forecast, why) in [Method::RIDGE, Method::OSCILLATOR].into_iter().flat_map(explained) {
         assert!(why.drivers.len() > 3);
         assert!(
-            (why.drivers.iter().map(|d| d.push).sum::<f64>() - forecast.departure).abs() < 1e-12
+            (why.drivers.iter().map(|d| d.value).sum::<f64>() - forecast.departure).abs() < 1e-12
         );
     }
 }

@@ -126,9 +126,9 @@ fn bar(share: f64) -> Markup {
 }
 
 fn drivers(target: &TargetOutlook) -> Markup {
-    let largest = target.drivers.iter().map(|driver| driver.push.abs()).fold(0.01, f64::max);
+    let largest = target.drivers.iter().map(|driver| driver.value.abs()).fold(0.01, f64::max);
     let rows = target.drivers.iter().map(|driver| {
-        html! { tr { th.wraps scope="row" { (driver.name) } td.number { (words::signed(driver.push)) } (bar(driver.push / largest)) } }
+        html! { tr { th.wraps scope="row" { (driver.name) } td.number { (words::signed(driver.value)) } (bar(driver.value / largest)) } }
     });
     html! {
         section {

@@ -1,125 +1,138 @@
-//! Ridge regression on whole tropical anomaly maps and their change over two months.
+//! Kernel ridge regression on whole tropical anomaly maps (Saunders et al. 1998). There are far more
+//! cells than years, so it is solved in its dual form:
 //!
-//! There are far more cells than years, so it is solved in its dual form, on the similarities
-//! between the rows. The neighbouring init months lend their rows at half weight.
+//! ```text
+//! ŷ(t + τ) = Σᵢ k(t, tᵢ) αᵢ(τ)        α(τ) = (K + T + λ W⁻¹)⁻¹ y(tᵢ + τ)
+//! k(a, b) = Σ over the fields of their kernels + 3 y(a) y(b) / mean y²
+//! ```
+//!
+//! The tᵢ are the training inits, K holds k between them, and W their weights: the months either side
+//! of the init month count half. The fields' kernels are in `kernel.rs`. T fits an unpenalised mean and
+//! trend per calendar month, which the forecast then leaves out. That prevents leave-out bias: the
+//! training rows' mean is the negative of the hidden rows' share of the overall mean.
 
-mod similarity;
+mod kernel;
 
-use climate::{LEADS, Month, SST};
-use ndarray::{Array1, Array2, Axis};
+use std::collections::BTreeMap;
 
-use self::similarity::{CHANGE_MONTHS, Similarity};
-use super::bridge::Bridge;
-use super::{Family, Job, Needs, SEA_LEVEL};
-use crate::algebra::{mean, solve};
-use crate::fold::{PooledInit, Training};
-use crate::trial::Trial;
-use crate::{Driver, Error, Method};
+use climate::{Departures, FieldKind, LEADS, Lead, Month};
+use ndarray::{Array1, Array2};
 
-/// The noise's variance, where a typical SST map's similarity to itself is 1.
+use self::kernel::{CHANGE_MONTHS, FieldKernel};
+use super::bridge::Bridged;
+use super::definition::{Family, FitRequest};
+use crate::Error;
+use crate::cross_validation::{FamilyForecasts, cross_validate};
+use crate::math::{mean, solve};
+use crate::model::{Contribution, Features, InitialState, Model, TrainingData, pooling_weight};
+
+pub(super) const FAMILY: Family =
+    Family { uses_fields: &[FieldKind::SeaLevel], ..Family::new("ridge", forecast) };
+
+/// λ, on the scale where a typical SST map's kernel with itself is 1.
 const PENALTY: f64 = 14.0;
-/// The DMI itself is one more predictor, on the same scale, and is barely shrunk.
-const OWN_INDEX: f64 = 3.0;
+/// The index itself is one more predictor, on the same scale, and is barely shrunk.
+const INDEX_WEIGHT: f64 = 3.0;
 /// The fields and their weights. Heights are too noisy from month to month to add anything.
-const FIELDS: [(&str, f64); 2] = [(SST, 1.0), (SEA_LEVEL, 0.3)];
-/// Leaves a mean and a trend per init month unpenalised. Without them, the rows that are hidden
-/// would show through as the opposite of the others' mean.
-const FREE: f64 = 1e3;
+const FIELDS: [(FieldKind, f64); 2] = [(FieldKind::Sst, 1.0), (FieldKind::SeaLevel, 0.3)];
+/// A prior variance so large that the mean and trend are in effect unpenalised.
+const UNPENALISED: f64 = 1e3;
 
-pub(crate) struct Ridge;
-
-impl Family for Ridge {
-    fn method(&self) -> Method {
-        Method::RIDGE
-    }
-
-    fn needs(&self) -> Needs {
-        Needs { fields: &[SEA_LEVEL], ..Needs::default() }
-    }
-
-    fn forecast(&self, job: &Job) -> Result<Trial, Error> {
-        let rows: Vec<PooledInit> = job.fold.pooled_inits().collect();
-        let inits: Vec<Month> = rows.iter().map(|row| row.init).collect();
-        let fields: Vec<Similarity> = (job.fold.inputs.predictor_fields())
-            .filter_map(|(name, field)| {
-                let (_, weight) = FIELDS.iter().find(|(known, _)| *known == name)?;
-                Some(Similarity::new(name, field, job.fold.init.calendar(), &inits, *weight))
-            })
-            .collect();
-        let mut kernel = Array2::zeros((rows.len(), rows.len()));
-        fields.iter().for_each(|field| kernel += &field.between_all());
-        // Only the fold's own forecast is explained, by splitting its similarities among the oceans.
-        let own = inits.binary_search(&job.fold.init).expect("the fold's init is pooled");
-        let by_ocean: Vec<_> = fields.iter().flat_map(|field| field.by_ocean(own)).collect();
-
-        Ok(Trial::by_training(job.fold, |training| {
-            let (model, bridge) = (Model::fit(training, &rows, &kernel), Bridge::fit(training));
-            let (inits, kernel, by_ocean) = (&inits, &kernel, &by_ocean);
-            move |origin, lead| {
-                let model = model.as_ref()?;
-                let part = |name: &str, to_rows: ndarray::ArrayView1<f64>| Driver {
-                    name: name.to_owned(),
-                    push: model.weigh(lead, model.rows.iter().map(|row| to_rows[*row])),
-                };
-                let mut parts = if training.is_outer() {
-                    by_ocean.iter().map(|(name, to_rows)| part(name, to_rows.view())).collect()
-                } else {
-                    vec![part("maps", kernel.row(inits.binary_search(&origin).ok()?))]
-                };
-                let dmi = model.index_scale * training.fold.own_dmi.get(origin)?;
-                parts.push(Driver::own_index(
-                    model.weigh(lead, model.index.iter().map(|x| dmi * x)),
-                ));
-                bridge.cross(origin, lead, parts)
-            }
-        }))
-    }
+/// The fields' kernel between one init and every pooled init.
+struct KernelRow {
+    /// This init's own place in every row.
+    column: usize,
+    values: Array1<f64>,
+    /// `values` as a sum over fields and oceans. Only the fold's own init has it.
+    by_ocean: Vec<(String, Array1<f64>)>,
 }
 
-struct Model {
-    /// The pooled rows that it was trained on, and the DMI in each.
-    rows: Vec<usize>,
-    index: Array1<f64>,
-    index_scale: f64,
-    /// rows × leads
+fn forecast(request: &FitRequest) -> Result<FamilyForecasts, Error> {
+    let (fold, init_month) = (request.fold, request.fold.init.calendar());
+    let mut inits: Vec<Month> = fold.sst_index.iter().map(|(month, _)| month).collect();
+    inits.retain(|init| pooling_weight(init_month, *init).is_some());
+    let basin = fold.inputs.predictand.basin;
+    let kernel = |&(kind, weight): &(FieldKind, f64)| {
+        Some(FieldKernel::new(kind, fold.inputs.field(kind)?, basin, init_month, &inits, weight))
+    };
+    let kernels: Vec<FieldKernel> = FIELDS.iter().filter_map(kernel).collect();
+    let row = |(column, init): (usize, &Month)| {
+        let between = |other| kernels.iter().map(|kernel| kernel.between(column, other)).sum();
+        let explained = kernels.iter().filter(|_| *init == fold.init);
+        let by_ocean = explained.flat_map(|kernel| kernel.row_by_ocean(column)).collect();
+        (*init, KernelRow { column, values: Array1::from_shape_fn(inits.len(), between), by_ocean })
+    };
+    let rows: BTreeMap<Month, KernelRow> = inits.iter().enumerate().map(row).collect();
+    Ok(cross_validate(fold, &rows, |data, rows| {
+        Some(Bridged::fit(data, Ridge::fit(data, &data.sst_index, rows)?))
+    }))
+}
+
+struct Ridge {
+    /// Each training init's place in a [`KernelRow`].
+    columns: Vec<usize>,
+    /// The index at each training init, times its weight in the kernel.
+    weighted_index: Array1<f64>,
+    /// α: training inits × leads.
     dual: Array2<f64>,
 }
 
-impl Model {
-    fn fit(training: Training, pooled: &[PooledInit], kernel: &Array2<f64>) -> Option<Self> {
-        let dmi = |month| training.seen(&training.fold.own_dmi, month);
-        let whole = |row: &usize| {
-            let init = pooled[*row].init;
-            (init - CHANGE_MONTHS).through(init + LEADS as i32).all(|month| dmi(month).is_some())
+impl Ridge {
+    /// `y` is the series to forecast.
+    fn fit(data: &TrainingData, y: &Departures, kernel: &Features<KernelRow>) -> Option<Self> {
+        let complete = |(init, _): &(Month, f64)| {
+            (*init - CHANGE_MONTHS).through(*init + Lead::LAST).all(|m| y.get(m).is_some())
         };
-        let rows: Vec<usize> = (0..pooled.len()).filter(whole).collect();
-        let used: Vec<PooledInit> = rows.iter().map(|row| pooled[*row]).collect();
-        let after =
-            |row: usize, months: usize| dmi(used[row].init + months as i32).unwrap_or(f64::NAN);
-        let index = Array1::from_shape_fn(rows.len(), |row| after(row, 0));
-        let targets = Array2::from_shape_fn((rows.len(), LEADS), |(row, at)| after(row, at + 1));
-        let index_scale = OWN_INDEX / mean(index.iter().map(|x| x * x))?;
+        let (inits, weights): (Vec<Month>, Vec<f64>) = data.pooled_inits().filter(complete).unzip();
+        let after = |months: i32| inits.iter().filter_map(move |init| y.get(*init + months));
+        let index: Array1<f64> = after(0).collect();
+        let weighted_index = &index * (INDEX_WEIGHT / mean(index.iter().map(|y| y * y))?);
+        let outcomes = Lead::all().flat_map(|lead| after(lead.months())).collect();
+        let outcomes = Array2::from_shape_vec((LEADS, inits.len()), outcomes).ok()?;
 
-        let time: Array1<f64> = used.iter().map(|row| f64::from(row.init.ordinal())).collect();
+        let time: Array1<f64> = inits.iter().map(|init| f64::from(init.ordinal())).collect();
         let time = (&time - time.mean()?) / time.std(0.0);
-        let mut system = kernel.select(Axis(0), &rows).select(Axis(1), &rows);
-        for ((a, b), entry) in system.indexed_iter_mut() {
-            *entry += index_scale * index[a] * index[b];
-            if used[a].init.calendar() == used[b].init.calendar() {
-                *entry += FREE * (1.0 + time[a] * time[b]);
-            }
-            if a == b {
-                *entry += PENALTY / used[a].weight;
-            }
-        }
-        Some(Self { dual: solve(system.view(), targets.view())?, rows, index, index_scale })
+        let rows: Vec<&KernelRow> = inits.iter().map(|init| kernel[init]).collect();
+        let columns: Vec<usize> = rows.iter().map(|row| row.column).collect();
+        let system = Array2::from_shape_fn((inits.len(), inits.len()), |(a, b)| {
+            let same_month = inits[a].calendar() == inits[b].calendar();
+            let trend = if same_month { UNPENALISED * (1.0 + time[a] * time[b]) } else { 0.0 };
+            let penalty = if a == b { PENALTY / weights[a] } else { 0.0 };
+            rows[a].values[columns[b]] + weighted_index[a] * index[b] + trend + penalty
+        });
+        Some(Self { dual: solve(system.view(), outcomes.t())?, columns, weighted_index })
     }
 
-    /// The forecast that follows from one similarity per training row.
-    fn weigh(&self, lead: usize, similarities: impl Iterator<Item = f64>) -> f64 {
-        similarities
-            .zip(self.dual.column(lead - 1))
-            .map(|(similarity, dual)| similarity * dual)
-            .sum()
+    /// Σᵢ kᵢ αᵢ, for one kernel value per training init.
+    fn weigh(&self, lead: Lead, kernel: impl Iterator<Item = f64>) -> f64 {
+        let dual = self.dual.column(lead.months() as usize - 1);
+        kernel.zip(dual).map(|(kernel, dual)| kernel * dual).sum()
+    }
+
+    fn maps_term(&self, row: &Array1<f64>, lead: Lead) -> f64 {
+        self.weigh(lead, self.columns.iter().map(|column| row[*column]))
+    }
+
+    fn index_term(&self, state: &InitialState<KernelRow>, lead: Lead) -> f64 {
+        state.sst_index * self.weigh(lead, self.weighted_index.iter().copied())
+    }
+}
+
+impl Model<KernelRow> for Ridge {
+    fn predict(&self, state: &InitialState<KernelRow>, lead: Lead) -> Option<f64> {
+        // The two differ only by rounding in single precision.
+        let maps = match state.features? {
+            KernelRow { by_ocean, values, .. } if by_ocean.is_empty() => {
+                self.maps_term(values, lead)
+            }
+            row => row.by_ocean.iter().map(|(_, part)| self.maps_term(part, lead)).sum(),
+        };
+        Some(maps + self.index_term(state, lead))
+    }
+
+    fn explain(&self, state: &InitialState<KernelRow>, lead: Lead) -> Vec<Contribution> {
+        let oceans = state.features.iter().flat_map(|row| &row.by_ocean);
+        let maps = oceans.map(|(name, row)| (name.as_str(), self.maps_term(row, lead)).into());
+        maps.chain([Contribution::of_initial_index(self.index_term(state, lead))]).collect()
     }
 }

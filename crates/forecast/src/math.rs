@@ -1,5 +1,6 @@
-//! The little linear algebra that the families share.
+//! The statistics and linear algebra that the families share.
 
+use climate::Lead;
 use nalgebra::DMatrix;
 use ndarray::{Array2, ArrayView2};
 
@@ -18,7 +19,7 @@ pub(crate) fn mean(values: impl IntoIterator<Item = f64>) -> Option<f64> {
 }
 
 /// The root mean square; `None` without values, or if all are zero.
-pub(crate) fn magnitude(values: impl IntoIterator<Item = f64>) -> Option<f64> {
+pub(crate) fn rms(values: impl IntoIterator<Item = f64>) -> Option<f64> {
     mean(values.into_iter().map(|value| value * value)).map(f64::sqrt).filter(|size| *size > 0.0)
 }
 
@@ -29,7 +30,7 @@ pub(crate) fn slope(points: impl IntoIterator<Item = (f64, f64, f64)>) -> f64 {
     if xx > 0.0 { xy / xx } else { 0.0 }
 }
 
-/// How much one lead's evidence counts for another's, when they are pooled over `width` months.
-pub(crate) fn nearness(lead: usize, other: usize, width: f64) -> f64 {
-    (-0.5 * (lead.abs_diff(other) as f64 / width).powi(2)).exp()
+/// How much one lead counts for another, when leads are pooled over `width` months.
+pub(crate) fn gaussian_weight(lead: Lead, other: Lead, width: f64) -> f64 {
+    (-0.5 * (f64::from(lead.months() - other.months()) / width).powi(2)).exp()
 }

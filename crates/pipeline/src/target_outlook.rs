@@ -1,0 +1,126 @@
+use std::fmt;
+
+use climate::Target;
+use forecast::{Contribution, NetworkCount, Share};
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+use verify::{Bootstrap, Case, Distribution, Phases, Quantiles, Skill};
+
+use crate::{Explanation, Forecast};
+
+const DRIVERS_SHOWN: usize = 6;
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct TargetOutlook {
+    /// A month, or a season with the year of its first month.
+    #[schema(value_type = String, example = "2026-OND")]
+    pub target: Target,
+    /// Months from the init to the target's last month.
+    pub lead: i32,
+    /// How many of a season's months were already observed, and enter as observed.
+    pub observed_months: usize,
+    /// In °C, like every value of the index.
+    pub mean: f64,
+    pub quantiles: Quantiles,
+    pub probabilities: Phases,
+    pub terciles: Terciles,
+    /// The distribution that the quantiles and probabilities come from.
+    pub distribution: Distribution,
+    /// What climatology and trend alone would give.
+    pub reference: f64,
+    /// The index's usual standard deviation around the reference.
+    pub climate_spread: f64,
+    /// Of the same method, inputs, init month and target, in the earlier years that had those inputs.
+    pub skill: Skill,
+    pub verdict: Verdict,
+    pub networks: NetworkCount,
+    /// Each family's part in a blend.
+    pub shares: Vec<Share>,
+    /// What pushes the forecast most, strongest first.
+    pub drivers: Vec<Contribution>,
+}
+
+impl TargetOutlook {
+    /// `hindcasts` are those that give its skill.
+    pub(crate) fn new(forecast: &Forecast, hindcasts: &[Case], why: Option<&Explanation>) -> Self {
+        let Forecast { init, target, distribution, reference, climate_spread, networks, .. } =
+            *forecast;
+        let skill = verify::skill(hindcasts, &Bootstrap::default());
+        let drivers = why.iter().flat_map(|why| &why.drivers).take(DRIVERS_SHOWN);
+        Self {
+            target,
+            lead: forecast.lead(),
+            observed_months: target.observed_months(init),
+            mean: distribution.mean,
+            quantiles: distribution.quantiles(),
+            probabilities: distribution.phases(forecast.threshold),
+            terciles: Terciles::new(distribution, Distribution::normal(reference, climate_spread)),
+            distribution,
+            reference,
+            climate_spread,
+            verdict: Verdict::of(&skill),
+            skill,
+            networks,
+            shares: why.map(|why| why.shares.clone()).unwrap_or_default(),
+            drivers: drivers.cloned().collect(),
+        }
+    }
+}
+
+/// The chances of the three classes that climatology makes equally likely.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct Terciles {
+    pub below: f64,
+    pub normal: f64,
+    pub above: f64,
+    /// The bounds of the normal class, in °C.
+    pub lower: f64,
+    pub upper: f64,
+}
+
+impl Terciles {
+    pub(crate) fn new(forecast: Distribution, climate: Distribution) -> Self {
+        let (lower, upper) = (climate.quantile(1.0 / 3.0), climate.quantile(2.0 / 3.0));
+        let (below, not_above) = (forecast.cdf(lower), forecast.cdf(upper));
+        Self { below, normal: not_above - below, above: 1.0 - not_above, lower, upper }
+    }
+}
+
+/// How far to trust a forecast, in plain words.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, ToSchema)]
+pub enum Verdict {
+    /// The hindcasts' correlation cannot be told from zero, or they remove under 5% of
+    /// climatology's squared error, or there are fewer than 15 of them.
+    #[serde(rename = "no useful skill")]
+    NoUsefulSkill,
+    /// They remove 5% to 30% of it.
+    #[serde(rename = "some skill")]
+    SomeSkill,
+    /// They remove 30% or more.
+    #[serde(rename = "good skill")]
+    GoodSkill,
+}
+
+/// Fewer hindcasts than this can show no skill, however well they did.
+const MIN_HINDCASTS: usize = 15;
+
+impl Verdict {
+    pub fn of(skill: &Skill) -> Self {
+        let correlated = skill.intervals.acc.is_some_and(|interval| interval.low > 0.0);
+        match skill.msss.filter(|_| correlated && skill.n >= MIN_HINDCASTS) {
+            Some(0.3..) => Self::GoodSkill,
+            Some(0.05..) => Self::SomeSkill,
+            _ => Self::NoUsefulSkill,
+        }
+    }
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::NoUsefulSkill => "no useful skill",
+            Self::SomeSkill => "some skill",
+            Self::GoodSkill => "good skill",
+        })
+    }
+}
