@@ -14,6 +14,30 @@ groups:
         labels: { severity: warning }
         annotations: { summary: "Source {{ $labels.source }} has been failing for a day." }
 
+      - alert: IodMonthHeldBack
+        expr: max by (source) (iod_source_held_back) == 1
+        for: 15m
+        labels: { severity: critical }
+        annotations: { summary: "Source {{ $labels.source }} has a suspect month, or has lost some." }
+
+      - alert: IodPassOverdue
+        expr: max(iod_task_overdue) == 1
+        for: 15m
+        labels: { severity: critical }
+        annotations: { summary: Nothing is looking at the sources. }
+
+      - alert: IodTaskFailing
+        expr: max by (task) (iod_task_failing) == 1
+        for: 15m
+        labels: { severity: warning }
+        annotations: { summary: "The task {{ $labels.task }} has failed." }
+
+      - alert: IodRowUnreadable
+        expr: max(iod_unreadable_rows) > 0
+        for: 5m
+        labels: { severity: warning }
+        annotations: { summary: A row of the database cannot be read and is skipped. }
+
       - alert: IodQueueStuck
         expr: sum(iod_queue_jobs) > 0 unless sum(increase(iod_jobs_total[15m])) > 0
         for: 15m

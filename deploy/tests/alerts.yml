@@ -8,6 +8,10 @@ tests:
     input_series:
       - { series: iod_outlook_stale, values: 0x12 1x320 }
       - { series: 'iod_source_failing{source="core"}', values: 0x12 1x320 }
+      - { series: 'iod_source_held_back{source="ersst-v6"}', values: 0x12 1x320 }
+      - { series: 'iod_task_overdue{task="ingest"}', values: 0x12 1x320 }
+      - { series: 'iod_task_failing{task="trainer"}', values: 0x12 1x320 }
+      - { series: iod_unreadable_rows, values: 0x12 1x320 }
       - { series: 'iod_queue_jobs{worker="trainer"}', values: 50x330 }
       - { series: 'iod_jobs_total{step="fit"}', values: 0+10x12 120x320 }
       - { series: iod_runs_parked, values: 0x12 1x320 }
@@ -23,6 +27,10 @@ tests:
         exp_samples:
           - { labels: '{alertname="IodOutlookStale"}', value: 1 }
           - { labels: '{alertname="IodSourceFailing"}', value: 1 }
+          - { labels: '{alertname="IodMonthHeldBack"}', value: 1 }
+          - { labels: '{alertname="IodPassOverdue"}', value: 1 }
+          - { labels: '{alertname="IodTaskFailing"}', value: 1 }
+          - { labels: '{alertname="IodRowUnreadable"}', value: 1 }
           - { labels: '{alertname="IodQueueStuck"}', value: 1 }
           - { labels: '{alertname="IodRunNeedsAttention"}', value: 1 }
           - { labels: '{alertname="IodDatabaseFailing"}', value: 1 }

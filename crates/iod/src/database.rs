@@ -1,9 +1,14 @@
 //! Where the services' database is: at `DATABASE_URL`, or else private, in a folder.
 
+use std::convert::Infallible;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use anyhow::{Context, bail};
+use service::Task;
 use store::{Cluster, Store};
+
+const CHECK_EVERY: Duration = Duration::from_secs(1);
 
 #[derive(clap::Args)]
 pub struct Database {
@@ -19,17 +24,30 @@ pub struct Database {
 /// A database that answers for as long as this is kept.
 pub struct Opened {
     pub url: String,
-    _cluster: Option<Cluster>,
+    cluster: Option<Cluster>,
 }
 
 impl Opened {
     fn at(url: String) -> Self {
-        Self { url, _cluster: None }
+        Self { url, cluster: None }
     }
 
     fn start(folder: &Path) -> anyhow::Result<Self> {
         let cluster = Cluster::start(folder)?;
-        Ok(Self { url: cluster.url(), _cluster: Some(cluster) })
+        Ok(Self { url: cluster.url(), cluster: Some(cluster) })
+    }
+
+    /// Starts a private Postgres again whenever it has died. It ends only if that fails.
+    pub async fn keep_running(&mut self, task: Task) -> anyhow::Result<Infallible> {
+        let Some(cluster) = &mut self.cluster else { return std::future::pending().await };
+        loop {
+            tokio::time::sleep(CHECK_EVERY).await;
+            if !cluster.is_running() {
+                tokio::task::block_in_place(|| cluster.restart())?;
+                task.failed("it had stopped, and was started again").await;
+                task.succeeded().await;
+            }
+        }
     }
 }
 

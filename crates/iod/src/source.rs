@@ -1,10 +1,10 @@
 //! The data that a command works on: the user's files, or the bundled sample.
 
 use anyhow::ensure;
-use climate::{Inputs, Years};
+use climate::{Inputs, Month, Years};
 use formats::DataFiles;
 use formats::write::Provenance;
-use pipeline::{Error, IndexDefinition, Plan, Run};
+use pipeline::{Error, IndexDefinition, Plan, Run, gate};
 
 #[derive(clap::Args)]
 pub struct Source {
@@ -13,7 +13,12 @@ pub struct Source {
     /// Use the bundled sample (HadISST, 1981 to April 2022) in place of files
     #[arg(long)]
     pub sample: bool,
+    /// Use this month, such as 2026-07, although it looks spoilt; may be repeated
+    #[arg(long, value_name = "MONTH", value_delimiter = ',')]
+    accept: Vec<Month>,
 }
+
+const MOST_WARNINGS: usize = 12;
 
 type Reader = fn(&DataFiles, Option<Years>) -> Result<Inputs, formats::Error>;
 
@@ -36,7 +41,30 @@ impl Source {
             return Ok(formats::sample()?);
         }
         ensure!(self.files.sst.is_some(), "give SST with --sst PATH, or try the bundled --sample");
-        Ok(reader(&self.files, years)?)
+        let mut inputs = reader(&self.files, years)?;
+        self.hold_back_spoilt_months(&mut inputs)?;
+        Ok(inputs)
+    }
+
+    fn hold_back_spoilt_months(&self, inputs: &mut Inputs) -> anyhow::Result<()> {
+        let held =
+            gate::apply(inputs, &self.accept.iter().copied().collect()).map_err(|refusal| {
+                let file = self.files.observed.iter().map(|file| file.path.display().to_string());
+                anyhow::Error::new(refusal).context(file.collect::<String>())
+            })?;
+        for (input, gate::Suspect { month, reason }) in held.iter().take(MOST_WARNINGS) {
+            eprintln!(
+                "warning: {input} of {month} is held back: it {reason}. If that is right, give --accept {month}"
+            );
+        }
+        if let [.., (input, last)] = held.get(MOST_WARNINGS..).unwrap_or_default() {
+            let count = held.len() - MOST_WARNINGS;
+            eprintln!(
+                "warning: {count} more are held back, the last being {input} of {}",
+                last.month
+            );
+        }
+        Ok(())
     }
 
     /// Joins a plan to the inputs from here, and warns of what is amiss in them.

@@ -1,29 +1,20 @@
 //! What a person at the command line should know about their inputs before trusting a run.
 
-use climate::{Departures, Inputs, Month};
+use climate::{Inputs, Month};
 use forecast::{Fold, MIN_TRAINING_YEARS};
 
 use crate::{InputStatus, Run};
-
-/// Two products' DMI correlate at 0.7 or more.
-const SAME_INDEX: f64 = 0.4;
 
 impl Run {
     /// `given` are the inputs that the run was made from.
     pub fn caveats(&self, given: &Inputs) -> Vec<String> {
         let mut caveats = Vec::new();
-        caveats.extend(self.held_back(given));
+        caveats.extend(self.lagging_index(given));
         let span = crate::Span::of(&self.inputs.inits());
         caveats.extend(
             span.filter(|span| span.gaps > 0)
                 .map(|span| format!("the SST and the index cover {span}")),
         );
-        if let Some(r) = agreement(&self.inputs).filter(|r| *r < SAME_INDEX) {
-            let product = self.inputs.target_product();
-            caveats.push(format!(
-                "{product} correlates only {r:.2} with the SST's own DMI; is it a DMI?"
-            ));
-        }
         let newest =
             self.folds().last().and_then(|at| Fold::new(&self.inputs, self.plan.protocol, *at));
         for input in self.input_uses().iter().filter(|input| input.status == InputStatus::Used) {
@@ -38,7 +29,7 @@ impl Run {
     }
 
     /// Why the outlook does not start from the SST's newest month, if the index is the cause.
-    fn held_back(&self, given: &Inputs) -> Option<String> {
+    fn lagging_index(&self, given: &Inputs) -> Option<String> {
         let years = self.plan.settings.index.years;
         let within = |month: &Month| years.is_none_or(|years| years.contains(*month));
         let init = self
@@ -51,14 +42,4 @@ impl Run {
             "the SST runs to {newest}, but the index of {product} ends in {init}, so the outlook starts there"
         ))
     }
-}
-
-/// The correlation of a published index with the SST's own; 0 if it never varies.
-fn agreement(inputs: &Inputs) -> Option<f64> {
-    let published = Departures::fit(&inputs.observed.as_ref()?.values);
-    let own = Departures::fit(&inputs.sst.gradient());
-    let pairs = own.iter().filter_map(|(month, own)| Some((own, published.get(month)?)));
-    let sum = |term: fn((f64, f64)) -> f64| pairs.clone().map(term).sum::<f64>();
-    let size = (sum(|(x, _)| x * x) * sum(|(_, y)| y * y)).sqrt();
-    Some(if size > 0.0 { sum(|(x, y)| x * y) / size } else { 0.0 })
 }

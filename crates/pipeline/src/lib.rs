@@ -8,6 +8,7 @@ mod alert;
 mod caveats;
 mod context;
 mod error;
+pub mod gate;
 mod hindcast;
 mod index;
 mod outlook;

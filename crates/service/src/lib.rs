@@ -6,14 +6,16 @@ mod logging;
 mod operations;
 mod options;
 mod process;
+mod task;
 mod worker;
 
-pub use binary::main;
+pub use binary::{main, serve_operations};
 pub use logging::Logging;
 pub use operations::{operations, readiness};
 pub use options::{ForecastArgs, IndexArgs};
 pub use process::{connect, run};
-pub use worker::{Workbench, WorkerSettings, persist, work};
+pub use task::Task;
+pub use worker::{Workbench, WorkerSettings, persist};
 
 /// Every binary links this crate. Folds take and free megabytes, which the system's allocator
 /// would hand back to the kernel and fault in again each time.

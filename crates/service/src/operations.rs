@@ -19,7 +19,7 @@ pub(crate) static METRICS: LazyLock<PrometheusHandle> = LazyLock::new(|| {
         .expect("no other recorder is installed")
 });
 
-/// `/healthz` (the process answers), `/readyz` (so does its database) and `/metrics`.
+/// `/healthz` (the process answers), `/readyz` (so does its database, and its work is on time) and `/metrics`.
 pub fn operations<S: Clone + Send + Sync + 'static>(store: Store) -> Router<S> {
     let metrics =
         async || ([(header::CONTENT_TYPE, "text/plain; version=0.0.4")], METRICS.render());
@@ -31,8 +31,9 @@ pub fn operations<S: Clone + Send + Sync + 'static>(store: Store) -> Router<S> {
 
 /// The reply of `/readyz`.
 pub fn readiness(database_answers: bool) -> (StatusCode, &'static str) {
-    match database_answers {
-        true => (StatusCode::OK, "ready\n"),
-        false => (StatusCode::SERVICE_UNAVAILABLE, "the database does not answer\n"),
+    match (database_answers, crate::task::is_overdue()) {
+        (false, _) => (StatusCode::SERVICE_UNAVAILABLE, "the database does not answer\n"),
+        (_, true) => (StatusCode::SERVICE_UNAVAILABLE, "its work is overdue; see `iod status`\n"),
+        _ => (StatusCode::OK, "ready\n"),
     }
 }

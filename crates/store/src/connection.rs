@@ -60,12 +60,9 @@ impl Store {
         // The previous release keeps running while the next is rolled out.
         migrator.set_ignore_missing(true);
         let applied = self.applied_migrations().await?;
-        let differs =
-            |own: &&Migration| applied.get(&own.version).is_some_and(|sum| *sum != *own.checksum);
-        if let Some(migration) = migrator.iter().find(differs) {
-            return Err(Error::OtherSchema(migration.version));
-        }
-        if migrator.iter().all(|migration| applied.contains_key(&migration.version)) {
+        let is_applied =
+            |own: &Migration| applied.get(&own.version) == Some(&own.checksum.to_vec());
+        if migrator.iter().all(is_applied) {
             return Ok(());
         }
         let failed = |error: &dyn ToString| Error::Migration(error.to_string());

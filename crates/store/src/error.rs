@@ -1,3 +1,5 @@
+use climate::Month;
+
 use crate::{RunId, RunState};
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -8,11 +10,6 @@ pub enum Error {
     Database(sqlx::Error),
     #[error("cannot bring the database's schema up to date: {0}")]
     Migration(String),
-    #[error(
-        "this database was made by an unreleased build, with another migration {0}; \
-         use another --data-dir or database"
-    )]
-    OtherSchema(i64),
     #[error("a stored value cannot be read or written: {0}")]
     Encoding(String),
     #[error(
@@ -30,6 +27,13 @@ pub enum Error {
     NoRun(RunId),
     #[error("run {run} is {state}, so it cannot be {action}")]
     WrongState { run: RunId, state: RunState, action: &'static str },
+    #[error(
+        "run {run} is of method version {version}, which this release cannot compute; \
+         the predictor plans its own runs when it starts"
+    )]
+    OtherMethodVersion { run: RunId, version: u32 },
+    #[error("revision {revision} of {init} has been withdrawn already")]
+    AlreadyWithdrawn { init: Month, revision: u32 },
 }
 
 impl Error {
@@ -68,17 +72,22 @@ impl From<sqlx::Error> for Error {
     }
 }
 
-impl From<serde_json::Error> for Error {
-    fn from(error: serde_json::Error) -> Self {
-        Self::Encoding(error.to_string())
-    }
+macro_rules! encoding_errors {
+    ($($source:ty),*) => {$(
+        impl From<$source> for Error {
+            fn from(error: $source) -> Self {
+                Self::Encoding(error.to_string())
+            }
+        }
+    )*};
 }
 
-impl From<postcard::Error> for Error {
-    fn from(error: postcard::Error) -> Self {
-        Self::Encoding(error.to_string())
-    }
-}
+encoding_errors!(
+    serde_json::Error,
+    postcard::Error,
+    rmp_serde::encode::Error,
+    rmp_serde::decode::Error
+);
 
 /// Reads a value that is stored as its text.
 pub(crate) fn parse<T: std::str::FromStr<Err: ToString>>(text: &str) -> Result<T> {

@@ -8,13 +8,15 @@ mod cluster;
 mod connection;
 mod error;
 mod inputs;
-mod packed;
 mod results;
 mod roles;
 mod runs;
 mod sources;
+mod stored;
+mod tasks;
 #[cfg(feature = "testing")]
 pub mod testing;
+mod unreadable;
 
 pub use cluster::{Cluster, ClusterError};
 pub use connection::Store;
@@ -23,4 +25,6 @@ pub use inputs::*;
 pub use results::*;
 pub use roles::SERVICES;
 pub use runs::*;
-pub use sources::{Download, Held, IngestTurn, SourceState};
+pub use sources::{Download, IngestTurn, SourceState, StoredFile};
+pub use tasks::Task;
+pub use unreadable::unreadable_rows;

@@ -4,11 +4,12 @@ use std::collections::BTreeMap;
 
 use chrono::{DateTime, Utc};
 use climate::{Month, Series};
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use sqlx::PgConnection;
-use sqlx::types::Json;
 
-use crate::{Result, Store, changes};
+use crate::stored::Format;
+use crate::{Result, Store, unreadable};
 
 /// How a source fared. Its texts are fit for anyone to read: they hold no path, address or key.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -36,12 +37,13 @@ pub struct Download {
     /// Why the last attempt failed, unless the file simply was not there.
     pub error: Option<String>,
     /// From the last success. A failure leaves it as it was.
-    pub held: Option<Held>,
+    #[serde(rename = "held")]
+    pub stored: Option<StoredFile>,
 }
 
 /// What was kept of a file.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-pub struct Held {
+pub struct StoredFile {
     pub etag: Option<String>,
     pub last_modified: Option<String>,
     /// The file's own grid, in words.
@@ -50,6 +52,8 @@ pub struct Held {
     pub frames: BTreeMap<Month, Vec<i64>>,
     /// A published index, or one start's forecasts by target.
     pub values: Series,
+    /// The last month that had ended, by our clock, when it was read.
+    pub read_through: Option<Month>,
 }
 
 /// While it lives, no other process ingests.
@@ -57,12 +61,20 @@ pub struct IngestTurn {
     connection: PgConnection,
 }
 
+fn read<T: DeserializeOwned>(known: Format, format: i32, json: &str) -> Result<T> {
+    known.check(format)?;
+    Ok(serde_json::from_str(json)?)
+}
+
 impl Store {
     /// The SST's source comes first.
     pub async fn sources(&self) -> Result<Vec<SourceState>> {
-        let query = sqlx::query_scalar("select state from sources order by position");
-        let states: Vec<Json<SourceState>> = query.fetch_all(&self.pool).await?;
-        Ok(states.into_iter().map(|state| state.0).collect())
+        let query = "select position, format, state::text from sources order by position";
+        let rows: Vec<(i32, i32, String)> = sqlx::query_as(query).fetch_all(&self.pool).await?;
+        let state = |(position, format, json): (i32, i32, String)| {
+            unreadable::skip("sources", position, read(Format::SOURCE, format, &json))
+        };
+        Ok(rows.into_iter().filter_map(state).collect())
     }
 
     /// Replaces the whole list, so that a source that is no longer configured leaves it.
@@ -70,30 +82,37 @@ impl Store {
         let mut transaction = self.pool.begin().await?;
         sqlx::query("delete from sources").execute(&mut *transaction).await?;
         sqlx::query(
-            "insert into sources select position, state
+            "insert into sources select position, state, $2
              from json_array_elements($1::json) with ordinality as listed (state, position)",
         )
         .bind(serde_json::to_string(states)?)
+        .bind(Format::SOURCE.0)
         .execute(&mut *transaction)
         .await?;
-        changes::announce(&mut *transaction).await?;
         Ok(transaction.commit().await?)
     }
 
     pub async fn downloads(&self, source: &str) -> Result<BTreeMap<String, Download>> {
-        let query = sqlx::query_as("select key, record from downloads where source = $1");
-        let rows: Vec<(String, Json<Download>)> = query.bind(source).fetch_all(&self.pool).await?;
-        Ok(rows.into_iter().map(|(key, record)| (key, record.0)).collect())
+        let query =
+            sqlx::query_as("select key, format, record::text from downloads where source = $1");
+        let rows: Vec<(String, i32, String)> = query.bind(source).fetch_all(&self.pool).await?;
+        let record = |(key, format, json): (String, i32, String)| {
+            let record = read(Format::DOWNLOAD, format, &json);
+            let record = unreadable::skip("downloads", format_args!("{source} {key}"), record)?;
+            Some((key, record))
+        };
+        Ok(rows.into_iter().filter_map(record).collect())
     }
 
     pub async fn set_download(&self, source: &str, key: &str, record: &Download) -> Result<()> {
         sqlx::query(
-            "insert into downloads values ($1, $2, $3::json)
-             on conflict (source, key) do update set record = excluded.record",
+            "insert into downloads values ($1, $2, $3::json, $4)
+             on conflict (source, key) do update set (record, format) = ($3::json, $4)",
         )
         .bind(source)
         .bind(key)
         .bind(serde_json::to_string(record)?)
+        .bind(Format::DOWNLOAD.0)
         .execute(&self.pool)
         .await?;
         Ok(())

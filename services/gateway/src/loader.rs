@@ -6,11 +6,13 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use chrono::Utc;
-use climate::CalendarMonth;
+use climate::{CalendarMonth, Month};
 use pipeline::{Forecast, Method, Survey};
-use report::reply::{Archive, Clock, Issue, Source, Sources, Status, System, TrackRecords};
+use report::reply::{
+    Archive, Clock, Issue, Source, Sources, Status, System, Task, TrackRecords, Withdrawal,
+};
 use report::{AnomalyMap, Catalogue};
-use store::{HindcastSet, Published, Purpose, RunId, RunRecord, RunState, SourceState};
+use store::{HindcastSet, Published, Purpose, RunId, RunRecord, RunState, SnapshotId, SourceState};
 
 use crate::app::{App, Edition, Operations};
 use crate::routes::runs::describe;
@@ -28,15 +30,35 @@ pub struct Loader {
     loaded: Option<i64>,
     archive: Archive,
     last_issue: i64,
-    ocean: Option<Arc<AnomalyMap>>,
+    withdrawals: BTreeMap<i64, store::Withdrawal>,
+    /// The snapshot of each issue, by its method, init and revision.
+    snapshots: BTreeMap<(Method, Month, Option<u32>), SnapshotId>,
+    /// With the snapshot that it was read from.
+    ocean: Option<(SnapshotId, Arc<AnomalyMap>)>,
+    task: service::Task,
+    failing: bool,
     hindcasts: BTreeMap<(Method, RunId), Vec<Forecast>>,
     surveys: BTreeMap<(CalendarMonth, CalendarMonth, RunId), Arc<Survey>>,
 }
 
 impl Loader {
     pub fn new(app: Arc<App>) -> Self {
-        let (archive, hindcasts, surveys) = Default::default();
-        Self { app, loaded: None, archive, last_issue: 0, ocean: None, hindcasts, surveys }
+        let task = service::Task::new(&app.store, "gateway");
+        let (loaded, archive, last_issue, withdrawals, snapshots, ocean, hindcasts, surveys) =
+            Default::default();
+        Self {
+            app,
+            loaded,
+            archive,
+            last_issue,
+            withdrawals,
+            snapshots,
+            ocean,
+            task,
+            failing: true,
+            hindcasts,
+            surveys,
+        }
     }
 
     pub async fn follow(mut self) -> Infallible {
@@ -49,14 +71,22 @@ impl Loader {
 
     /// Whatever fails, what was loaded before is still served.
     pub async fn refresh(&mut self) {
-        let reading =
-            async { anyhow::Ok(tokio::time::timeout(PATIENCE, self.read_database()).await??) };
-        if let Err(error) = reading.await {
-            let mut operations = Operations::clone(&self.app.operations.load());
-            if std::mem::take(&mut operations.sources.database_reachable) || self.loaded.is_none() {
-                tracing::warn!(%error, "Serving from memory until the database can be read again");
+        match tokio::time::timeout(PATIENCE, self.read_database()).await {
+            Ok(Ok(())) if std::mem::take(&mut self.failing) => self.task.succeeded().await,
+            Ok(Ok(())) => {}
+            Ok(Err(error)) if !error.is_outage() && self.app.store.ping().await.is_ok() => {
+                // It is tried each second, and one report is enough.
+                if !std::mem::replace(&mut self.failing, true) || self.loaded.is_none() {
+                    self.task.failed(&error.to_string()).await;
+                }
             }
-            self.app.operations.store(Arc::new(operations));
+            Ok(Err(_)) | Err(_) => {
+                let mut operations = Operations::clone(&self.app.operations.load());
+                if std::mem::take(&mut operations.sources.database_reachable) {
+                    tracing::warn!("Serving from memory until the database answers again");
+                }
+                self.app.operations.store(Arc::new(operations));
+            }
         }
         let (edition, clock) = (self.app.edition.load_full(), self.clock());
         let Some(catalogue) = &edition.catalogue else { return };
@@ -64,7 +94,8 @@ impl Loader {
             self.publish(Some(Catalogue { clock, ..catalogue.clone() }));
         }
         let status = catalogue.archive.current().map(|issue| clock.status(issue, false));
-        metrics::gauge!("iod_outlook_stale").set(u8::from(status == Some(Status::Stale)));
+        let stale = matches!(status, Some(Status::Stale | Status::Withdrawn));
+        metrics::gauge!("iod_outlook_stale").set(u8::from(stale));
     }
 
     fn clock(&self) -> Clock {
@@ -81,37 +112,46 @@ impl Loader {
         let outlook_run = store.outlook_run().await?;
         let runs = store.recent_runs(RUNS_SHOWN).await?;
         let counter = Some(store.change_counter().await?);
+        let mut outcome = Ok(());
         if self.loaded != counter {
-            let catalogue = self.catalogue().await?;
-            self.publish(catalogue);
-            self.loaded = counter;
+            outcome = self.catalogue().await.map(|catalogue| {
+                self.publish(catalogue);
+                self.loaded = counter;
+            });
         }
-        let sources = store.sources().await?.into_iter().map(source).collect();
+        let sources = Sources {
+            database_reachable: true,
+            sources: store.sources().await?.into_iter().map(source).collect(),
+            tasks: store.tasks().await?.into_iter().inspect(set_gauges).map(task).collect(),
+            unreadable_rows: store::unreadable_rows(),
+        };
         self.app.operations.store(Arc::new(Operations {
-            sources: Sources { database_reachable: true, sources },
+            sources,
             runs: runs.iter().map(describe).collect(),
             outlook_run: outlook_run.as_ref().map(describe),
         }));
-        Ok(())
+        outcome
     }
 
     async fn catalogue(&mut self) -> store::Result<Option<Catalogue>> {
         let store = self.app.store.clone();
         let mut runs = store.unfinished_runs().await?;
         runs.extend(store.recent_runs(RUNS_SHOWN).await?);
-        self.add_issues(store.outlooks_after(self.last_issue).await?).await?;
-        let (Some(cycle), Some(snapshot)) = (store.cycle().await?, store.newest_snapshot().await?)
-        else {
+        self.read_archive().await?;
+        let (cycle, Some(snapshot)) = (store.cycle().await?, store.newest_snapshot().await?) else {
             return Ok(None);
         };
+        let (planned_method, planned_index) =
+            cycle.map(|cycle| (cycle.method, cycle.observed_index)).unzip();
         let current = self.archive.current().map(|issue| &issue.outlook);
         // Data that give no index must not take the last outlook off the air.
         let last_index = current.map(|outlook| pipeline::ObservedIndex {
             index: outlook.index.clone(),
             months: outlook.recent.clone(),
         });
-        let Some(index) = cycle.observed_index.or(last_index) else { return Ok(None) };
-        let method = current.map_or(cycle.method, |outlook| outlook.method.clone());
+        let Some(index) = planned_index.flatten().or(last_index) else { return Ok(None) };
+        let method =
+            current.map(|outlook| outlook.method.clone()).or(planned_method).unwrap_or_default();
         let sets = store.hindcast_sets().await?;
         Ok(Some(Catalogue {
             sample: snapshot.sample,
@@ -121,22 +161,46 @@ impl Loader {
             hindcasts: self.hindcasts(&sets, &method).await?,
             awaited: awaited(&runs, &sets),
             surveys: self.surveys().await?,
-            ocean: self.ocean.clone(),
+            ocean: self.ocean.as_ref().map(|(_, map)| map.clone()),
             clock: self.clock(),
             method,
         }))
     }
 
-    async fn add_issues(&mut self, published: Vec<Published>) -> store::Result<()> {
-        if let Some(Published { issue, .. }) = published.iter().rfind(|new| new.issue.main) {
-            let sst = self.app.store.load_sst_of(issue.snapshot, issue.init.calendar()).await?;
-            self.ocean = AnomalyMap::new(&sst, issue.init).map(Arc::new);
+    async fn read_archive(&mut self) -> store::Result<()> {
+        let withdrawals = self.app.store.withdrawals().await?;
+        // A withdrawal changes an issue that has been read, and is rare, so all are read again.
+        let start = if withdrawals == self.withdrawals { self.last_issue } else { 0 };
+        let published = self.app.store.outlooks_after(start).await?;
+        if start == 0 {
+            self.archive = Archive::default();
         }
         for Published { issue, outlook } in published {
             let store::Issue { id, issued_at, revision, retrospective, sample, main, .. } = issue;
+            let withdrawal = withdrawals.get(&id).cloned();
+            let withdrawal = withdrawal.map(|store::Withdrawal { reason, withdrawn_at }| {
+                Withdrawal { reason, withdrawn_at }
+            });
             let revision = Some(revision);
-            self.archive.add(Issue { outlook, issued_at, revision, retrospective, sample }, main);
+            self.snapshots.insert((issue.method, issue.init, revision), issue.snapshot);
+            self.archive.add(
+                Issue { outlook, issued_at, revision, retrospective, sample, withdrawal },
+                main,
+            );
             self.last_issue = id;
+        }
+        self.withdrawals = withdrawals;
+        self.read_ocean().await
+    }
+
+    async fn read_ocean(&mut self) -> store::Result<()> {
+        let Some(Issue { outlook, revision, .. }) = self.archive.current() else { return Ok(()) };
+        let (init, snapshot) =
+            (outlook.init, self.snapshots[&(outlook.method.clone(), outlook.init, *revision)]);
+        if self.ocean.as_ref().is_none_or(|(read, map)| (*read, map.month) != (snapshot, init)) {
+            let sst = self.app.store.load_sst_of(snapshot, init.calendar()).await?;
+            self.ocean =
+                sst.and_then(|sst| Some((snapshot, Arc::new(AnomalyMap::new(&sst, init)?))));
         }
         Ok(())
     }
@@ -179,6 +243,18 @@ impl Loader {
 fn source(state: SourceState) -> Source {
     let SourceState { name, product, required, newest, last_attempt, error, note } = state;
     Source { name, product, required, newest, last_attempt, last_error: error, note }
+}
+
+fn task(task: store::Task) -> Task {
+    let state = task.state();
+    let store::Task { name, failures, last_error, last_failure, last_success, .. } = task;
+    Task { name, state, failures, last_error, last_failure, last_success }
+}
+
+/// The gateway reports these for all, since a service that has stopped cannot.
+fn set_gauges(task: &store::Task) {
+    metrics::gauge!("iod_task_failing", "task" => task.name.clone()).set(u8::from(task.failing));
+    metrics::gauge!("iod_task_overdue", "task" => task.name.clone()).set(u8::from(task.overdue));
 }
 
 /// What the services' own runs are still computing, or stopped short of with nothing in its place.

@@ -1,70 +1,62 @@
-//! Reads a retrieved file, checks it against what its feed should hold, and stores its maps.
+//! Reads a retrieved file, checks it against what its feed should hold, and packs its maps.
 
 use std::ops::RangeInclusive;
 
 use climate::{Month, SST, Series};
 use formats::{External, MapSource, Spelling};
-use store::{FrameBatch, Held};
+use store::StoredFile;
 
 use crate::download::http_date;
 use crate::failure::Failure;
 use crate::feed::{Feed, Item, Supplies};
-use crate::frames::{FrameReader, blocking};
+use crate::frames::{PackedMaps, blocking};
 use crate::retrieve::Retrieved;
 
-/// Reads the whole of a file. Its maps go into `batch`, if there is one.
+/// Reads the whole of a file. Its record lacks the ids of its maps until those are stored.
 pub(crate) async fn decode(
     feed: &Feed,
     item: &Item,
     file: &Retrieved,
-    mut batch: Option<&mut FrameBatch>,
-) -> Result<Held, Failure> {
+) -> Result<(StoredFile, Vec<PackedMaps>), Failure> {
     let (etag, last_modified) = (file.version.etag.clone(), file.version.last_modified.clone());
-    let mut held = Held { etag, last_modified, ..Held::default() };
-    let months = whole_months(feed, item, file);
+    let read_through = Some(*item.months.end());
+    let mut stored = StoredFile { etag, last_modified, read_through, ..StoredFile::default() };
+    let (months, mut inputs) = (whole_months(feed, item, file), Vec::new());
     for input in &feed.inputs {
         let mask = file.mask.as_ref().map(Into::into);
         let source =
             MapSource { mask, months: Some(months.clone()), ..MapSource::new(input, &file.path) };
-        let mut frames = FrameReader::open(source).await?;
+        let maps = PackedMaps::read(source).await?;
         if let Some(other) =
-            frames.known_product.filter(|own| family(own) != family(feed.entry.product))
+            maps.known_product.filter(|own| family(own) != family(feed.entry.product))
         {
-            return Err(Failure::Lasting(format!("is {other}, not {}", feed.entry.product)));
+            return Err(Failure::Permanent(format!("is {other}, not {}", feed.entry.product)));
         }
-        if frames.anomalies {
-            return Err(Failure::Lasting("holds anomalies, unlike the feed's files".to_owned()));
+        if maps.anomalies {
+            return Err(Failure::Permanent("holds anomalies, unlike the feed's files".to_owned()));
         }
-        frames.product = feed.entry.product.to_owned();
-        held.grid = Some(frames.native_grid.clone());
-        while let some = frames.more().await?
-            && !some.is_empty()
+        if let Some(frame) = maps.frames.iter().find(|frame| *input == SST && frame.poles.is_none())
         {
-            for frame in some {
-                if *input == SST && frame.poles.is_none() {
-                    return Err(Failure::Lasting(format!(
-                        "has no values in the DMI's boxes in {}",
-                        frame.month
-                    )));
-                }
-                let ids = held.frames.entry(frame.month).or_default();
-                if let Some(batch) = &mut batch {
-                    ids.push(frames.store(&frame, batch).await?);
-                }
-            }
+            let month = frame.month;
+            return Err(Failure::Permanent(format!(
+                "has no values in the index's boxes in {month}"
+            )));
         }
+        stored.grid = Some(maps.native_grid.clone());
+        stored.frames.extend(maps.frames.iter().map(|frame| (frame.month, Vec::new())));
+        inputs.push(PackedMaps { product: feed.entry.product.to_owned(), ..maps });
     }
-    held.values = values(feed, item, file, &months).await?;
-    if held.frames.is_empty() && held.values.is_empty() {
+    stored.values = values(feed, item, file, &months).await?;
+    if stored.frames.is_empty() && stored.values.is_empty() {
         let (first, last) = (item.months.start(), item.months.end());
         let wanted = if first == last {
             first.to_string()
         } else {
             format!("a month from {first} to {last}")
         };
-        return Err(Failure::Lasting(format!("does not hold the whole of {wanted}")));
+        return Err(Failure::Permanent(format!("does not hold the whole of {wanted}")));
     }
-    Ok(held)
+    Ok((stored, inputs))
 }
 
 /// Versions are left out: providers' titles lag behind them, and a stale one must not stop a feed.
@@ -103,7 +95,7 @@ async fn values(
             let systems = blocking(move || formats::read_coupled(&[external], spelling)).await?;
             let mut forecasts = systems.into_values().next().unwrap_or_default();
             forecasts.remove(months.start()).ok_or_else(|| {
-                Failure::Lasting(format!(
+                Failure::Permanent(format!(
                     "does not start in {}, as its name says",
                     *months.start() + 1
                 ))
@@ -112,8 +104,8 @@ async fn values(
     })
 }
 
-/// The last month of what is held; for a forecast, its init.
-pub(crate) fn newest_in(item: &Item, held: &Held) -> Option<Month> {
+/// The last month of what is stored; for a forecast, its init.
+pub(crate) fn newest_in(item: &Item, stored: &StoredFile) -> Option<Month> {
     let init = item.model.as_ref().map(|_| *item.months.start());
-    init.or(held.frames.keys().next_back().copied()).or(held.values.months().next_back())
+    init.or(stored.frames.keys().next_back().copied()).or(stored.values.months().next_back())
 }

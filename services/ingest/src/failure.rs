@@ -7,10 +7,10 @@ pub(crate) enum Failure {
     Absent,
     /// It may work if tried again.
     #[error("{0}")]
-    Passing(String),
+    Transient(String),
     /// Asking again now would get the same.
     #[error("{0}")]
-    Lasting(String),
+    Permanent(String),
     /// Nothing else of the feed will work either.
     #[error("{0}")]
     Denied(String),
@@ -20,7 +20,7 @@ pub(crate) enum Failure {
 
 impl From<formats::Error> for Failure {
     fn from(error: formats::Error) -> Self {
-        Self::Lasting(match error {
+        Self::Permanent(match error {
             formats::Error::File { problem, .. } => problem.to_string(),
             options => options.to_string(),
         })
@@ -29,7 +29,7 @@ impl From<formats::Error> for Failure {
 
 impl From<std::io::Error> for Failure {
     fn from(error: std::io::Error) -> Self {
-        Self::Lasting(format!("cannot be written to disk: {error}"))
+        Self::Permanent(format!("cannot be written to disk: {error}"))
     }
 }
 
@@ -38,11 +38,35 @@ impl From<reqwest::Error> for Failure {
     fn from(error: reqwest::Error) -> Self {
         let (connecting, error) = (error.is_connect(), anyhow::Error::new(error.without_url()));
         let what = if connecting { "cannot be reached" } else { "did not arrive whole" };
-        Self::Passing(format!("{what}: {}", error.root_cause()))
+        Self::Transient(format!("{what}: {}", error.root_cause()))
     }
 }
 
 /// A message may quote a file, which can hold anything and be of any length.
 pub(crate) fn printable(message: &str) -> String {
     message.chars().filter(|c| !c.is_control()).take(LONGEST_MESSAGE).collect()
+}
+
+/// The first of several messages, with the count of the others.
+pub(crate) fn first_of(mut messages: impl Iterator<Item = String>) -> Option<String> {
+    let first = messages.next()?;
+    Some(match messages.count() {
+        0 => first,
+        others => format!("{first} (and {others} more)"),
+    })
+}
+
+/// What no later pass can cure, such as a setting that does not suit the database.
+#[derive(Debug, Clone, thiserror::Error)]
+#[error("{message}")]
+pub(crate) struct Refusal {
+    pub message: String,
+    /// The same without any path.
+    pub public: String,
+}
+
+impl Refusal {
+    pub fn public(message: String) -> Self {
+        Self { public: message.clone(), message }
+    }
 }

@@ -1,13 +1,12 @@
-//! The way of a gridded input into the store, a few frames at a time.
+//! The way of a gridded input from its files into the store.
 
-use climate::{Grid, SST, SST_CHECK};
-use formats::{Frame, Frames, MapSource};
-use store::{FrameBatch, InputKey, NewFrame};
+use std::collections::BTreeMap;
 
-/// Frames that are held in memory at once.
-const FRAMES_AT_ONCE: usize = 64;
+use climate::{Grid, Month};
+use formats::MapSource;
+use store::{InputKey, PackedFrame, Store};
 
-/// Reading blocks, so it is kept off the threads that carry the heartbeats.
+/// Reading blocks, so it is kept off the async threads.
 pub(crate) async fn blocking<T: Send + 'static>(
     work: impl FnOnce() -> Result<T, formats::Error> + Send + 'static,
 ) -> Result<T, formats::Error> {
@@ -15,56 +14,67 @@ pub(crate) async fn blocking<T: Send + 'static>(
     tokio::task::spawn_blocking(work).await.unwrap_or_else(stopped)
 }
 
-/// The frames of one gridded input.
-pub(crate) struct FrameReader {
-    maps: Option<Frames>,
+/// All the maps of one gridded input, compressed.
+pub(crate) struct PackedMaps {
     pub input: InputKey,
     pub product: String,
     pub known_product: Option<&'static str>,
     pub anomalies: bool,
     pub grid: Grid,
     pub native_grid: String,
+    pub frames: Vec<PackedFrame>,
 }
 
-impl FrameReader {
-    pub async fn open(source: MapSource) -> Result<Self, formats::Error> {
-        let input = match source.name.as_str() {
-            SST => InputKey::Sst,
-            SST_CHECK => InputKey::SstCheck,
-            name => InputKey::Field(name.to_owned()),
-        };
-        let maps = blocking(move || source.frames()).await?;
-        let native = maps.native_grid();
-        let ((south, west), (north, east)) = (native.centre(0), native.centre(native.cells() - 1));
-        let (rows, columns) = (native.lats().len(), native.lons().len());
-        Ok(Self {
-            input,
-            product: maps.product_name().to_owned(),
-            known_product: maps.known_product(),
-            anomalies: maps.are_anomalies(),
-            grid: maps.grid().clone(),
-            native_grid: format!(
-                "{rows} × {columns} cells from {south}°, {west}° to {north}°, {east}°"
-            ),
-            maps: Some(maps),
+impl PackedMaps {
+    pub async fn read(source: MapSource) -> Result<Self, formats::Error> {
+        blocking(move || {
+            let maps = source.frames()?;
+            let native = maps.native_grid();
+            let ((south, west), (north, east)) =
+                (native.centre(0), native.centre(native.cells() - 1));
+            let (rows, columns) = (native.lats().len(), native.lons().len());
+            let mut packed = Self {
+                input: InputKey::gridded(&source.name),
+                product: maps.product_name().to_owned(),
+                known_product: maps.known_product(),
+                anomalies: maps.are_anomalies(),
+                grid: maps.grid().clone(),
+                native_grid: format!(
+                    "{rows} × {columns} cells from {south}°, {west}° to {north}°, {east}°"
+                ),
+                frames: Vec::new(),
+            };
+            for frame in maps {
+                let frame = frame?;
+                let frame = PackedFrame::new(frame.month, &packed.grid, &frame.map, frame.poles);
+                packed
+                    .frames
+                    .push(frame.map_err(|error| formats::Error::Options(error.to_string()))?);
+            }
+            Ok(packed)
         })
+        .await
     }
 
-    /// The next few, or none at the end.
-    pub async fn more(&mut self) -> Result<Vec<Frame>, formats::Error> {
-        let Some(mut maps) = self.maps.take() else { return Ok(Vec::new()) };
-        let read =
-            move || Ok((maps.by_ref().take(FRAMES_AT_ONCE).collect::<Result<Vec<_>, _>>()?, maps));
-        let (frames, maps) = blocking(read).await?;
-        self.maps = Some(maps).filter(|_| frames.len() == FRAMES_AT_ONCE);
-        Ok(frames)
+    /// The months that are of use. An SST's need their poles.
+    pub fn usable_months(&self) -> impl Iterator<Item = Month> + '_ {
+        let is_sst = matches!(self.input, InputKey::Sst | InputKey::SstCheck);
+        self.frames
+            .iter()
+            .filter(move |frame| frame.poles.is_some() || !is_sst)
+            .map(|frame| frame.month)
     }
 
-    pub async fn store(&self, frame: &Frame, batch: &mut FrameBatch) -> store::Result<i64> {
-        let Frame { month, ref map, poles } = *frame;
-        let frame = NewFrame { month, grid: &self.grid, map, poles };
-        let stored = batch.put(&self.input, &self.product, frame).await?;
-        metrics::counter!("iod_frames_stored_total").increment(stored.added.into());
-        Ok(stored.id)
+    /// Gives each month's id.
+    pub async fn store(&self, store: &Store) -> store::Result<BTreeMap<Month, i64>> {
+        let stored = store.put_frames(&self.input, &self.product, &self.grid, &self.frames).await?;
+        let added = stored.iter().filter(|revision| revision.added).count();
+        metrics::counter!("iod_frames_stored_total").increment(added as u64);
+        Ok(self
+            .frames
+            .iter()
+            .zip(stored)
+            .map(|(frame, revision)| (frame.month, revision.id))
+            .collect())
     }
 }

@@ -1,83 +1,98 @@
-//! The service: a pass at the start, and then one every hour.
+//! The service: a pass at the start, and then one after each `--poll-every`.
 
-use std::fmt;
-use std::sync::Arc;
+use std::convert::Infallible;
+use std::panic::AssertUnwindSafe;
 use std::time::Duration;
 
-use chrono::Utc;
-use graphile_worker::{Cron, IntoTaskHandlerResult, TaskHandler, WorkerContext};
-use serde::{Deserialize, Serialize};
-use service::{Shutdown, WorkerSettings};
+use anyhow::anyhow;
+use chrono::{DateTime, Utc};
+use futures::FutureExt;
+use service::{Shutdown, Task};
 use store::Store;
+use tokio::time::{sleep, timeout};
 
-use crate::{Ingest, Patience, Settings};
+use crate::failure::{Refusal, printable};
+use crate::{Ingest, PassOutcome, RetryPolicy, Settings};
 
-/// Off the hour, when everybody else asks.
-const MINUTE: u32 = 37;
-const FIRST_WAIT: Duration = Duration::from_secs(2);
-const LONGEST_WAIT: Duration = Duration::from_secs(3600);
+/// A first start often comes before the network or the mirror, so it does not wait a whole interval.
+const FIRST_RETRY: Duration = Duration::from_secs(1);
 /// A connection that was cut may never answer, and the next pass waits for this one.
 const LONGEST_PASS: Duration = Duration::from_secs(12 * 3600);
+/// A pass is overdue once it is a whole interval late, or this much if that is longer.
+const LEAST_GRACE: Duration = Duration::from_secs(15);
+/// How often a pass's progress, and between passes an operator's acceptance, is looked for.
+const TICK: Duration = Duration::from_secs(2);
 
 /// Fails only for what waiting cannot cure: bad settings, or files that are bad from the start.
 pub async fn run(store: Store, settings: Settings, shutdown: Shutdown) -> anyhow::Result<()> {
-    let ingest = Shared(Arc::new(Ingest::new(store.clone(), &settings, Patience::default())?));
-    let Some(()) = shutdown.run_until_cancelled(catch_up(&ingest.0)).await.transpose()? else {
-        return Ok(());
+    let task = Task::new(&store, "ingest");
+    let passes = async {
+        let Err(refusal) = make_passes(&store, &settings, &task).await;
+        task.failed(&printable(&refusal.public)).await;
+        anyhow!(refusal.message)
     };
-    // The next hour's pass is the retry, and the key keeps passes from piling up.
-    let hourly =
-        Cron::hourly_at::<PassJob>(MINUTE)?.job_key(PassJob::IDENTIFIER).max_attempts(1).build();
-    service::work(
-        &store,
-        Duration::from_secs(WorkerSettings::LONGEST_LEASE),
-        &shutdown,
-        |options| {
-            options
-                .add_extension(ingest.clone())
-                .define_job::<PassJob>()
-                .with_crons([hourly.clone()])
-        },
-    )
-    .await
+    shutdown.run_until_cancelled(passes).await.map_or(Ok(()), Err)
 }
 
-/// A first start often comes before the network or the mirror, so it does not wait an hour.
-async fn catch_up(ingest: &Ingest) -> anyhow::Result<()> {
-    let mut wait = FIRST_WAIT;
+async fn make_passes(
+    store: &Store,
+    settings: &Settings,
+    task: &Task,
+) -> Result<Infallible, Refusal> {
+    let interval = settings.poll_every;
+    let ingest = Ingest::new(store.clone(), settings, RetryPolicy::within(interval))
+        .map_err(|error| Refusal::public(format!("{error:#}")))?;
+    let allowance = interval + interval.max(LEAST_GRACE);
+    task.expect_within(allowance).await;
+    let (mut retry, mut failing) = (FIRST_RETRY, false);
     loop {
-        match ingest.pass(Utc::now()).await {
-            Ok(true) => return Ok(()),
-            Ok(false) => wait = (wait * 2).min(LONGEST_WAIT),
-            Err(error) if error.downcast_ref().is_some_and(store::Error::is_outage) => {
-                tracing::warn!(%error, "Waiting for the database");
+        let began = Utc::now();
+        let outcome = tokio::select! {
+            outcome = guarded_pass(&ingest, began) => outcome,
+            never = allow_for_progress(&ingest, task, allowance), if !failing => match never {},
+        };
+        failing = outcome.is_err();
+        let caught_up = outcome.as_ref().is_ok_and(|outcome| outcome.is_caught_up());
+        match outcome.map_err(anyhow::Error::downcast::<Refusal>) {
+            Ok(PassOutcome::OtherProcessIsIngesting) => {}
+            Ok(_) => {
+                task.succeeded().await;
+                task.expect_within(allowance).await;
             }
-            Err(error) => return Err(error),
+            Err(Ok(refusal)) => return Err(refusal),
+            Err(Err(error)) => task.failed(&printable(&format!("{error:#}"))).await,
         }
-        tokio::time::sleep(wait).await;
+        retry = if caught_up { FIRST_RETRY } else { (2 * retry).min(interval) };
+        _ = timeout(if caught_up { interval } else { retry }, acceptance(store, began)).await;
     }
 }
 
-#[derive(Clone)]
-struct Shared(Arc<Ingest>);
+/// A pass that hangs or panics becomes an error, so that the next is still made.
+async fn guarded_pass(ingest: &Ingest, now: DateTime<Utc>) -> anyhow::Result<PassOutcome> {
+    let pass = AssertUnwindSafe(ingest.pass(now)).catch_unwind();
+    let ended = timeout(LONGEST_PASS, pass).await.map_err(|_| anyhow!("the pass did not end"))?;
+    ended.map_err(|_| anyhow!("internal error; see ingest's log"))?
+}
 
-impl fmt::Debug for Shared {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("Ingest")
+/// A first download takes hours, and is not overdue while files keep arriving.
+async fn allow_for_progress(ingest: &Ingest, task: &Task, allowance: Duration) -> Infallible {
+    loop {
+        let before = ingest.files_handled();
+        sleep(TICK).await;
+        if ingest.files_handled() > before {
+            task.expect_within(allowance).await;
+        }
     }
 }
 
-#[derive(Serialize, Deserialize)]
-struct PassJob {}
-
-impl TaskHandler for PassJob {
-    const IDENTIFIER: &'static str = "ingest";
-
-    async fn run(self, context: WorkerContext) -> impl IntoTaskHandlerResult {
-        let Shared(ingest) = context.get_ext().expect("the service adds itself");
-        let outcome = tokio::time::timeout(LONGEST_PASS, ingest.pass(Utc::now())).await;
-        if let Err(error) = outcome.unwrap_or_else(|elapsed| Err(elapsed.into())) {
-            tracing::error!(%error, "The pass failed, and is made again in an hour");
+/// Waits until an operator accepts something that is held back.
+async fn acceptance(store: &Store, since: DateTime<Utc>) {
+    loop {
+        sleep(TICK).await;
+        // If the database is away, the next pass says so.
+        let holds = store.holds().await.unwrap_or_default();
+        if holds.iter().any(|hold| hold.accepted_at > Some(since)) {
+            return;
         }
     }
 }

@@ -2,6 +2,7 @@
 
 use std::fmt;
 use std::path::PathBuf;
+use std::time::Duration;
 
 use anyhow::{Context, anyhow, bail, ensure};
 use climate::{SST, SST_CHECK};
@@ -18,12 +19,21 @@ pub struct Settings {
     #[arg(long, env = "IOD_LIVE")]
     pub live: bool,
     /// One switch for deployments: live, sample, or a folder of SST files
-    #[arg(long, env = "IOD_SOURCE", value_name = "live|sample|FOLDER", conflicts_with = "live")]
+    #[arg(long, env = "IOD_SOURCE", value_name = "live|sample|FOLDER")]
     pub source: Option<PathBuf>,
+    /// How often the sources are looked at, from 1s to 7d, such as 30m
+    #[arg(long, env = "IOD_POLL_EVERY", value_name = "INTERVAL", default_value = "1h", value_parser = interval)]
+    pub poll_every: Duration,
     #[command(flatten)]
     pub feeds: FeedOptions,
     #[command(flatten)]
     pub files: DataFiles,
+}
+
+fn interval(text: &str) -> anyhow::Result<Duration> {
+    let interval = humantime::parse_duration(text)?;
+    ensure!((1..=7 * 24 * 3600).contains(&interval.as_secs()), "must be from 1s to 7d");
+    Ok(interval)
 }
 
 #[derive(Debug, Clone, clap::Args)]

@@ -10,6 +10,7 @@ use crate::{Settings, plans};
 
 /// Refuses a second definition of the index, and plans again in case a setting has changed.
 pub(crate) async fn resume(store: &Store, settings: &Settings) -> anyhow::Result<()> {
+    settings.forecast.settings().check()?;
     let describe = |index: IndexOptions| match index.detrend {
         true => "--detrend".to_owned(),
         false => format!("--base {}", index.base),
@@ -33,8 +34,9 @@ impl TaskHandler for CycleJob {
 
     async fn run(self, context: WorkerContext) -> impl IntoTaskHandlerResult {
         let settings = context.get_ext().expect("the predictor adds its settings");
-        let outcome = plan(Workbench::of(&context), settings).await;
-        outcome.inspect_err(|error| tracing::error!(%error, "Could not plan the cycle"))
+        plan(Workbench::of(&context), settings)
+            .await
+            .map_err(|error| format!("cannot plan: {error}"))
     }
 }
 

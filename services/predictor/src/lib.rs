@@ -6,8 +6,8 @@ mod plans;
 mod screen;
 
 use pipeline::Method;
-use service::{Shutdown, Workbench, WorkerSettings};
-use store::Store;
+use service::{Shutdown, Task, Workbench, WorkerSettings};
+use store::{Step, Store};
 
 #[derive(Debug, Clone, clap::Args)]
 #[group(id = "predictor")]
@@ -25,18 +25,21 @@ pub struct Settings {
 }
 
 pub async fn run(store: Store, settings: Settings, shutdown: Shutdown) -> anyhow::Result<()> {
-    settings.forecast.settings().check()?;
-    let Some(()) =
-        shutdown.run_until_cancelled(cycle::resume(&store, &settings)).await.transpose()?
-    else {
-        return Ok(());
-    };
-    let working = Workbench::work(store.clone(), settings.worker, &shutdown, |options| {
-        options
-            .add_extension(settings.clone())
-            .define_job::<cycle::CycleJob>()
-            .define_job::<screen::PredictorJob>()
-    });
+    match shutdown.run_until_cancelled(cycle::resume(&store, &settings)).await {
+        None => return Ok(()),
+        Some(Ok(())) => {}
+        Some(Err(refusal)) => {
+            Task::new(&store, Step::PREDICTOR).failed(&refusal.to_string()).await;
+            return Err(refusal);
+        }
+    }
+    let working =
+        Workbench::work(store.clone(), Step::PREDICTOR, settings.worker, &shutdown, |options| {
+            options
+                .add_extension(settings.clone())
+                .define_job::<cycle::CycleJob>()
+                .define_job::<screen::PredictorJob>()
+        });
     tokio::select! {
         outcome = working => outcome,
         never = gauges::report(&store) => match never {},

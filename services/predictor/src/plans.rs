@@ -70,17 +70,32 @@ fn from(init: CalendarMonth, plan: Plan) -> Plan {
 }
 
 /// Hindcasts are renewed when any of this changes, and not for each new month or revision.
+///
+/// An outlook's own hindcasts use only what its init had, so they never stand for a backfill's.
 fn edition(inputs: &Inputs, newest: Option<Month>, plan: &Plan) -> serde_json::Value {
     let fields = inputs.predictor_fields().map(|(name, field)| (name, &field.product));
     let series = inputs.series.iter().map(|(name, series)| (name.as_str(), &series.product));
     json!({
         "method_version": METHOD_VERSION,
         "year": newest.map(Month::year),
-        "plan": Plan { issue: None, ..plan.clone() },
+        "plan": plan,
+        "late": plan.issue.map_or_else(Vec::new, |init| late_inputs(inputs, init)),
         "predictors": Vec::from_iter(fields.chain(series)),
         "sst_check": inputs.sst_check.as_ref().map(|sst| &sst.field.product),
         "systems": Vec::from_iter(inputs.coupled.keys()),
     })
+}
+
+fn late_inputs(inputs: &Inputs, init: Month) -> Vec<&String> {
+    let fields = inputs.fields.iter().map(|(name, field)| (name, field.get(init).is_some()));
+    let series = inputs.series.iter().map(|(name, own)| (name, own.values.get(init).is_some()));
+    let systems = inputs.coupled.iter().map(|(name, system)| (name, system.contains_key(&init)));
+    fields
+        .chain(series)
+        .chain(systems)
+        .filter(|(_, has_init)| !has_init)
+        .map(|(name, _)| name)
+        .collect()
 }
 
 #[cfg(test)]
@@ -101,11 +116,9 @@ mod tests {
     }
 
     fn editions(newest: &str) -> Vec<String> {
-        let mut editions: Vec<_> =
-            wanted_in(newest).iter().map(|r| r.edition.to_string()).collect();
-        editions.sort();
-        editions.dedup();
-        editions
+        let backfills =
+            wanted_in(newest).into_iter().filter(|run| run.purpose == Purpose::Backfill);
+        backfills.map(|run| run.edition.to_string()).collect()
     }
 
     #[test]
@@ -127,7 +140,8 @@ mod tests {
 
     #[test]
     fn editions_change_with_the_year_and_not_with_the_month() {
-        assert_eq!(editions("2001-03"), editions("2001-11"));
+        let (june, july) = (editions("2001-06"), editions("2001-07"));
+        assert_eq!(july.iter().filter(|edition| !june.contains(edition)).count(), 1, "June's own");
         assert!(editions("2002-01").iter().all(|edition| !editions("2001-12").contains(edition)));
     }
 }

@@ -9,7 +9,10 @@ use service::{Shutdown, Workbench, WorkerSettings, persist};
 use store::{Job, RunId, Step, Store};
 
 pub async fn run(store: Store, settings: WorkerSettings, shutdown: Shutdown) -> anyhow::Result<()> {
-    Workbench::work(store, settings, &shutdown, |options| options.define_job::<TrainerJob>()).await
+    Workbench::work(store, Step::TRAINER, settings, &shutdown, |options| {
+        options.define_job::<TrainerJob>()
+    })
+    .await
 }
 
 #[derive(Serialize, Deserialize)]

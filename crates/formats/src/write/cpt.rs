@@ -55,9 +55,11 @@ impl ForecastFile {
     fn field_name(&self, field: &[&Forecast]) -> String {
         let Forecast { method, protocol, init, target, .. } = field[0];
         let sample = if self.provenance.sample { "sample_" } else { "" };
+        let is_withdrawn = self.attributes.iter().any(|(name, _)| *name == "withdrawal_reason");
+        let withdrawn = if is_withdrawn { "withdrawn_" } else { "" };
         let in_sample = if field.iter().any(|f| f.in_sample) { "in_sample_" } else { "" };
         let (init, target) = (init.calendar().abbreviation(), target.calendar().label());
-        format!("{sample}{in_sample}{init}_{target}_{method}_{protocol}")
+        format!("{withdrawn}{sample}{in_sample}{init}_{target}_{method}_{protocol}")
             .replace(|letter: char| !letter.is_ascii_alphanumeric(), "_")
     }
 }

@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use anyhow::ensure;
 use chrono::Utc;
 use indicatif::{ProgressBar, ProgressStyle};
-use ingest::{FeedOptions, Fetched, Patience};
+use ingest::{FeedOptions, Fetched, RetryPolicy};
 
 use crate::output::deliver;
 
@@ -27,7 +27,7 @@ impl Fetch {
             bar.set_message(feed.to_owned());
         };
         let fetching =
-            ingest::fetch(&self.feeds, &self.out, Utc::now(), Patience::default(), progress);
+            ingest::fetch(&self.feeds, &self.out, Utc::now(), RetryPolicy::default(), progress);
         let feeds = tokio::runtime::Runtime::new()?.block_on(fetching)?;
         bar.finish_and_clear();
         for Fetched { feed, downloaded, unchanged, failures, .. } in &feeds {

@@ -46,6 +46,7 @@ impl Forecast {
             revision: None,
             retrospective: inputs.inits().last().is_some_and(|newest| *newest > outlook.init),
             sample: self.source.sample,
+            withdrawal: None,
             outlook,
         };
         let clock = Clock { today: now.date_naive(), grace_days: DEFAULT_GRACE_DAYS };

@@ -1,3 +1,4 @@
+mod accept;
 mod completions;
 mod control;
 mod fetch;
@@ -12,6 +13,7 @@ mod serve;
 mod sources;
 mod status;
 mod verify;
+mod withdraw;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -29,6 +31,8 @@ pub enum Command {
     Cancel(control::Control),
     /// Resume a parked, failed or cancelled run from the folds that it has finished
     Retry(control::Control),
+    Accept(accept::Accept),
+    Withdraw(withdraw::Withdraw),
     Recompute(recompute::Recompute),
     Migrate(migrate::Migrate),
     Completions(completions::Completions),
@@ -49,6 +53,8 @@ impl Command {
             Self::Status(command) => command.run(),
             Self::Cancel(command) => command.cancel(),
             Self::Retry(command) => command.retry(),
+            Self::Accept(command) => command.run(),
+            Self::Withdraw(command) => command.run(),
             Self::Recompute(command) => command.run(),
             Self::Migrate(command) => command.run(),
             Self::Completions(command) => command.run(),

@@ -26,7 +26,7 @@ pub struct Recompute {
 
 impl Recompute {
     pub fn run(self) -> anyhow::Result<()> {
-        let (archived, plan, inputs) = self.database.operate(async |store| {
+        let (archived, again) = self.database.operate(async |store| {
             let found = store.outlook(self.method.as_ref(), self.init, self.revision).await?;
             let archived = found.context("the archive has no such outlook")?;
             let run = store.run(archived.issue.run).await?.context("its run is missing")?;
@@ -36,10 +36,11 @@ impl Recompute {
                 run.method_version,
                 run.release
             );
-            Ok((archived, run.plan, store.load_snapshot(run.snapshot).await?))
+            let again = Run::new(&store.load_snapshot(run.snapshot).await?, run.plan)?;
+            let again = again.publish(&progress::execute(&again)?)?;
+            Ok((archived, store.with_missing_inputs(run.snapshot, again).await?))
         })?;
-        let run = Run::new(&inputs, plan)?;
-        let again = serde_json::to_value(run.publish(&progress::execute(&run)?)?)?;
+        let again = serde_json::to_value(again)?;
 
         let (size, place) = largest_difference(&serde_json::to_value(&archived.outlook)?, &again);
         let (init, revision) = (archived.issue.init, archived.issue.revision);

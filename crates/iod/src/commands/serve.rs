@@ -1,10 +1,10 @@
 use std::net::SocketAddr;
 
-use service::{Logging, Shutdown};
+use service::{Logging, Shutdown, Task};
 use store::Store;
 use tokio::task::JoinSet;
 
-use crate::database::Database;
+use crate::database::{Database, Opened};
 
 /// Run all four services in one process. Without --live or data it serves the bundled sample
 #[derive(clap::Args)]
@@ -15,6 +15,9 @@ pub struct Serve {
     predictor: predictor::Settings,
     #[command(flatten, next_help_heading = "Serving")]
     gateway: gateway::Settings,
+    /// Also serve /healthz, /readyz and /metrics at this address
+    #[arg(long, env = "IOD_OPERATIONS_LISTEN", value_name = "ADDRESS")]
+    operations_listen: Option<SocketAddr>,
     #[command(flatten)]
     database: Database,
     #[command(flatten)]
@@ -25,12 +28,17 @@ impl Serve {
     pub fn run(self) -> anyhow::Result<()> {
         self.predictor.forecast.settings().check()?;
         self.logging.install();
-        let database = self.database.open_to_serve(self.ingest.kind())?;
-        service::run(|shutdown| self.services(&database.url, shutdown))
+        let mut database = self.database.open_to_serve(self.ingest.kind())?;
+        service::run(|shutdown| self.services(&mut database, shutdown))
     }
 
-    async fn services(self, url: &str, shutdown: Shutdown) -> anyhow::Result<()> {
+    async fn services(self, database: &mut Opened, shutdown: Shutdown) -> anyhow::Result<()> {
+        let url = &database.url.clone();
         let Some(store) = service::connect(url, &shutdown).await? else { return Ok(()) };
+        if let Some(address) = self.operations_listen {
+            service::serve_operations(address, &store).await?;
+        }
+        let postgres = Task::new(&store, "private Postgres");
         tokio::spawn(announce_outlooks(store, self.gateway.listen));
 
         // Each has its own connections, so that none can starve another.
@@ -41,15 +49,26 @@ impl Serve {
         services.spawn(predictor::run(Store::connect(url)?, self.predictor, shutdown.clone()));
         services.spawn(trainer::run(Store::connect(url)?, worker, shutdown.clone()));
 
-        let mut outcome = Ok(());
-        while let Some(ended) = services.join_next().await {
-            outcome = outcome.and(ended.unwrap_or_else(|panic| Err(panic.into())));
-            if outcome.is_err() {
-                shutdown.cancel();
-            }
+        tokio::select! {
+            outcome = join_all(services, shutdown) => outcome,
+            Err(error) = database.keep_running(postgres) => Err(error),
         }
-        outcome
     }
+}
+
+/// If one service fails, the others are stopped.
+async fn join_all(
+    mut services: JoinSet<anyhow::Result<()>>,
+    shutdown: Shutdown,
+) -> anyhow::Result<()> {
+    let mut outcome = Ok(());
+    while let Some(ended) = services.join_next().await {
+        outcome = outcome.and(ended.unwrap_or_else(|panic| Err(panic.into())));
+        if outcome.is_err() {
+            shutdown.cancel();
+        }
+    }
+    outcome
 }
 
 /// Tells the person at the terminal where to look, now and after each new outlook.

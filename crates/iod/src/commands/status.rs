@@ -1,12 +1,12 @@
 use chrono::{DateTime, Utc};
 use formats::row;
 use formats::write::Table;
-use store::{RunRecord, Store};
+use store::{Hold, RunRecord, Store};
 
 use crate::database::Database;
 use crate::output;
 
-/// Show the outlook, the sources, the queue and the latest runs
+/// Show the outlook, the sources, what is held back, the background tasks, the queue and the latest runs
 #[derive(clap::Args)]
 pub struct Status {
     /// How many of the runs that have ended to list
@@ -22,10 +22,14 @@ impl Status {
             Ok([
                 outlook(store).await?,
                 sources(store).await?,
+                holds(store).await?,
+                tasks(store).await?,
                 queue(store).await?,
                 runs(store, self.runs).await?,
+                unreadable_rows(store).await?,
             ])
         })?;
+        let sections: Vec<_> = sections.into_iter().filter(|section| !section.is_empty()).collect();
         output::deliver(None, sections.join("\n").as_bytes())
     }
 }
@@ -37,7 +41,12 @@ async fn outlook(store: &Store) -> anyhow::Result<String> {
     let kind = if issue.sample { "Sample outlook" } else { "Outlook" };
     let (init, revision, method, issued) =
         (issue.init, issue.revision, issue.method, time(issue.issued_at));
-    Ok(format!("{kind} from {init} by {method}, revision {revision}, issued {issued}\n"))
+    let withdrawn = match (issue.withdrawn, store.last_outlook_is_withdrawn().await?) {
+        (true, _) => ", and withdrawn",
+        (_, true) => "; a later one was withdrawn",
+        _ => "",
+    };
+    Ok(format!("{kind} from {init} by {method}, revision {revision}, issued {issued}{withdrawn}\n"))
 }
 
 async fn sources(store: &Store) -> anyhow::Result<String> {
@@ -46,6 +55,41 @@ async fn sources(store: &Store) -> anyhow::Result<String> {
         row![source.name, newest, time(source.last_attempt), source.error.unwrap_or_default()]
     });
     Ok(Table::new("source,newest,checked,error", rows).text())
+}
+
+async fn holds(store: &Store) -> anyhow::Result<String> {
+    let line = |hold: Hold| {
+        let state = if hold.accepted_at.is_some() {
+            "Accepted"
+        } else {
+            "Awaits a correction or `iod accept`"
+        };
+        format!("{state}, {}: {}\n", hold.month, hold.reason)
+    };
+    Ok(store.holds().await?.into_iter().map(line).collect())
+}
+
+async fn tasks(store: &Store) -> anyhow::Result<String> {
+    let rows = store.tasks().await?.into_iter().map(|task| {
+        let (state, failed) = (task.state(), task.last_failure.map(time).unwrap_or_default());
+        row![
+            task.name,
+            state,
+            task.failures.to_string(),
+            failed,
+            task.last_error.unwrap_or_default()
+        ]
+    });
+    Ok(Table::new("task,state,failures,last failure,error", rows).text())
+}
+
+/// Of the archive, and of whatever the sections before have read.
+async fn unreadable_rows(store: &Store) -> anyhow::Result<String> {
+    store.outlooks_after(0).await?;
+    Ok(store::unreadable_rows()
+        .iter()
+        .map(|row| format!("Unreadable, and skipped: {row}\n"))
+        .collect())
 }
 
 async fn queue(store: &Store) -> anyhow::Result<String> {

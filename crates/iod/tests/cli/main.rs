@@ -3,6 +3,7 @@
 mod external;
 mod files;
 mod forecast;
+mod gate;
 mod hindcast;
 mod index;
 mod limits;

@@ -4,7 +4,7 @@ use nix::sys::signal::Signal;
 use serde_json::Value;
 use store::testing::TestDatabase;
 
-use crate::process::Process;
+use crate::process::{Process, until};
 use crate::{IOD, command, get, iod, ocean, outlook};
 
 #[tokio::test]
@@ -53,4 +53,38 @@ async fn four_processes_with_their_own_roles_give_the_numbers_of_iod_forecast() 
         assert!(get(&format!("http://{address}/metrics")).await.1.contains(metric), "{metric}");
         assert!(service.stop(Signal::SIGTERM).success());
     }
+}
+
+#[tokio::test]
+async fn a_job_that_four_trainers_die_on_parks_its_run_until_it_is_retried() {
+    let folder = tempfile::tempdir().unwrap();
+    let (folder, url) = (folder.path(), TestDatabase::new().await.url);
+    fixtures::write_field(folder.join("sst.nc"), "sst", &ocean().sst_only().sst.field);
+    let start = |name: &str, arguments: &str| {
+        let binary = Path::new(IOD).with_file_name(format!("iod-{name}"));
+        Process::start(command(binary, folder, arguments).env("DATABASE_URL", &url))
+    };
+    let operate =
+        |arguments: &str| iod(folder, &format!("{arguments} --database-url {url}")).unwrap();
+    let _ingest = start("ingest", "--sst sst.nc");
+    let _predictor = start(
+        "predictor",
+        "--method screened --members 10000 --years 1998-2015 --no-backfill --lease 6",
+    );
+    // The queue's row reads: who, how many jobs wait, how many are under way.
+    let busy = |status: &str| {
+        status.lines().any(|line| matches!(line.split_whitespace().collect::<Vec<_>>()[..], ["trainer", _, jobs] if jobs != "0"))
+    };
+    let mut deaths = 0;
+    while !operate("status").contains("parked") {
+        until(async || (!busy(&operate("status"))).then_some(())).await;
+        let mut trainer = start("trainer", "--threads 4 --lease 6");
+        until(async || Some(operate("status")).filter(|now| busy(now) || now.contains("parked")))
+            .await;
+        trainer.stop(Signal::SIGKILL);
+        deaths += 1;
+    }
+    assert!(deaths > 4 && operate("status").contains("4 workers died"));
+    operate("retry 1");
+    assert!(operate("status").contains("running"));
 }

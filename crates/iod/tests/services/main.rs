@@ -1,8 +1,13 @@
 //! The services as processes, and the operators' commands.
 
+mod calendar;
 mod four_binaries;
 mod process;
 mod serve;
+mod site;
+mod spoilt;
+mod unattended;
+mod upgrade;
 
 use std::path::Path;
 use std::process::Command;

@@ -67,8 +67,12 @@ async fn a_killed_server_leaves_no_postgres_and_the_next_one_finishes_its_run() 
     let age = sqlx::query("update runs set method_version = 0, release = '0.0.9'");
     age.execute(store.pool()).await.unwrap();
     assert!(iod(folder, "recompute 2015-12 --data-dir .").unwrap_err().contains("use iod 0.0.9"));
+    assert!(iod(folder, "retry 1 --data-dir .").unwrap_err().contains("of method version 0"));
     assert!(next.stop(Signal::SIGINT).success());
 
+    let error =
+        iod(folder, &format!("{SERVE} --data-dir . --sst sst.nc --base 1991-2010")).unwrap_err();
+    assert!(error.contains("cannot also hold that of --base 1991-2010"), "{error}");
     let error = iod(folder, &format!("{SERVE} --data-dir .")).unwrap_err();
     assert!(error.contains("cannot also hold that of the sample"), "{error}");
     assert!(!postgres_runs(folder));

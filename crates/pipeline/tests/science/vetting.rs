@@ -121,7 +121,7 @@ fn a_handful_of_hindcasts_shows_no_skill() {
 }
 
 #[test]
-fn caveats_name_a_short_input_a_foreign_index_and_an_index_that_ends_early() {
+fn caveats_name_a_short_input_and_an_index_that_ends_early() {
     let mut inputs = Ocean::default().sst_only();
     let caveats =
         |inputs: &Inputs, plan| Run::new(inputs, plan).unwrap().caveats(inputs).join("; ");
@@ -136,5 +136,4 @@ fn caveats_name_a_short_input_a_foreign_index_and_an_index_that_ends_early() {
     inputs.observed = published(other);
     let said = caveats(&inputs, Plan::outlook(&inputs, settings(), Method::BLEND, None).unwrap());
     assert!(said.contains("runs to 2020-12, but the index of published ends in 2012-07"), "{said}");
-    assert!(said.contains("is it a DMI?"), "{said}");
 }

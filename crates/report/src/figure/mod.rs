@@ -19,27 +19,30 @@ pub struct Figure {
 pub struct Caption {
     provenance: Provenance,
     source: String,
-    stale: bool,
+    /// Stale or withdrawn, if it is either.
+    outdated: Option<Status>,
     in_sample: bool,
 }
 
 impl Caption {
     /// `source` says what made the numbers, such as a method.
     pub fn new(provenance: Provenance, source: impl ToString, in_sample: bool) -> Self {
-        Self { provenance, source: source.to_string(), stale: false, in_sample }
+        Self { provenance, source: source.to_string(), outdated: None, in_sample }
     }
 
     pub fn of(reply: &OutlookReply) -> Self {
         let source =
             format!("{} from {}", reply.outlook.method, crate::words::month(reply.outlook.init));
         let caption = Self::new(reply.issue.provenance(), source, reply.outlook.in_sample);
-        Self { stale: reply.status == Status::Stale, ..caption }
+        let outdated = matches!(reply.status, Status::Stale | Status::Withdrawn);
+        Self { outdated: outdated.then_some(reply.status), ..caption }
     }
 
     pub fn stamp(&self) -> Option<String> {
         let stamps = [
             (self.provenance.sample, SAMPLE_STAMP),
-            (self.stale, "stale"),
+            (self.outdated == Some(Status::Stale), "stale"),
+            (self.outdated == Some(Status::Withdrawn), "withdrawn"),
             (self.in_sample, "in sample"),
         ];
         let stamps: Vec<&str> =
@@ -57,6 +60,8 @@ impl Caption {
             .provenance
             .label(data.with("source", &*self.source).with("in_sample", self.in_sample));
 
-        Figure { chart, data: if self.stale { data.with("status", "stale") } else { data } }
+        let data =
+            self.outdated.iter().fold(data, |data, status| data.with("status", status.to_string()));
+        Figure { chart, data }
     }
 }

@@ -14,8 +14,11 @@ pub fn archive(catalogue: &Catalogue, offset: usize) -> Page {
             th.state scope="row" {
                 a href=(parts::page_of(issue)) { (words::month(outlook.init)) }
                 (parts::tag(issue.sample, "sample")) (parts::tag(issue.retrospective, "retrospective"))
+                (parts::tag(reply.withdrawal.is_some(), "withdrawn"))
             }
-            td.wraps { (reply.headline) }
+            td.wraps {
+                @if let Some(withdrawal) = reply.withdrawal { s { (reply.headline) } " " (withdrawal.reason) } @else { (reply.headline) }
+            }
             td.number { (issue.revision.unwrap_or(1)) }
             td { (words::day(issue.issued_at.date_naive())) }
             td { (outlook.method) (parts::tag(outlook.in_sample, "in sample")) }

@@ -1,3 +1,5 @@
+use std::cmp::Reverse;
+
 use chrono::DateTime;
 use maud::{PreEscaped, html};
 
@@ -10,9 +12,14 @@ const ENTRIES: usize = 50;
 /// The default method's newest issues, as Atom (RFC 4287). Its links are relative, so it needs no
 /// knowledge of the service's public address.
 pub fn feed(catalogue: &Catalogue) -> String {
-    let issues = catalogue.archive.of(&catalogue.method).filter(|issue| !issue.retrospective);
-    let issues: Vec<&Issue> = issues.take(ENTRIES).collect();
-    let updated = issues.iter().map(|issue| issue.issued_at).max().unwrap_or(DateTime::UNIX_EPOCH);
+    let announced = |issue: &&Issue| !issue.retrospective || issue.withdrawal.is_some();
+    let mut issues: Vec<&Issue> =
+        catalogue.archive.of(&catalogue.method).filter(announced).collect();
+    let changed =
+        |issue: &Issue| issue.withdrawal.as_ref().map_or(issue.issued_at, |own| own.withdrawn_at);
+    issues.sort_by_key(|issue| Reverse(changed(issue)));
+    issues.truncate(ENTRIES);
+    let updated = issues.first().map(|issue| changed(issue)).unwrap_or(DateTime::UNIX_EPOCH);
     let id = format!("urn:iod:outlooks:{}", words::in_address(&catalogue.index.index.product));
     let sample = if catalogue.sample { "[sample] " } else { "" };
     let feed = html! {
@@ -27,18 +34,20 @@ pub fn feed(catalogue: &Catalogue) -> String {
             link href="/" {}
             @for issue in issues {
                 @let (outlook, revision) = (&issue.outlook, issue.revision.unwrap_or(1));
-                entry {
-                    id { (id) ":" (words::in_address(&outlook.method)) ":" (outlook.init) ":" (revision) }
+                @let withdrawn = issue.withdrawal.is_some();
+                // Most readers announce only a new id, so a withdrawal has an entry of its own too.
+                @for suffix in withdrawn.then_some(":withdrawal").into_iter().chain([""]) { entry {
+                    id { (id) ":" (words::in_address(&outlook.method)) ":" (outlook.init) ":" (revision) (suffix) }
                     title {
-                        (sample) "From " (words::month(outlook.init))
+                        @if withdrawn { "[withdrawn] " } (sample) "From " (words::month(outlook.init))
                         @if revision > 1 { ", revision " (revision) } ": " (summary::headline(issue))
                     }
-                    updated { (words::instant(issue.issued_at)) }
-                    category term=(words::alert(&outlook.alert)) {}
+                    updated { (words::instant(changed(issue))) }
+                    category term=(if withdrawn { "withdrawn".to_owned() } else { words::alert(&outlook.alert) }) {}
                     link href=(parts::page_of(issue)) {}
                     link rel="related" type="application/json" href=[issue.address()] {}
                     summary { (catalogue.archive.reply(issue, catalogue.clock).summary) }
-                }
+                } }
             }
         }
     };

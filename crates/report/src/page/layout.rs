@@ -31,7 +31,7 @@ impl Section {
 }
 
 pub fn document(page: &Page) -> Markup {
-    let status = page.caution.map(|(status, _)| status);
+    let status = page.caution.as_ref().map(|(status, _)| *status);
     html! {
         (DOCTYPE)
         html lang="en-GB" {
@@ -54,7 +54,7 @@ pub fn document(page: &Page) -> Markup {
                         }
                     }
                 }
-                @if let Some((status, text)) = page.caution {
+                @if let Some((status, text)) = &page.caution {
                     aside.caution.(status) role="alert" { p.wide { strong { (status) } " " (text) } }
                 }
                 main.wide { (page.body) }

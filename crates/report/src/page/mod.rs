@@ -33,8 +33,8 @@ pub struct Page {
     title: String,
     /// Its own address, to which the name of a figure can be appended.
     address: String,
-    /// The sample or the stale outlook that the page shows, and what to say about it.
-    caution: Option<(Status, &'static str)>,
+    /// The sample, stale or withdrawn outlook that the page shows, and what to say about it.
+    caution: Option<(Status, String)>,
     body: Markup,
     figures: Vec<(String, Figure)>,
 }
@@ -46,7 +46,7 @@ impl Page {
     }
 
     fn about_outlook(self, reply: &OutlookReply) -> Self {
-        let caution = summary::caution(reply.status, reply.superseded);
+        let caution = summary::caution(reply.issue, reply.status, reply.superseded);
         Self { caution: caution.map(|text| (reply.status, text)), ..self }
     }
 
@@ -54,7 +54,7 @@ impl Page {
         match catalogue.outlook() {
             Some(reply) => self.about_outlook(&reply),
             None => Self {
-                caution: catalogue.sample.then_some((Status::Sample, words::SAMPLE)),
+                caution: catalogue.sample.then(|| (Status::Sample, words::SAMPLE.to_owned())),
                 ..self
             },
         }

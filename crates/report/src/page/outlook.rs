@@ -27,6 +27,7 @@ pub fn outlook(reply: &OutlookReply) -> Page {
             }
             h1 { (reply.headline) }
             p { (summary::details(outlook).join(" ")) }
+            @if let Some(note) = &reply.stand_in_note { p.note { (note) } }
         }
         .columns {
             (page.show("plume", plume(reply)))

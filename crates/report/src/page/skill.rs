@@ -197,5 +197,8 @@ fn as_issued(scores: &IssuedScores) -> Markup {
             (parts::table(&["Lead", "#Forecasts", "#RMSE of the first issue (°C)", "#RMSE of the last revision (°C)"], rows))
             (parts::downloads("/v1/verification/issued", parts::TABLE_FORMATS))
         }
+        @if scores.withdrawn > 0 {
+            p { "Withdrawn as wrong, and not scored: " a href="/archive" { (words::count(scores.withdrawn, "revision")) } "." }
+        }
     }
 }

@@ -2,7 +2,7 @@ use chrono::{DateTime, Utc};
 use maud::html;
 
 use super::{Page, Section, parts};
-use crate::reply::{RunReply, Source, Sources};
+use crate::reply::{RunReply, Source, Sources, Task};
 use crate::{Catalogue, words};
 
 const RUNS_SHOWN: usize = 30;
@@ -27,6 +27,19 @@ pub fn status(catalogue: Option<&Catalogue>, sources: &Sources, runs: &[RunReply
             td { (minute(source.last_attempt)) }
         } }
     };
+    let task = |task: &Task| {
+        html! { tr {
+            th scope="row" { (task.name) }
+            td.state {
+                @match task.state {
+                    "working" => span.trust.good { "working" },
+                    state => span.tag { (state) },
+                }
+            }
+            td.number { (task.failures) }
+            td.wraps { @if let Some((time, error)) = task.last_failure.zip(task.last_error.as_ref()) { (minute(time)) ": " (error) } }
+        } }
+    };
     let run = |run: &RunReply| {
         html! { tr {
             th scope="row" { a href={ "/v1/runs/" (run.id) } { (run.id) } }
@@ -48,9 +61,12 @@ pub fn status(catalogue: Option<&Catalogue>, sources: &Sources, runs: &[RunReply
         @if !sources.database_reachable {
             p.note role="alert" { "The database does not answer. What was last read from it is still served." }
         }
+        @for row in &sources.unreadable_rows { p.note { "A row of the database is skipped: " (row) } }
         h2 { "Sources" }
         (parts::table(&["Source", "State", "Product", "Newest month", "Last attempt"], sources.sources.iter().map(source)))
         (parts::downloads("/v1/sources", parts::TABLE_FORMATS))
+        h2 { "Background tasks" }
+        (parts::table(&["Task", "State", "#Failures", "Last failure"], sources.tasks.iter().map(task)))
         h2 { "Recent runs" }
         (parts::table(&["Run", "State", "Purpose", "Method", "From", "Planned or ended"], runs.iter().take(RUNS_SHOWN).map(run)))
         (parts::downloads("/v1/runs", parts::TABLE_FORMATS))

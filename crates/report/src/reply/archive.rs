@@ -10,15 +10,15 @@ use pipeline::Method;
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::{Clock, Issue, OutlookReply, Portion, Status};
+use super::{Clock, Issue, OutlookReply, Portion, Status, Withdrawal};
 use crate::{Reply, words};
 
 #[derive(Debug, Clone, Default)]
 pub struct Archive {
     /// Newest first: by init, then by revision.
     issues: Vec<Arc<Issue>>,
-    /// What the last monthly cycle published.
-    current: Option<Arc<Issue>>,
+    /// What the monthly cycles published, in that order.
+    monthly: Vec<Arc<Issue>>,
 }
 
 impl Archive {
@@ -28,12 +28,13 @@ impl Archive {
         let place = self.issues.partition_point(|other| other.outlook.init > issue.outlook.init);
         self.issues.insert(place, issue.clone());
         if monthly {
-            self.current = Some(issue);
+            self.monthly.push(issue);
         }
     }
 
+    /// What the last monthly cycle published that still stands.
     pub fn current(&self) -> Option<&Issue> {
-        self.current.as_deref()
+        first_standing(self.monthly.iter().rev().map(|issue| &**issue))
     }
 
     pub fn all(&self) -> impl DoubleEndedIterator<Item = &Issue> {
@@ -45,25 +46,39 @@ impl Archive {
     }
 
     pub fn newest(&self, method: &Method) -> Option<&Issue> {
-        self.current().filter(|issue| issue.outlook.method == *method).or(self.of(method).next())
+        self.current()
+            .filter(|issue| issue.outlook.method == *method)
+            .or_else(|| first_standing(self.of(method)))
     }
 
-    /// One revision, or else the last.
+    /// One revision, or else the last that still stands.
     pub fn find(&self, method: &Method, init: Month, revision: Option<u32>) -> Option<&Issue> {
         let first = self.issues.partition_point(|issue| issue.outlook.init > init);
         let of_init = self.issues[first..].iter().take_while(|issue| issue.outlook.init == init);
-        of_init
-            .filter(|issue| issue.outlook.method == *method)
-            .find(|issue| revision.is_none() || issue.revision == revision)
-            .map(|issue| &**issue)
+        let of_method =
+            of_init.map(|issue| &**issue).filter(|issue| issue.outlook.method == *method);
+        first_standing(of_method.filter(|issue| revision.is_none() || issue.revision == revision))
     }
 
     /// A later monthly outlook also supersedes the methods that were not issued again.
     pub fn reply<'a>(&self, issue: &'a Issue, clock: Clock) -> OutlookReply<'a> {
-        let replaced = self.newest(&issue.outlook.method).is_some_and(|n| !std::ptr::eq(n, issue));
+        let replaced = self.newest(&issue.outlook.method).is_some_and(|newest| {
+            let stands_in = issue.withdrawal.is_some() && newest.issued_at < issue.issued_at;
+            !std::ptr::eq(newest, issue) && !stands_in
+        });
         let overtaken = self.current().is_some_and(|now| now.outlook.init > issue.outlook.init);
-        OutlookReply::new(issue, clock, replaced || overtaken)
+        let reply = OutlookReply::new(issue, clock, replaced || overtaken);
+        let is_current = self.current().is_some_and(|current| std::ptr::eq(current, issue));
+        match self.monthly.last().filter(|last| is_current && !std::ptr::eq(&***last, issue)) {
+            Some(withdrawn) => reply.in_place_of(withdrawn),
+            None => reply,
+        }
     }
+}
+
+/// The first that has not been withdrawn, or else the first of all.
+fn first_standing<'a>(issues: impl Iterator<Item = &'a Issue>) -> Option<&'a Issue> {
+    issues.min_by_key(|issue| issue.withdrawal.is_some())
 }
 
 /// Revisions of outlooks, newest first.
@@ -83,6 +98,8 @@ pub struct ArchiveEntry {
     pub method: Method,
     pub issued_at: DateTime<Utc>,
     pub status: Status,
+    /// Null unless it has been withdrawn.
+    pub withdrawal: Option<Withdrawal>,
     /// Whether a newer revision or a newer init exists.
     pub superseded: bool,
     /// Computed when a newer month was already observed, and so never scored as issued.
@@ -104,6 +121,7 @@ impl From<OutlookReply<'_>> for ArchiveEntry {
             method: reply.outlook.method.clone(),
             issued_at: reply.issued_at,
             status: reply.status,
+            withdrawal: reply.withdrawal.cloned(),
             superseded: reply.superseded,
             retrospective: reply.retrospective,
             in_sample: reply.outlook.in_sample,
@@ -127,10 +145,11 @@ impl Reply for ArchivePage {
                 entry.in_sample
             ]);
             row.extend(row![&*entry.alert, &*entry.headline, entry.address.as_deref()]);
+            row.extend(row![entry.withdrawal.as_ref().map(|withdrawal| &*withdrawal.reason)]);
             row
         };
         let columns = "init,revision,method,issued_at,status,superseded,retrospective,in_sample,\
-                       alert,headline,address";
+                       alert,headline,address,withdrawal_reason";
         Table::new(columns, self.outlooks.iter().map(row))
     }
 }

@@ -20,6 +20,14 @@ pub struct Issue {
     pub revision: Option<u32>,
     pub retrospective: bool,
     pub sample: bool,
+    pub withdrawal: Option<Withdrawal>,
+}
+
+/// An operator's statement that a revision is wrong, and must not be used.
+#[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
+pub struct Withdrawal {
+    pub reason: String,
+    pub withdrawn_at: DateTime<Utc>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, ToSchema)]
@@ -31,6 +39,8 @@ pub enum Status {
     Stale,
     /// Made from the bundled sample: a demonstration, and no forecast.
     Sample,
+    /// Found to be wrong after it was issued; `withdrawal` says why.
+    Withdrawn,
 }
 
 impl fmt::Display for Status {
@@ -39,6 +49,7 @@ impl fmt::Display for Status {
             Self::Current => "current",
             Self::Stale => "stale",
             Self::Sample => "sample",
+            Self::Withdrawn => "withdrawn",
         })
     }
 }
@@ -62,7 +73,9 @@ impl Clock {
     }
 
     pub fn status(&self, issue: &Issue, superseded: bool) -> Status {
-        if issue.sample {
+        if issue.withdrawal.is_some() {
+            Status::Withdrawn
+        } else if issue.sample {
             Status::Sample
         } else if superseded || self.today > self.next_due(issue.outlook.init) {
             Status::Stale

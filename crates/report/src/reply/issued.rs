@@ -16,13 +16,15 @@ use crate::{Catalogue, Reply};
 
 const FORECASTS_LISTED: usize = 12 * 2 * LEADS;
 
-/// Retrospective outlooks, the sample's and those on another base period are never scored here.
+/// Withdrawn and retrospective outlooks, the sample's and those on another base period are never scored here.
 #[derive(Debug, Clone, Serialize, ToSchema)]
 pub struct IssuedScores {
     #[serde(flatten)]
     pub provenance: Provenance,
     #[schema(value_type = String, example = "blend")]
     pub method: Method,
+    /// How many revisions were withdrawn as wrong, and so are left out of the scores.
+    pub withdrawn: usize,
     /// What users saw first from each init.
     pub first_issue: IssuedRecord,
     /// What stood when the next init came.
@@ -55,6 +57,7 @@ impl TrackRecords {
     pub fn new(archive: &Archive, index: &ObservedIndex) -> Self {
         let counts = |issue: &&Issue| {
             !issue.retrospective
+                && issue.withdrawal.is_none()
                 && !issue.sample
                 && scale(&issue.outlook.index) == scale(&index.index)
         };
@@ -74,7 +77,8 @@ impl IssuedScores {
     pub fn new(catalogue: &Catalogue, method: Method) -> Self {
         let [first_issue, last_revision] =
             catalogue.track_records.0.get(&method).cloned().unwrap_or_default();
-        Self { provenance: catalogue.provenance(), method, first_issue, last_revision }
+        let withdrawn = catalogue.archive.of(&method).filter(|i| i.withdrawal.is_some()).count();
+        Self { provenance: catalogue.provenance(), method, withdrawn, first_issue, last_revision }
     }
 
     fn records(&self) -> [(&'static str, &IssuedRecord); 2] {
@@ -124,6 +128,6 @@ impl Reply for IssuedScores {
             })
         });
         let columns = format!("method,issue,targets,lead,{SKILL_COLUMNS}");
-        self.provenance.label(Table::new(&columns, rows))
+        self.provenance.label(Table::new(&columns, rows)).with("withdrawn", self.withdrawn)
     }
 }

@@ -15,6 +15,25 @@ pub struct Sources {
     /// False while the database does not answer; the list is then the last that was read.
     pub database_reachable: bool,
     pub sources: Vec<Source>,
+    /// The services' own work, such as ingest's pass over the sources.
+    pub tasks: Vec<Task>,
+    /// The rows of the database that are skipped because they cannot be read, each with the cause.
+    pub unreadable_rows: Vec<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
+pub struct Task {
+    #[schema(example = "ingest")]
+    pub name: String,
+    /// `working`; `failing` if its last attempt failed; `overdue` if it is behind its schedule.
+    #[schema(example = "working")]
+    pub state: &'static str,
+    /// How often it has ever failed.
+    pub failures: i64,
+    /// Of its last failure, even if it has recovered since.
+    pub last_error: Option<String>,
+    pub last_failure: Option<DateTime<Utc>>,
+    pub last_success: Option<DateTime<Utc>>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
@@ -28,7 +47,7 @@ pub struct Source {
     #[schema(value_type = Option<String>, example = "2026-07")]
     pub newest: Option<Month>,
     pub last_attempt: DateTime<Utc>,
-    /// Why it is failing or overdue. Null once it has recovered.
+    /// Why it is failing or overdue, or what of it is held back. Null once it has recovered.
     pub last_error: Option<String>,
     /// What else there is to say, such as the result of a cross-check.
     pub note: Option<String>,

@@ -12,7 +12,7 @@ use verify::{Phases, Quantiles};
 
 use super::hindcasts::networks_behind;
 use super::skill::{SKILL_COLUMNS, skill_cells};
-use super::{Clock, Issue, Status, Threshold, summary};
+use super::{Clock, Issue, Status, Threshold, Withdrawal, summary};
 use crate::chart::Chart;
 use crate::{Format, Reply, figure, words};
 
@@ -20,6 +20,8 @@ use crate::{Format, Reply, figure, words};
 #[derive(Debug, Clone, Serialize, ToSchema)]
 pub struct OutlookReply<'a> {
     pub status: Status,
+    /// Null unless it has been withdrawn.
+    pub withdrawal: Option<&'a Withdrawal>,
     /// The forecast in a sentence or two.
     #[schema(example = "A positive dipole is likely in October–December 2026 (74% chance).")]
     pub headline: String,
@@ -64,6 +66,9 @@ pub struct OutlookReply<'a> {
     pub outlook: &'a Outlook,
     #[serde(skip)]
     pub issue: &'a Issue,
+    /// Which later outlook was withdrawn, if this one is served in its place.
+    #[serde(skip)]
+    pub stand_in_note: Option<String>,
 }
 
 #[derive(Debug, Clone, Serialize, ToSchema)]
@@ -87,7 +92,7 @@ impl<'a> OutlookReply<'a> {
     pub fn new(issue: &'a Issue, clock: Clock, superseded: bool) -> Self {
         let (outlook, status) = (&issue.outlook, clock.status(issue, superseded));
         let headline = summary::headline(issue);
-        let caution = summary::caution(status, superseded).map(str::to_owned);
+        let caution = summary::caution(issue, status, superseded);
         let sentences =
             caution.into_iter().chain([headline.clone()]).chain(summary::details(outlook));
         let target = |forecast: &'a TargetOutlook| TargetReply {
@@ -97,6 +102,8 @@ impl<'a> OutlookReply<'a> {
         };
         Self {
             status,
+            withdrawal: issue.withdrawal.as_ref(),
+            stand_in_note: None,
             summary: sentences.collect::<Vec<_>>().join(" "),
             headline,
             issued_at: issue.issued_at,
@@ -122,6 +129,12 @@ impl<'a> OutlookReply<'a> {
             targets: outlook.targets.iter().map(target).collect(),
             issue,
         }
+    }
+
+    pub fn in_place_of(mut self, withdrawn: &Issue) -> Self {
+        self.stand_in_note = summary::stand_in_note(withdrawn);
+        self.summary.extend(self.stand_in_note.iter().map(|note| format!(" {note}")));
+        self
     }
 
     pub fn with_threshold(mut self, threshold: Option<Threshold>) -> Self {
@@ -218,7 +231,12 @@ impl Reply for OutlookReply<'_> {
             .with("issued_at", words::instant(self.issued_at))
             .with("revision", self.revision)
             .with("retrospective", self.retrospective);
-        self.issue.provenance().name_index(table).with("status", Cell::text(self.status))
+        let table =
+            self.issue.provenance().name_index(table).with("status", Cell::text(self.status));
+        match self.withdrawal {
+            Some(withdrawal) => table.with("withdrawal_reason", &*withdrawal.reason),
+            None => table,
+        }
     }
 
     fn text(&self) -> String {
@@ -242,8 +260,10 @@ impl Reply for OutlookReply<'_> {
         };
         let subject =
             format!("Indian Ocean Dipole outlook from {}", words::month(self.outlook.init));
-        let stale = summary::caution(self.status, self.superseded).filter(|_| !self.issue.sample);
-        let opening = stale.into_iter().chain([self.headline.as_str()]).map(str::to_owned);
+        let caution = summary::caution(self.issue, self.status, self.superseded);
+        let caution = caution.filter(|_| self.status != Status::Sample);
+        let opening =
+            caution.into_iter().chain([self.headline.clone()]).chain(self.stand_in_note.clone());
         let details = summary::details(self.outlook).into_iter().filter(|s| s != words::IN_SAMPLE);
         [
             words::heading(&subject, &self.issue.provenance(), self.outlook.in_sample)
@@ -285,6 +305,7 @@ impl Reply for OutlookReply<'_> {
             ("method_version", self.outlook.method_version.to_string()),
         ];
         attributes.extend(self.address.clone().map(|address| ("address", address)));
+        attributes.extend(self.withdrawal.map(|own| ("withdrawal_reason", own.reason.clone())));
         if let Some(threshold) = self.asked_threshold() {
             attributes.push(("exceedance_event", super::Bounded(threshold).describe()));
             let read = |target: &TargetReply| Some(target.exceedance?.probability);

@@ -3,7 +3,7 @@
 use pipeline::{AlertLevel, InputStatus, Outlook, TargetOutlook, Verdict};
 use verify::Phase;
 
-use super::{Issue, Status};
+use super::{Issue, Status, Withdrawal};
 use crate::words;
 
 /// The season that raised the alert, or else the first that is wholly to come.
@@ -48,13 +48,27 @@ fn expectation(target: &TargetOutlook) -> String {
 }
 
 /// What must be read before anything else.
-pub(crate) fn caution(status: Status, superseded: bool) -> Option<&'static str> {
-    match status {
-        Status::Sample => Some(words::SAMPLE),
-        Status::Stale if superseded => Some("This outlook is stale: a newer one has replaced it."),
-        Status::Stale => Some("This outlook is stale: a newer one is overdue."),
-        Status::Current => None,
-    }
+pub(crate) fn caution(issue: &Issue, status: Status, superseded: bool) -> Option<String> {
+    let caution = match status {
+        Status::Withdrawn => return Some(format!("This outlook {}", withdrawal(issue)?)),
+        Status::Sample => words::SAMPLE,
+        Status::Stale if superseded => "This outlook is stale: a newer one has replaced it.",
+        Status::Stale => "This outlook is stale: a newer one is overdue.",
+        Status::Current => return None,
+    };
+    Some(caution.to_owned())
+}
+
+/// For the outlook that is served in the place of a withdrawn one.
+pub(crate) fn stand_in_note(withdrawn: &Issue) -> Option<String> {
+    let (init, revision) = (words::month(withdrawn.outlook.init), withdrawn.revision?);
+    Some(format!("A later outlook (from {init}, revision {revision}) {}", withdrawal(withdrawn)?))
+}
+
+fn withdrawal(issue: &Issue) -> Option<String> {
+    let Withdrawal { reason, withdrawn_at } = issue.withdrawal.as_ref()?;
+    let (day, reason) = (words::day(withdrawn_at.date_naive()), reason.trim_end_matches('.'));
+    Some(format!("was withdrawn on {day} and must not be used: {reason}."))
 }
 
 /// The sentences that follow the headline.

@@ -4,7 +4,7 @@ mod cache;
 mod queue;
 mod workbench;
 
-pub use queue::{persist, work};
+pub use queue::persist;
 pub use workbench::Workbench;
 
 /// What the predictor and the trainer have in common. None of it changes a forecast.
@@ -16,14 +16,9 @@ pub struct WorkerSettings {
         env = "IOD_LEASE",
         value_name = "SECONDS",
         default_value_t = Self::default().lease,
-        value_parser = clap::value_parser!(u64).range(6..=Self::LONGEST_LEASE)
+        value_parser = clap::value_parser!(u64).range(6..=3600)
     )]
     pub lease: u64,
-}
-
-impl WorkerSettings {
-    /// For a worker without the setting, which must not cut short the lease of those with it.
-    pub const LONGEST_LEASE: u64 = 3600;
 }
 
 impl Default for WorkerSettings {

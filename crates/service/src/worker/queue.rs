@@ -1,12 +1,14 @@
 //! The job engine, kept going through outages of the database.
 
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use graphile_worker::WorkerOptions;
+use graphile_worker::{JobComplete, JobFail, JobPermanentlyFail, WorkerOptions};
 use store::Store;
 use tokio::time::{sleep, timeout};
 
-use crate::Shutdown;
+use crate::{Shutdown, Task};
 
 /// The same for all, because any worker may judge any other by its own lease.
 const HEARTBEAT: Duration = Duration::from_secs(2);
@@ -21,8 +23,9 @@ const HAND_BACK_WITHIN: Duration = Duration::from_secs(4);
 
 /// Takes the jobs that `configure` defines until `shutdown`. The jobs of a worker that has been
 /// silent for `lease` go back into the queue.
-pub async fn work(
+pub(super) async fn work(
     store: &Store,
+    task: &Task,
     lease: Duration,
     shutdown: &Shutdown,
     configure: impl Fn(WorkerOptions) -> WorkerOptions,
@@ -41,9 +44,14 @@ pub async fn work(
                 .shutdown_signal(shutdown.clone().cancelled_owned())
                 .shutdown_grace_period(JOB_GRACE)
                 .shutdown_interrupted_job_retry_delay(Duration::ZERO);
-            let worker = configure(options).init();
-            if let Err(error) = async { anyhow::Ok(worker.await?.run().await?) }.await {
-                tracing::warn!(%error, "Cannot reach the job queue in the database; trying again");
+            let worker = configure(report_jobs(options, task)).init();
+            let running = async {
+                let worker = worker.await?;
+                task.succeeded().await;
+                anyhow::Ok(worker.run().await?)
+            };
+            if let Err(error) = running.await {
+                task.failed(&format!("cannot reach the job queue: {error}")).await;
                 shutdown.run_until_cancelled(sleep(RETRY_DELAY)).await;
             }
         }
@@ -54,6 +62,28 @@ pub async fn work(
     };
     tokio::select! { () = working => {}, () = overdue => {} }
     Ok(())
+}
+
+/// Reports whatever makes a job fail, such as a payload that cannot be read or a panic, and the
+/// first success after that.
+fn report_jobs(options: WorkerOptions, task: &Task) -> WorkerOptions {
+    let failing = Arc::new(AtomicBool::new(false));
+    let task = task.clone();
+    let report = move |error: Option<String>| {
+        let (task, was_failing) = (task.clone(), failing.swap(error.is_some(), Ordering::Relaxed));
+        async move {
+            match error {
+                Some(error) => task.failed(&format!("a job failed: {error}")).await,
+                None if was_failing => task.succeeded().await,
+                None => {}
+            }
+        }
+    };
+    let (on_retry, on_last_attempt) = (report.clone(), report.clone());
+    options
+        .on(JobFail, move |job| on_retry(Some(job.error)))
+        .on(JobPermanentlyFail, move |job| on_last_attempt(Some(job.error)))
+        .on(JobComplete, move |_| report(None))
 }
 
 /// Repeats a call for as long as the database is away or full, so that no work is thrown away.

@@ -15,8 +15,9 @@ use store::{Job, SnapshotId, Store};
 use tracing::Instrument;
 
 use super::cache::Cache;
-use super::{WorkerSettings, persist, work};
-use crate::Shutdown;
+use super::queue::work;
+use super::{WorkerSettings, persist};
+use crate::{Shutdown, Task};
 
 /// A job spreads over the threads by itself. More jobs at once only fill its serial stretches.
 const MAX_JOBS_AT_ONCE: usize = 8;
@@ -61,6 +62,7 @@ impl Workbench {
     /// Takes the jobs that `configure` defines until `shutdown`.
     pub async fn work(
         store: Store,
+        name: &str,
         settings: WorkerSettings,
         shutdown: &Shutdown,
         configure: impl Fn(WorkerOptions) -> WorkerOptions,
@@ -73,7 +75,8 @@ impl Workbench {
             runs: Cache::new(CACHED_RUNS),
         });
         let lease = Duration::from_secs(settings.lease);
-        let working = work(&bench.store, lease, shutdown, |options| {
+        let task = Task::new(&bench.store, name);
+        let working = work(&bench.store, &task, lease, shutdown, |options| {
             configure(options.concurrency(slots()).add_extension(bench.clone()))
         });
         tokio::select! {

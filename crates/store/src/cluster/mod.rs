@@ -15,6 +15,7 @@ use sha2::{Digest, Sha256};
 
 /// How long a previous owner's server may take to stop.
 const LOCK_PATIENCE: Duration = Duration::from_secs(10);
+const RESTART_PATIENCE: Duration = Duration::from_secs(30);
 const POLL: Duration = Duration::from_millis(25);
 
 #[derive(Debug, thiserror::Error)]
@@ -46,6 +47,7 @@ fn at(path: &Path) -> impl FnOnce(io::Error) -> ClusterError {
 #[derive(Debug)]
 pub struct Cluster {
     supervisor: Child,
+    folder: PathBuf,
     socket: PathBuf,
 }
 
@@ -53,6 +55,25 @@ impl Cluster {
     /// Starts the cluster in `folder`, creating it if need be. Blocks until it answers.
     pub fn start(folder: &Path) -> Result<Self, ClusterError> {
         Self::launch(folder, false)
+    }
+
+    pub fn is_running(&self) -> bool {
+        Self::running_in(&self.folder).is_some()
+    }
+
+    /// Starts the server again after it has died. Its last processes may take a moment to end.
+    pub fn restart(&mut self) -> Result<(), ClusterError> {
+        self.supervisor.wait().map_err(at(&self.folder))?;
+        let asked = Instant::now();
+        *self = loop {
+            match Self::start(&self.folder) {
+                Err(ClusterError::DidNotStart { .. }) if asked.elapsed() < RESTART_PATIENCE => {
+                    std::thread::sleep(20 * POLL);
+                }
+                started => break started?,
+            }
+        };
+        Ok(())
     }
 
     pub fn exists_in(folder: &Path) -> bool {
@@ -108,7 +129,11 @@ impl Cluster {
             .stdin(Stdio::piped())
             .stdout(lock)
             .stderr(File::create(&log).map_err(at(&log))?);
-        let mut cluster = Self { supervisor: command.spawn().map_err(at(folder))?, socket };
+        let mut cluster = Self {
+            supervisor: command.spawn().map_err(at(folder))?,
+            folder: folder.clone(),
+            socket,
+        };
 
         let mut probe = command_as(programs.join("pg_isready"), None);
         probe

@@ -1,29 +1,88 @@
+//! Maps, one month at a time.
+
 use std::collections::BTreeSet;
 
 use climate::{Grid, Month, Poles, Series};
 use sha2::{Digest, Sha256};
-use sqlx::{Postgres, Transaction};
 
-use super::{InputKey, Stored, cells};
+use super::{InputKey, Revision, cells};
 use crate::error::parse;
-use crate::{Result, Store, packed};
+use crate::stored::{Format, packed};
+use crate::{Result, Store};
 
-/// One month's map on the working grid.
-#[derive(Debug, Clone, Copy)]
-pub struct NewFrame<'a> {
+/// One month's map on the working grid, compressed. A whole file is read into these before any is
+/// stored, so that one that turns out bad leaves nothing, and no transaction waits for a slow one.
+#[derive(Debug, Clone)]
+pub struct PackedFrame {
     pub month: Month,
-    pub grid: &'a Grid,
-    pub map: &'a [f32],
     /// Of an SST, taken on the product's own grid.
     pub poles: Option<Poles>,
+    cells: Vec<u8>,
+    /// Of the grid, the values and the poles.
+    hash: Vec<u8>,
 }
 
-/// Frames that are stored together or not at all, so that a file that turns out bad leaves nothing.
-pub struct FrameBatch(Transaction<'static, Postgres>);
+fn grid_hash(grid: &Grid) -> Result<Vec<u8>> {
+    Ok(Sha256::digest(postcard::to_stdvec(grid)?).to_vec())
+}
+
+impl PackedFrame {
+    pub fn new(month: Month, grid: &Grid, map: &[f32], poles: Option<Poles>) -> Result<Self> {
+        let planes = cells::planes(map);
+        let hash = Sha256::new_with_prefix(grid_hash(grid)?).chain_update(&planes);
+        let hash = hash.chain_update(postcard::to_stdvec(&poles)?).finalize().to_vec();
+        Ok(Self { month, poles, cells: packed::compress(&planes)?, hash })
+    }
+}
 
 impl Store {
-    pub async fn begin_frames(&self) -> Result<FrameBatch> {
-        Ok(FrameBatch(self.pool.begin().await?))
+    /// Adds a revision of each month, unless its newest one has the same values. No run sees a
+    /// frame until a snapshot names it.
+    pub async fn put_frames(
+        &self,
+        input: &InputKey,
+        product: &str,
+        grid: &Grid,
+        frames: &[PackedFrame],
+    ) -> Result<Vec<Revision>> {
+        let (input, grid_hash) = (input.to_string(), grid_hash(grid)?);
+        let mut transaction = self.pool.begin().await?;
+        sqlx::query("insert into grids values ($1, $2::json) on conflict do nothing")
+            .bind(&grid_hash)
+            .bind(serde_json::to_string(grid)?)
+            .execute(&mut *transaction)
+            .await?;
+        let mut revisions = Vec::new();
+        for frame in frames {
+            let (id, added) = sqlx::query_as(
+                "with newest as (
+                     select id, revision, hash = $4 as same from frames
+                     where (input, product, month) = ($1, $2, $3) order by revision desc limit 1
+                 ), added as (
+                     insert into frames (input, product, month, revision, hash, grid, cells,
+                                         west, east, coverage, format)
+                     select $1, $2, $3, coalesce((select revision from newest), 0) + 1,
+                         $4, $5, $6, $7, $8, $9, $10
+                     where not exists (select from newest where same) returning id
+                 )
+                 select id, true from added union all select id, false from newest where same",
+            )
+            .bind(&input)
+            .bind(product)
+            .bind(frame.month.to_string())
+            .bind(&frame.hash)
+            .bind(&grid_hash)
+            .bind(&frame.cells)
+            .bind(frame.poles.map(|poles| poles.west))
+            .bind(frame.poles.map(|poles| poles.east))
+            .bind(frame.poles.map(|poles| poles.coverage))
+            .bind(Format::FRAME.0)
+            .fetch_one(&mut *transaction)
+            .await?;
+            revisions.push(Revision { id, added });
+        }
+        transaction.commit().await?;
+        Ok(revisions)
     }
 
     /// West minus east in those of the frames that are the SST's.
@@ -36,60 +95,5 @@ impl Store {
         .fetch_all(&self.pool)
         .await?;
         rows.into_iter().map(|(month, gradient)| Ok((parse(&month)?, gradient))).collect()
-    }
-}
-
-impl FrameBatch {
-    pub async fn commit(self) -> Result<()> {
-        Ok(self.0.commit().await?)
-    }
-
-    /// Adds a revision, unless the newest one has the same values.
-    pub async fn put(
-        &mut self,
-        input: &InputKey,
-        product: &str,
-        frame: NewFrame<'_>,
-    ) -> Result<Stored> {
-        let (input, month) = (input.to_string(), frame.month.to_string());
-        let grid_hash = Sha256::digest(postcard::to_stdvec(frame.grid)?);
-        let planes = cells::planes(frame.map);
-        let poles = postcard::to_stdvec(&frame.poles)?;
-        let hash = Sha256::new_with_prefix(grid_hash).chain_update(&planes).chain_update(poles);
-        let hash = hash.finalize();
-
-        let newest: Option<(i64, i32, Vec<u8>)> = sqlx::query_as(
-            "select id, revision, hash from frames where (input, product, month) = ($1, $2, $3)
-             order by revision desc limit 1",
-        )
-        .bind(&input)
-        .bind(product)
-        .bind(&month)
-        .fetch_optional(&mut *self.0)
-        .await?;
-        let revision = match newest {
-            Some((id, _, held)) if held == hash[..] => return Ok(Stored { id, added: false }),
-            Some((_, revision, _)) => revision + 1,
-            None => 1,
-        };
-        let id = sqlx::query_scalar(
-            "with grid as (insert into grids values ($6, $7::json) on conflict do nothing)
-             insert into frames (input, product, month, revision, hash, grid, cells, west, east, coverage)
-             values ($1, $2, $3, $4, $5, $6, $8, $9, $10, $11) returning id",
-        )
-        .bind(&input)
-        .bind(product)
-        .bind(&month)
-        .bind(revision)
-        .bind(&hash[..])
-        .bind(&grid_hash[..])
-        .bind(serde_json::to_string(frame.grid)?)
-        .bind(packed::compress(&planes)?)
-        .bind(frame.poles.map(|poles| poles.west))
-        .bind(frame.poles.map(|poles| poles.east))
-        .bind(frame.poles.map(|poles| poles.coverage))
-        .fetch_one(&mut *self.0)
-        .await?;
-        Ok(Stored { id, added: true })
     }
 }

@@ -2,6 +2,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use climate::{SST, SST_CHECK};
+use pipeline::InputKind;
 
 /// An input's place in [`climate::Inputs`].
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -12,6 +13,38 @@ pub enum InputKey {
     Series(String),
     Observed,
     Coupled(String),
+}
+
+impl InputKey {
+    /// The gridded input of this name.
+    pub fn gridded(name: &str) -> Self {
+        match name {
+            SST => Self::Sst,
+            SST_CHECK => Self::SstCheck,
+            name => Self::Field(name.to_owned()),
+        }
+    }
+
+    /// As users know it.
+    pub fn name(&self) -> &str {
+        match self {
+            Self::Sst => SST,
+            Self::SstCheck => SST_CHECK,
+            Self::Observed => "observed",
+            Self::Field(name) | Self::Series(name) | Self::Coupled(name) => name,
+        }
+    }
+
+    pub fn kind(&self) -> InputKind {
+        match self {
+            Self::Sst => InputKind::Sst,
+            Self::SstCheck => InputKind::SstCheck,
+            Self::Field(_) => InputKind::Field,
+            Self::Series(_) => InputKind::Series,
+            Self::Observed => InputKind::Observed,
+            Self::Coupled(_) => InputKind::Coupled,
+        }
+    }
 }
 
 impl fmt::Display for InputKey {

@@ -1,18 +1,20 @@
-//! A snapshot as the values that the science takes.
+//! Stored inputs as the values that the science takes.
 
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 
-use climate::{CalendarMonth, Field, Grid, Inputs, NamedSeries, Poles, Sst};
+use climate::{CalendarMonth, Field, Grid, Inputs, Month, NamedSeries, Poles, Sst};
 use futures::TryStreamExt;
-use sqlx::types::Json;
 
+use super::series::SeriesRow;
 use super::{InputKey, SnapshotId, cells};
 use crate::error::parse;
-use crate::{Error, Result, Store, packed};
+use crate::stored::{Format, packed};
+use crate::{Error, Result, Store, unreadable};
 
 #[derive(sqlx::FromRow)]
 struct FrameRow {
+    id: i64,
     input: String,
     product: String,
     month: String,
@@ -21,68 +23,89 @@ struct FrameRow {
     west: Option<f64>,
     east: Option<f64>,
     coverage: Option<f64>,
+    format: i32,
+}
+
+impl FrameRow {
+    fn read<'a>(&self, grid: Option<&'a Grid>) -> Result<(InputKey, Month, &'a Grid, Vec<f32>)> {
+        Format::FRAME.check(self.format)?;
+        let grid = grid.ok_or_else(|| Error::Encoding("its grid is unreadable".to_owned()))?;
+        let map = cells::from_planes(&packed::decompress(&self.cells)?, grid.cells())?;
+        Ok((parse(&self.input)?, parse(&self.month)?, grid, map))
+    }
+}
+
+fn add_series(inputs: &mut Inputs, row: &SeriesRow) -> Result<()> {
+    let named = || row.content().map(|values| NamedSeries { product: row.product.clone(), values });
+    match parse(&row.input)? {
+        InputKey::Observed => inputs.observed = Some(named()?),
+        InputKey::Series(name) => _ = inputs.series.insert(name, named()?),
+        InputKey::Coupled(system) => _ = inputs.coupled.insert(system, row.content()?),
+        gridded => return Err(Error::Encoding(format!("{gridded} is not a series"))),
+    }
+    Ok(())
 }
 
 impl Store {
     pub async fn load_snapshot(&self, snapshot: SnapshotId) -> Result<Inputs> {
-        let mut fields = self.load_frames(snapshot, None).await?;
+        let manifest = self.manifest(snapshot).await?;
+        let mut fields = self.load_frames(&Vec::from_iter(manifest.frames), None).await?;
         let mut inputs = Inputs::new(fields.remove(&InputKey::Sst).ok_or(Error::NoSst)?);
         inputs.sst_check = fields.remove(&InputKey::SstCheck);
         for (input, gridded) in fields {
-            if let InputKey::Field(name) = input {
-                inputs.fields.insert(name, gridded.field);
-            }
+            inputs.fields.insert(input.name().to_owned(), gridded.field);
         }
-        let rows: Vec<(String, String, String)> = sqlx::query_as(
-            "select input, product, content from series
-             where id in (select unnest(series) from snapshots where id = $1)",
-        )
-        .bind(snapshot)
-        .fetch_all(&self.pool)
-        .await?;
-        for (input, product, content) in rows {
-            let named =
-                || serde_json::from_str(&content).map(|values| NamedSeries { product, values });
-            match parse(&input)? {
-                InputKey::Observed => inputs.observed = Some(named()?),
-                InputKey::Series(name) => _ = inputs.series.insert(name, named()?),
-                InputKey::Coupled(system) => {
-                    inputs.coupled.insert(system, serde_json::from_str(&content)?);
+        for row in self.series_rows(&Vec::from_iter(manifest.series)).await? {
+            match add_series(&mut inputs, &row) {
+                // Without it, another index would be forecast.
+                Err(error) if parse(&row.input).ok() == Some(InputKey::Observed) => {
+                    return Err(error);
                 }
-                gridded => return Err(Error::Encoding(format!("{gridded} is not a series"))),
+                added => _ = unreadable::skip("series", row.id, added),
             }
         }
         Ok(inputs)
     }
 
     /// The SST of one calendar month in every year, which is all that its anomaly map needs.
-    pub async fn load_sst_of(&self, snapshot: SnapshotId, month: CalendarMonth) -> Result<Field> {
-        let mut fields = self.load_frames(snapshot, Some(month)).await?;
-        Ok(fields.remove(&InputKey::Sst).ok_or(Error::NoSst)?.field)
-    }
-
-    /// Every gridded input, or only the SST of one calendar month.
-    async fn load_frames(
+    pub async fn load_sst_of(
         &self,
         snapshot: SnapshotId,
+        month: CalendarMonth,
+    ) -> Result<Option<Field>> {
+        let frames = Vec::from_iter(self.manifest(snapshot).await?.frames);
+        let mut fields = self.load_frames(&frames, Some(month)).await?;
+        Ok(fields.remove(&InputKey::Sst).map(|sst| sst.field))
+    }
+
+    /// The maps of one input, by their ids.
+    pub async fn load_field(&self, frames: &[i64]) -> Result<Option<Field>> {
+        Ok(self.load_frames(frames, None).await?.pop_first().map(|(_, gridded)| gridded.field))
+    }
+
+    /// All of the frames, or only the SST of one calendar month.
+    async fn load_frames(
+        &self,
+        frames: &[i64],
         sst_of: Option<CalendarMonth>,
     ) -> Result<BTreeMap<InputKey, Sst>> {
-        let grids: Vec<(Vec<u8>, Json<Grid>)> =
-            sqlx::query_as("select hash, grid from grids").fetch_all(&self.pool).await?;
-        let grids: BTreeMap<_, _> = grids.into_iter().collect();
+        let grids: Vec<(Vec<u8>, String)> =
+            sqlx::query_as("select hash, grid::text from grids").fetch_all(&self.pool).await?;
+        let grid = |(hash, json): (_, String)| Some((hash, serde_json::from_str(&json).ok()?));
+        let grids: BTreeMap<_, Grid> = grids.into_iter().filter_map(grid).collect();
         let mut rows = sqlx::query_as::<_, FrameRow>(
-            "select input, product, month, grid, cells, west, east, coverage from frames
-             where id in (select unnest(frames) from snapshots where id = $1)
+            "select * from frames where id in (select unnest($1))
                and ($2 is null or (input = 'sst' and right(month, 2)::int = $2))",
         )
-        .bind(snapshot)
+        .bind(frames)
         .bind(sst_of.map(|month| month.number() as i32))
         .fetch(&self.pool);
 
         let mut fields = BTreeMap::new();
         while let Some(row) = rows.try_next().await? {
-            let (month, grid) = (parse(&row.month)?, &grids[&row.grid].0);
-            let gridded = match fields.entry(parse(&row.input)?) {
+            let frame = unreadable::skip("frames", row.id, row.read(grids.get(&row.grid)));
+            let Some((input, month, grid, map)) = frame else { continue };
+            let gridded = match fields.entry(input) {
                 Entry::Occupied(known) => known.into_mut(),
                 Entry::Vacant(new) => new.insert(Sst {
                     field: Field::new(&row.product, grid.clone()),
@@ -92,8 +115,7 @@ impl Store {
             if gridded.field.product != row.product || gridded.field.grid() != grid {
                 return Err(Error::Encoding(format!("{} has two products or grids", row.input)));
             }
-            let planes = packed::decompress(&row.cells)?;
-            gridded.field.insert(month, cells::from_planes(&planes, grid.cells())?);
+            gridded.field.insert(month, map);
             if let (Some(west), Some(east), Some(coverage)) = (row.west, row.east, row.coverage) {
                 gridded.poles.insert(month, Poles { west, east, coverage });
             }

@@ -1,19 +1,24 @@
 //! Observations and other systems' forecasts, by revision, and the snapshots that runs start from.
 
 mod cells;
+mod contents;
 mod frames;
+mod holds;
 mod key;
 mod load;
 mod series;
 mod snapshots;
 
-pub use frames::{FrameBatch, NewFrame};
+pub use contents::{Content, Contents};
+pub use frames::PackedFrame;
+pub use holds::Hold;
 pub use key::InputKey;
+pub(crate) use snapshots::list_missing;
 pub use snapshots::{Manifest, Snapshot, SnapshotId};
 
 /// The revision that holds what was given.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Stored {
+pub struct Revision {
     pub id: i64,
     /// False if the newest revision already had the same values.
     pub added: bool,

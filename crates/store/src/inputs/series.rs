@@ -1,33 +1,62 @@
-use climate::{CoupledForecasts, NamedSeries};
+//! Whole monthly series, and all the forecasts of one coupled system, as JSON by month.
 
-use super::{InputKey, Stored};
+use climate::{CoupledForecasts, NamedSeries};
+use serde::de::DeserializeOwned;
+
+use super::{InputKey, Revision};
+use crate::stored::Format;
 use crate::{Result, Store};
+
+#[derive(sqlx::FromRow)]
+pub(super) struct SeriesRow {
+    pub id: i64,
+    pub input: String,
+    pub product: String,
+    format: i32,
+    content: String,
+}
+
+impl SeriesRow {
+    pub fn content<T: DeserializeOwned>(&self) -> Result<T> {
+        Format::SERIES.check(self.format)?;
+        Ok(serde_json::from_str(&self.content)?)
+    }
+}
 
 impl Store {
     /// Stores a whole predictor series or published index, unless it is unchanged.
-    pub async fn put_series(&self, input: &InputKey, series: &NamedSeries) -> Result<Stored> {
+    pub async fn put_series(&self, input: &InputKey, series: &NamedSeries) -> Result<Revision> {
         self.put_content(input, &series.product, serde_json::to_string(&series.values)?).await
     }
 
     /// Stores all the forecasts of one system, whose name is also its product.
-    pub async fn put_coupled(&self, system: &str, forecasts: &CoupledForecasts) -> Result<Stored> {
+    pub async fn put_coupled(
+        &self,
+        system: &str,
+        forecasts: &CoupledForecasts,
+    ) -> Result<Revision> {
         let input = InputKey::Coupled(system.to_owned());
         self.put_content(&input, system, serde_json::to_string(forecasts)?).await
     }
 
-    async fn put_content(
+    pub(super) async fn series_rows(&self, ids: &[i64]) -> Result<Vec<SeriesRow>> {
+        let query = sqlx::query_as("select * from series where id = any($1)");
+        Ok(query.bind(ids).fetch_all(&self.pool).await?)
+    }
+
+    pub(super) async fn put_content(
         &self,
         input: &InputKey,
         product: &str,
         content: String,
-    ) -> Result<Stored> {
+    ) -> Result<Revision> {
         let (id, added) = sqlx::query_as(
             "with newest as (
                  select id, revision, content = $3 as same from series
                  where (input, product) = ($1, $2) order by revision desc limit 1
              ), added as (
-                 insert into series (input, product, revision, content)
-                 select $1, $2, coalesce((select revision from newest), 0) + 1, $3
+                 insert into series (input, product, revision, content, format)
+                 select $1, $2, coalesce((select revision from newest), 0) + 1, $3, $4
                  where not exists (select from newest where same) returning id
              )
              select id, true from added union all select id, false from newest where same",
@@ -35,8 +64,9 @@ impl Store {
         .bind(input.to_string())
         .bind(product)
         .bind(content)
+        .bind(Format::SERIES.0)
         .fetch_one(&self.pool)
         .await?;
-        Ok(Stored { id, added })
+        Ok(Revision { id, added })
     }
 }

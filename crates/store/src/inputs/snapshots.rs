@@ -2,11 +2,13 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use chrono::{DateTime, Utc};
 use climate::{Inputs, Month};
+use pipeline::{InputStatus, InputUse, Outlook};
 use serde::Deserialize;
 use sqlx::PgExecutor;
 use sqlx::types::Json;
 
-use super::{InputKey, NewFrame};
+use super::{InputKey, PackedFrame};
+use crate::error::parse;
 use crate::{Error, Result, Store, changes};
 
 pub type SnapshotId = i64;
@@ -16,6 +18,8 @@ pub type SnapshotId = i64;
 pub struct Manifest {
     pub frames: BTreeSet<i64>,
     pub series: BTreeSet<i64>,
+    /// The inputs that were asked for and have never been delivered.
+    pub missing: BTreeSet<InputKey>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Deserialize)]
@@ -26,6 +30,8 @@ pub struct Snapshot {
     pub sample: bool,
     /// The newest month of the SST.
     pub newest: Month,
+    /// Whether its months have passed the gate, which came after the first release.
+    pub gated: bool,
     pub created_at: DateTime<Utc>,
 }
 
@@ -40,15 +46,15 @@ impl Store {
         for (name, field) in &inputs.fields {
             fields.push((InputKey::Field(name.clone()), field, &no_poles));
         }
-        let (mut manifest, mut batch) = (Manifest::default(), self.begin_frames().await?);
+        let mut manifest = Manifest::default();
         for (input, field, poles) in fields {
-            for (month, map) in field.iter().collect::<Vec<_>>() {
-                let poles = poles.get(&month).copied();
-                let frame = NewFrame { month, grid: field.grid(), map, poles };
-                manifest.frames.insert(batch.put(&input, &field.product, frame).await?.id);
-            }
+            let pack = |(month, map)| {
+                PackedFrame::new(month, field.grid(), map, poles.get(&month).copied())
+            };
+            let frames = field.iter().map(pack).collect::<Result<Vec<_>>>()?;
+            let revisions = self.put_frames(&input, &field.product, field.grid(), &frames).await?;
+            manifest.frames.extend(revisions.iter().map(|revision| revision.id));
         }
-        batch.commit().await?;
         for (name, series) in &inputs.series {
             let input = InputKey::Series(name.clone());
             manifest.series.insert(self.put_series(&input, series).await?.id);
@@ -89,12 +95,13 @@ impl Store {
         check_product(current.as_ref(), &product, sample)?;
 
         let added = sqlx::query_scalar(
-            "insert into snapshots (frames, series, product, sample, newest, newest_init)
+            "insert into snapshots (frames, series, product, sample, newest, newest_init,
+                                    missing, gated)
              select $1, $2, $3, $4, $5, coalesce((
                  select max(month) from series, json_object_keys(content::json) month
                  where id = any($2) and input = 'observed' and month <= $5
-             ), $5) where not exists (
-                 select from snapshots where id = $6 and frames = $1 and series = $2
+             ), $5), $7, true where not exists (
+                 select from snapshots where (id, frames, series, missing) = ($6, $1, $2, $7)
              ) returning id",
         )
         .bind(&frames)
@@ -103,6 +110,7 @@ impl Store {
         .bind(sample)
         .bind(newest)
         .bind(current.as_ref().map(|snapshot| snapshot.id))
+        .bind(manifest.missing.iter().map(InputKey::to_string).collect::<Vec<_>>())
         .fetch_optional(&mut *transaction)
         .await?;
         if added.is_some() {
@@ -113,15 +121,60 @@ impl Store {
         added.or(current.map(|snapshot| snapshot.id)).ok_or(Error::NoSnapshot)
     }
 
+    pub async fn manifest(&self, snapshot: SnapshotId) -> Result<Manifest> {
+        let query = sqlx::query_as("select frames, series, missing from snapshots where id = $1");
+        let (frames, series, missing): (Vec<i64>, Vec<i64>, Vec<String>) =
+            query.bind(snapshot).fetch_one(&self.pool).await?;
+        Ok(Manifest {
+            frames: frames.into_iter().collect(),
+            series: series.into_iter().collect(),
+            missing: missing.iter().map(|input| parse(input)).collect::<Result<_>>()?,
+        })
+    }
+
+    /// As it is published: see [`list_missing`].
+    pub async fn with_missing_inputs(
+        &self,
+        snapshot: SnapshotId,
+        outlook: Outlook,
+    ) -> Result<Outlook> {
+        list_missing(&self.pool, snapshot, outlook).await
+    }
+
     pub async fn newest_snapshot(&self) -> Result<Option<Snapshot>> {
         newest_snapshot(&self.pool).await
     }
 }
 
+/// Adds to an outlook's inputs, as late, those that its snapshot should have had and lacks.
+pub(crate) async fn list_missing(
+    executor: impl PgExecutor<'_>,
+    snapshot: SnapshotId,
+    mut outlook: Outlook,
+) -> Result<Outlook> {
+    let query = sqlx::query_scalar("select unnest(missing) from snapshots where id = $1");
+    let missing: Vec<String> = query.bind(snapshot).fetch_all(executor).await?;
+    for input in missing {
+        let input: InputKey = parse(&input)?;
+        let (name, kind, status) = (input.name().to_owned(), input.kind(), InputStatus::Late);
+        outlook.inputs.retain(|listed| (&listed.name, listed.kind) != (&name, kind));
+        outlook.inputs.push(InputUse {
+            name,
+            kind,
+            product: None,
+            first: None,
+            newest: None,
+            status,
+        });
+    }
+    Ok(outlook)
+}
+
 async fn newest_snapshot(executor: impl PgExecutor<'_>) -> Result<Option<Snapshot>> {
     let snapshot: Option<Json<Snapshot>> = sqlx::query_scalar(
         "select to_json(s) from (
-             select id, product, sample, newest, created_at from snapshots order by id desc limit 1
+             select id, product, sample, newest, gated, created_at
+             from snapshots order by id desc limit 1
          ) s",
     )
     .fetch_optional(executor)

@@ -2,10 +2,11 @@
 
 mod hindcasts;
 mod outlooks;
+mod publication;
 mod surveys;
 
 pub use hindcasts::HindcastSet;
-pub(crate) use hindcasts::{insert_forecasts, make_current};
-pub(crate) use outlooks::archive;
-pub use outlooks::{Issue, Published};
+pub(crate) use hindcasts::{insert_forecasts, make_current, sets};
+pub use outlooks::{Issue, Published, Withdrawal};
+pub(crate) use publication::archive;
 pub(crate) use surveys::insert_surveys;

@@ -1,16 +1,18 @@
 //! The archive. A published outlook never changes; revised data give a new revision.
 
+use std::collections::BTreeMap;
+
 use chrono::{DateTime, Utc};
 use climate::Month;
 use pipeline::{Method, Outlook};
-use serde::Deserialize;
-use sqlx::PgConnection;
-use sqlx::types::Json;
+use sqlx::PgExecutor;
 
-use crate::{Result, RunId, SnapshotId, Store};
+use crate::error::parse;
+use crate::stored::{self, Format};
+use crate::{Error, Result, RunId, SnapshotId, Store, changes, unreadable};
 
 /// One revision's entry in the archive.
-#[derive(Debug, Clone, PartialEq, Deserialize)]
+#[derive(Debug, Clone, PartialEq)]
 pub struct Issue {
     /// Rises in the order of publication.
     pub id: i64,
@@ -19,11 +21,13 @@ pub struct Issue {
     /// From 1, for each method and init.
     pub revision: u32,
     pub issued_at: DateTime<Utc>,
-    /// Issued by a monthly cycle with the services' own method. The last such is the outlook.
+    /// Issued by a monthly cycle with the services' own method. The last such that has not been
+    /// withdrawn is the outlook.
     pub main: bool,
     pub sample: bool,
     /// Computed when a newer month was already there.
     pub retrospective: bool,
+    pub withdrawn: bool,
     pub run: RunId,
     pub snapshot: SnapshotId,
 }
@@ -34,32 +38,89 @@ pub struct Published {
     pub outlook: Outlook,
 }
 
-/// The start of a query for an [`Issue`] and further columns.
-macro_rules! select_issue {
-    ($rest:literal) => {
-        concat!(
-            "select json_build_object(
-                 'id', o.id, 'method', method, 'init', init, 'revision', revision,
-                 'issued_at', issued_at, 'main', main, 'sample', sample,
-                 'retrospective', retrospective, 'run', run,
-                 'snapshot', (select snapshot from runs where id = run)
-             )",
-            $rest
-        )
-    };
+#[derive(Debug, Clone, PartialEq)]
+pub struct Withdrawal {
+    pub reason: String,
+    pub withdrawn_at: DateTime<Utc>,
 }
 
-type Row = (Json<Issue>, String);
+#[derive(sqlx::FromRow)]
+pub(super) struct Row {
+    id: i64,
+    method: String,
+    init: String,
+    revision: i32,
+    issued_at: DateTime<Utc>,
+    main: bool,
+    sample: bool,
+    retrospective: bool,
+    withdrawn: bool,
+    run: RunId,
+    snapshot: SnapshotId,
+    format: i32,
+    outlook: String,
+}
 
-fn published((Json(issue), outlook): Row) -> Result<Published> {
-    Ok(Published { issue, outlook: serde_json::from_str(&outlook)? })
+impl Row {
+    fn read(&self) -> Result<Published> {
+        let Self { id, issued_at, main, sample, retrospective, withdrawn, run, snapshot, .. } =
+            *self;
+        Format::OUTLOOK.check(self.format)?;
+        let issue = Issue {
+            id,
+            method: parse(&self.method)?,
+            init: parse(&self.init)?,
+            revision: self.revision.unsigned_abs(),
+            issued_at,
+            main,
+            sample,
+            retrospective,
+            withdrawn,
+            run,
+            snapshot,
+        };
+        Ok(Published { issue, outlook: stored::from_json::<stored::Outlook, _>(&self.outlook)? })
+    }
+
+    pub(super) fn read_or_skip(self) -> Option<Published> {
+        unreadable::skip("outlooks", self.id, self.read())
+    }
+}
+
+/// A query for [`Row`]s, with a literal SQL clause.
+macro_rules! select_outlooks {
+    ($clause:literal) => {
+        sqlx::query_as::<_, $crate::results::outlooks::Row>(concat!(
+            "select * from (
+                 select *, id in (select outlook from withdrawals) as withdrawn,
+                     (select snapshot from runs where id = run)
+                 from outlooks
+             ) outlooks ",
+            $clause
+        ))
+    };
+}
+pub(super) use select_outlooks;
+
+/// The outlook that is served, which is a withdrawn one only if all are.
+pub(super) async fn served(executor: impl PgExecutor<'_>) -> Result<Option<Published>> {
+    // The later ones stand in for any that cannot be read.
+    let query = select_outlooks!("where main order by withdrawn, id desc limit 3");
+    Ok(query.fetch_all(executor).await?.into_iter().find_map(Row::read_or_skip))
 }
 
 impl Store {
-    /// The outlook that the last monthly cycle published.
+    /// The outlook that is served.
     pub async fn newest_outlook(&self) -> Result<Option<Published>> {
-        let query = select_issue!(", outlook from outlooks o where main order by id desc limit 1");
-        sqlx::query_as(query).fetch_optional(&self.pool).await?.map(published).transpose()
+        served(&self.pool).await
+    }
+
+    /// Whether the last outlook that a monthly cycle published has been withdrawn.
+    pub async fn last_outlook_is_withdrawn(&self) -> Result<bool> {
+        let query = "select exists (
+            select from withdrawals where outlook = (select max(id) from outlooks where main)
+        )";
+        Ok(sqlx::query_scalar(query).fetch_one(&self.pool).await?)
     }
 
     /// One revision, or else the last. Without a method, the main one is preferred.
@@ -69,55 +130,38 @@ impl Store {
         init: Month,
         revision: Option<u32>,
     ) -> Result<Option<Published>> {
-        let row = sqlx::query_as(select_issue!(
-            ", outlook from outlooks o
-             where init = $2 and ($1 is null or method = $1) and ($3 is null or revision = $3)
+        let query = select_outlooks!(
+            "where init = $2 and ($1 is null or method = $1) and ($3 is null or revision = $3)
              order by main and $1 is null desc, id desc limit 1"
-        ))
-        .bind(method.map(Method::to_string))
-        .bind(init.to_string())
-        .bind(revision.map(i64::from))
-        .fetch_optional(&self.pool);
-        row.await?.map(published).transpose()
+        );
+        let query = query.bind(method.map(Method::to_string)).bind(init.to_string());
+        let row = query.bind(revision.map(i64::from)).fetch_optional(&self.pool).await?;
+        row.as_ref().map(Row::read).transpose()
     }
 
     /// What was published after the issue with this id, oldest first. 0 gives the whole archive.
     pub async fn outlooks_after(&self, id: i64) -> Result<Vec<Published>> {
-        let query = select_issue!(", outlook from outlooks o where id > $1 order by id");
-        let rows = sqlx::query_as(query).bind(id).fetch_all(&self.pool).await?;
-        rows.into_iter().map(published).collect()
+        let rows = select_outlooks!("where id > $1 order by id").bind(id).fetch_all(&self.pool);
+        Ok(rows.await?.into_iter().filter_map(Row::read_or_skip).collect())
     }
-}
 
-/// Publishes a run's outlook, unless it repeats the last one. A requested outlook enters only as
-/// the first of an earlier init, with the services' settings, so that it never displaces an issue.
-pub(crate) async fn archive(
-    connection: &mut PgConnection,
-    run: RunId,
-    outlook: &Outlook,
-) -> Result<Option<u32>> {
-    let revision: Option<i32> = sqlx::query_scalar(
-        "with earlier as (select revision from outlooks where (method, init) = ($2, $3)),
-              now as (select sample, newest_init from snapshots order by id desc limit 1)
-         insert into outlooks (method, init, revision, run, main, sample, retrospective, outlook)
-         select $2, $3, (select count(*) + 1 from earlier), r.id, purpose = 'outlook',
-                now.sample, now.newest_init > $3, $4
-         from runs r, now, cycle where r.id = $1 and case purpose
-             when 'request' then now.newest_init > $3 and not exists (select from earlier)
-                 and plan -> 'settings' = cycle.settings and plan ->> 'protocol' = 'nested'
-             else $4 is distinct from (
-                 select outlook from outlooks where main = (purpose = 'outlook')
-                     and (main or (method, init) = ($2, $3))
-                 order by id desc limit 1
-             )
-         end
-         returning revision",
-    )
-    .bind(run)
-    .bind(outlook.method.to_string())
-    .bind(outlook.init.to_string())
-    .bind(serde_json::to_string(outlook)?)
-    .fetch_optional(connection)
-    .await?;
-    Ok(revision.map(i32::unsigned_abs))
+    /// By the id of the issue.
+    pub async fn withdrawals(&self) -> Result<BTreeMap<i64, Withdrawal>> {
+        let query = sqlx::query_as("select outlook, reason, withdrawn_at from withdrawals");
+        let rows: Vec<(i64, _, _)> = query.fetch_all(&self.pool).await?;
+        let entry = |(id, reason, withdrawn_at)| (id, Withdrawal { reason, withdrawn_at });
+        Ok(rows.into_iter().map(entry).collect())
+    }
+
+    /// Marks a revision as wrong, for good. It stays in the archive.
+    pub async fn withdraw(&self, issue: &Issue, reason: &str) -> Result<()> {
+        let mut transaction = self.begin_exclusive().await?;
+        let query = sqlx::query("insert into withdrawals values ($1, $2) on conflict do nothing");
+        let added = query.bind(issue.id).bind(reason).execute(&mut *transaction).await?;
+        if added.rows_affected() == 0 {
+            return Err(Error::AlreadyWithdrawn { init: issue.init, revision: issue.revision });
+        }
+        changes::announce(&mut *transaction).await?;
+        Ok(transaction.commit().await?)
+    }
 }

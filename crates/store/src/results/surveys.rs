@@ -2,8 +2,8 @@ use climate::CalendarMonth;
 use pipeline::Survey;
 use sqlx::PgConnection;
 
-use crate::packed::{pack, unpack};
-use crate::{Result, RunId, Store};
+use crate::stored::{self, Format};
+use crate::{Result, RunId, Store, unreadable};
 
 impl Store {
     /// The init and target months that have a survey, each with the newest served run that has it.
@@ -26,15 +26,17 @@ impl Store {
         init: CalendarMonth,
         target: CalendarMonth,
     ) -> Result<Option<Survey>> {
-        let bytes: Option<Vec<u8>> = sqlx::query_scalar(
-            "select survey from surveys where (run, init_month, target_month) = ($1, $2, $3)",
+        let row: Option<(i32, Vec<u8>)> = sqlx::query_as(
+            "select format, survey from surveys where (run, init_month, target_month) = ($1, $2, $3)",
         )
         .bind(run)
         .bind(init.number() as i32)
         .bind(target.number() as i32)
         .fetch_optional(&self.pool)
         .await?;
-        bytes.map(|bytes| unpack(&bytes)).transpose()
+        let Some((format, bytes)) = row else { return Ok(None) };
+        let survey = stored::Survey::read(format, &bytes);
+        Ok(unreadable::skip("surveys", format_args!("{run} {init} {target}"), survey))
     }
 }
 
@@ -44,11 +46,12 @@ pub(crate) async fn insert_surveys(
     surveys: &[Survey],
 ) -> Result<()> {
     for survey in surveys {
-        sqlx::query("insert into surveys values ($1, $2, $3, $4)")
+        sqlx::query("insert into surveys values ($1, $2, $3, $4, $5)")
             .bind(run)
             .bind(survey.init.number() as i32)
             .bind(survey.target.number() as i32)
-            .bind(pack(survey)?)
+            .bind(stored::Survey::write(survey)?)
+            .bind(Format::SURVEY.0)
             .execute(&mut *connection)
             .await?;
     }

@@ -4,6 +4,7 @@ use pipeline::{METHOD_VERSION, Plan};
 use sqlx::types::Json;
 
 use super::{Purpose, RunId, RunState, cycle, record, schedule};
+use crate::stored;
 use crate::{Error, Result, Store, changes};
 
 const MAX_UNFINISHED_REQUESTS: i64 = 8;
@@ -21,7 +22,7 @@ impl Store {
              from runs
              where purpose = 'request' and state in ('waiting', 'running', 'done') and not pruned",
         )
-        .bind(Json(plan))
+        .bind(Json(stored::form::<stored::Plan, _>(plan)))
         .bind(METHOD_VERSION as i32)
         .fetch_one(&mut *transaction)
         .await?;
@@ -55,6 +56,9 @@ impl Store {
     pub async fn retry_run(&self, run: RunId) -> Result<()> {
         let mut transaction = self.begin_exclusive().await?;
         let found = record::find(&mut *transaction, run).await?.ok_or(Error::NoRun(run))?;
+        if found.method_version != METHOD_VERSION {
+            return Err(Error::OtherMethodVersion { run, version: found.method_version });
+        }
         let replaced: bool = sqlx::query_scalar(
             "select exists (
                  select from runs r, runs later

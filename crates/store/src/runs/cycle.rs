@@ -6,7 +6,8 @@ use sqlx::types::Json;
 use sqlx::{PgConnection, PgExecutor};
 
 use super::{Purpose, RunId, RunState, retention, schedule};
-use crate::{Result, SnapshotId, Store};
+use crate::stored::{self, Format};
+use crate::{Result, SnapshotId, Store, unreadable};
 
 /// The queue's name for the job that plans from the newest snapshot. The schema names it too.
 pub const CYCLE_JOB: &str = "cycle";
@@ -16,8 +17,10 @@ pub const CYCLE_JOB: &str = "cycle";
 pub struct Cycle {
     pub snapshot: SnapshotId,
     pub method: Method,
+    #[serde(deserialize_with = "stored::field::<stored::Settings, _, _>")]
     pub settings: Settings,
     /// Absent if the data cannot give it, and then the outlook's run says why.
+    #[serde(deserialize_with = "stored::field::<Option<stored::ObservedIndex>, _, _>")]
     pub observed_index: Option<ObservedIndex>,
 }
 
@@ -41,6 +44,15 @@ pub(crate) async fn request_cycle(executor: impl PgExecutor<'_>) -> Result<()> {
     Ok(())
 }
 
+pub(crate) async fn cycle(executor: impl PgExecutor<'_>) -> Result<Option<Cycle>> {
+    let query = sqlx::query_as("select format, to_json(cycle)::text from cycle");
+    let Some((format, json)): Option<(i32, String)> = query.fetch_optional(executor).await? else {
+        return Ok(None);
+    };
+    let cycle = Format::CYCLE.check(format).and_then(|()| Ok(serde_json::from_str(&json)?));
+    Ok(unreadable::skip("cycle", 1, cycle))
+}
+
 impl Store {
     /// Has the predictor plan again, which adds only what is missing.
     pub async fn request_cycle(&self) -> Result<()> {
@@ -48,8 +60,7 @@ impl Store {
     }
 
     pub async fn cycle(&self) -> Result<Option<Cycle>> {
-        let query = sqlx::query_scalar("select to_json(cycle) from cycle");
-        Ok(query.fetch_optional(&self.pool).await?.map(|Json(cycle)| cycle))
+        cycle(&self.pool).await
     }
 
     /// Adds the wanted runs that do not exist, and supersedes those no longer wanted.
@@ -57,15 +68,22 @@ impl Store {
         let CyclePlans { cycle, runs } = plans;
         let mut transaction = self.begin_exclusive().await?;
         let recorded = sqlx::query(
-            "insert into cycle (snapshot, method, settings, observed_index)
-             select $1, $2, $3, $4::json where $1 = (select max(id) from snapshots)
+            "insert into cycle (snapshot, method, settings, observed_index, format)
+             select $1, $2, $3, $4::json, $5 where $1 = (select max(id) from snapshots)
              on conflict (only_row) do update
-             set (snapshot, method, settings, observed_index) = ($1, $2, $3, $4::json)",
+             set (snapshot, method, settings, observed_index, format) = ($1, $2, $3, $4::json, $5)",
         )
         .bind(cycle.snapshot)
         .bind(cycle.method.to_string())
-        .bind(Json(cycle.settings))
-        .bind(cycle.observed_index.as_ref().map(serde_json::to_string).transpose()?)
+        .bind(Json(stored::form::<stored::Settings, _>(&cycle.settings)))
+        .bind(
+            cycle
+                .observed_index
+                .as_ref()
+                .map(stored::to_json::<stored::ObservedIndex, _>)
+                .transpose()?,
+        )
+        .bind(Format::CYCLE.0)
         .execute(&mut *transaction)
         .await?;
         if recorded.rows_affected() == 0 {
@@ -82,6 +100,7 @@ impl Store {
             }
             supersede_others(&mut transaction, backfill, &wanted).await?;
         }
+        retention::drop_outdated_hindcasts(&mut transaction, plans).await?;
         retention::prune(&mut transaction).await?;
         schedule::advance(transaction).await
     }
@@ -110,7 +129,7 @@ async fn find_or_insert(
         )
         .bind(purpose.to_string())
         .bind(snapshot)
-        .bind(Json(&run.plan))
+        .bind(Json(stored::form::<stored::Plan, _>(&run.plan)))
         .bind(METHOD_VERSION as i32),
     };
     match query.fetch_optional(&mut *connection).await? {

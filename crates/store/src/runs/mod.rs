@@ -12,7 +12,7 @@ mod retention;
 mod schedule;
 mod steps;
 
-pub(crate) use cycle::request_cycle;
 pub use cycle::{CYCLE_JOB, Cycle, CyclePlans, PlannedRun};
+pub(crate) use cycle::{cycle, request_cycle};
 pub use jobs::{Job, QueueDepth, Step, method_flag};
 pub use record::{Purpose, RunId, RunRecord, RunState};

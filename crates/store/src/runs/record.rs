@@ -4,9 +4,9 @@ use chrono::{DateTime, Utc};
 use pipeline::{Outlook, Plan};
 use serde::{Deserialize, Serialize};
 use sqlx::PgExecutor;
-use sqlx::types::Json;
 
-use crate::{Result, SnapshotId, Store};
+use crate::stored::{self, Format};
+use crate::{Result, SnapshotId, Store, unreadable};
 
 pub type RunId = i64;
 
@@ -63,6 +63,7 @@ pub struct RunRecord {
     pub purpose: Purpose,
     pub state: RunState,
     pub snapshot: SnapshotId,
+    #[serde(deserialize_with = "stored::field::<stored::Plan, _, _>")]
     pub plan: Plan,
     pub method_version: u32,
     /// The version of the program that planned it.
@@ -79,10 +80,17 @@ pub struct RunRecord {
     pub finished_at: Option<DateTime<Utc>>,
 }
 
-/// A [`RunRecord`] from the row `r`.
+impl RunRecord {
+    pub(super) fn read(format: i32, json: &str) -> Result<Self> {
+        Format::RUN.check(format)?;
+        Ok(serde_json::from_str(json)?)
+    }
+}
+
+/// What [`RunRecord::read`] takes, from the row `r`.
 macro_rules! columns {
     () => {
-        "to_jsonb(r) - 'outlook' - 'edition'"
+        "format, (to_jsonb(r) - 'outlook' - 'edition')::text"
     };
 }
 pub(super) use columns;
@@ -90,10 +98,12 @@ pub(super) use columns;
 /// The runs that a literal SQL clause selects, with one number as `$1`.
 macro_rules! runs {
     ($executor:expr, $clause:literal $(, $value:expr)?) => {{
-        let query = concat!("select ", columns!(), " from runs r ", $clause);
-        let rows: Vec<Json<RunRecord>> =
-            sqlx::query_scalar(query)$(.bind($value))?.fetch_all($executor).await?;
-        rows.into_iter().map(|row| row.0)
+        let query = concat!("select id, ", columns!(), " from runs r ", $clause);
+        let rows: Vec<(RunId, i32, String)> =
+            sqlx::query_as(query)$(.bind($value))?.fetch_all($executor).await?;
+        rows.into_iter().filter_map(|(id, format, json)| {
+            unreadable::skip("runs", id, RunRecord::read(format, &json))
+        })
     }};
 }
 
@@ -138,10 +148,9 @@ impl Store {
 
     /// What a requested run issued, whether or not it entered the archive.
     pub async fn requested_outlook(&self, run: RunId) -> Result<Option<Outlook>> {
-        let query = sqlx::query_scalar(
-            "select outlook::json from runs where id = $1 and outlook is not null",
-        );
-        let outlook: Option<Json<Outlook>> = query.bind(run).fetch_optional(&self.pool).await?;
-        Ok(outlook.map(|outlook| outlook.0))
+        let query = "select outlook from runs where id = $1 and outlook is not null";
+        let json: Option<String> =
+            sqlx::query_scalar(query).bind(run).fetch_optional(&self.pool).await?;
+        json.map(|json| stored::from_json::<stored::Outlook, _>(&json)).transpose()
     }
 }

@@ -1,11 +1,48 @@
 //! What is deleted, so that the database does not grow without bound.
 
+use pipeline::{METHOD_VERSION, Plan};
 use sqlx::PgConnection;
 
-use crate::Result;
+use super::{CyclePlans, Purpose, record};
+use crate::{Result, results};
 
 /// How long a requested run's results, and the folds of a run that may be retried, are kept.
 const KEPT_DAYS: i32 = 30;
+
+/// Stops serving the hindcasts that no longer describe the forecast: those of other settings, and
+/// those of another method, method version or list of inputs unless a planned run replaces them.
+pub(super) async fn drop_outdated_hindcasts(
+    connection: &mut PgConnection,
+    plans: &CyclePlans,
+) -> Result<()> {
+    for set in results::sets(&mut *connection).await? {
+        let Some(run) = record::find(&mut *connection, set.run).await? else { continue };
+        let computes =
+            |plan: &&Plan| plan.protocol == set.protocol && plan.methods().contains(&set.method);
+        let planned = || plans.runs.iter().map(|run| &run.plan).filter(computes);
+        let replaced = planned().any(|plan| plan.inits.contains(set.init_month));
+        let still_right = planned().next().is_some()
+            && run.method_version == METHOD_VERSION
+            && !(run.purpose != Purpose::Backfill && had_late_inputs(connection, run.id).await?);
+        if run.plan.settings != plans.cycle.settings || !(replaced || still_right) {
+            sqlx::query(
+                "delete from hindcast_sets where (method, protocol, init_month) = ($1, $2, $3)",
+            )
+            .bind(set.method.to_string())
+            .bind(set.protocol.to_string())
+            .bind(set.init_month.number() as i32)
+            .execute(&mut *connection)
+            .await?;
+        }
+    }
+    Ok(())
+}
+
+/// An outlook's hindcasts leave out the inputs that its own init lacked.
+async fn had_late_inputs(connection: &mut PgConnection, run: super::RunId) -> Result<bool> {
+    let query = "select coalesce(edition -> 'late' <> '[]', false) from runs where id = $1";
+    Ok(sqlx::query_scalar(query).bind(run).fetch_one(connection).await?)
+}
 
 /// Deletes the folds, hindcasts and surveys of ended runs that are no longer served. Outlooks,
 /// inputs and the runs' own records stay, so that every outlook can be computed again.

@@ -8,7 +8,8 @@ use sqlx::{PgConnection, Postgres, Transaction};
 
 use super::jobs::{self, Step};
 use super::{Purpose, RunId, RunState, record};
-use crate::{Result, SnapshotId, Store, changes};
+use crate::stored::{self, Format};
+use crate::{Result, SnapshotId, Store, changes, tasks};
 
 /// With two runs under way, trainers have work while one of them is split or published.
 const RUNS_AT_ONCE: usize = 2;
@@ -30,15 +31,16 @@ pub(super) async fn insert(
     edition: Option<&serde_json::Value>,
 ) -> Result<RunId> {
     let query = sqlx::query_scalar(
-        "insert into runs (purpose, snapshot, plan, method_version, release, edition)
-         values ($1, $2, $3, $4, $5, $6) returning id",
+        "insert into runs (purpose, snapshot, plan, method_version, release, edition, format)
+         values ($1, $2, $3, $4, $5, $6, $7) returning id",
     )
     .bind(purpose.to_string())
     .bind(snapshot)
-    .bind(Json(plan))
+    .bind(Json(stored::form::<stored::Plan, _>(plan)))
     .bind(METHOD_VERSION as i32)
     .bind(env!("CARGO_PKG_VERSION"))
-    .bind(edition);
+    .bind(edition)
+    .bind(Format::RUN.0);
     Ok(query.fetch_one(connection).await?)
 }
 
@@ -49,17 +51,47 @@ pub(super) async fn end(
     state: RunState,
     error: Option<&str>,
 ) -> Result<()> {
-    sqlx::query(
+    let purpose: String = sqlx::query_scalar(
         "with starts as (delete from job_starts where run = $1),
               folds as (delete from folds where run = $1 and $2 in ('done', 'superseded'))
-         update runs set state = $2, error = $3, finished_at = now() where id = $1",
+         update runs set state = $2, error = $3, finished_at = now() where id = $1
+         returning purpose",
     )
     .bind(run)
     .bind(state.to_string())
     .bind(error)
-    .execute(&mut *connection)
+    .fetch_one(&mut *connection)
     .await?;
+    // A request fails on what its caller asked for, and is theirs to look at.
+    if purpose != Purpose::Request.to_string() && (error.is_some() || state == RunState::Done) {
+        report_outcome(connection, run, &purpose, error).await?;
+    }
     jobs::remove_queued(connection, run).await
+}
+
+/// A success does not hide another run of the same snapshot that still needs an operator.
+async fn report_outcome(
+    connection: &mut PgConnection,
+    run: RunId,
+    purpose: &str,
+    error: Option<&str>,
+) -> Result<()> {
+    let another_is_stuck: bool = sqlx::query_scalar(
+        "select exists (
+             select from runs this, runs other
+             where this.id = $1 and this.purpose = 'backfill'
+               and (other.purpose, other.snapshot) = (this.purpose, this.snapshot)
+               and other.state in ('failed', 'parked') and other.plan -> 'settings' = this.plan -> 'settings'
+         )",
+    )
+    .bind(run)
+    .fetch_one(&mut *connection)
+    .await?;
+    if error.is_none() && another_is_stuck {
+        return Ok(());
+    }
+    let error = error.map(|error| format!("run {run}: {error}"));
+    tasks::report(connection, &format!("{purpose} run"), error.as_deref()).await
 }
 
 /// Starts the runs whose turn has come, tells readers, and commits.

@@ -2,14 +2,14 @@
 
 use climate::Month;
 use pipeline::{Fitted, Outlook, Screened, Survey};
-use sqlx::types::Json;
 use sqlx::{Postgres, Transaction};
 
 use super::jobs::{self, Job, Step};
 use super::{Purpose, RunId, RunRecord, RunState, record, retention, schedule};
 use crate::error::parse;
-use crate::packed::{pack, unpack};
-use crate::{Result, Store, results};
+use crate::stored::packed::{pack, unpack};
+use crate::stored::{self, Format};
+use crate::{Result, Store, inputs, results};
 
 /// A job is parked once this many processes have begun it and never come back.
 const MAX_LOST_WORKERS: i64 = 4;
@@ -21,7 +21,7 @@ impl Store {
     /// Notes that `process` begins a job. Gives the job's run, unless there is nothing to do.
     pub async fn begin_job(&self, job: Job, process: &str) -> Result<Option<RunRecord>> {
         // A start that a crash of the database forgets does no harm, so it need not wait for the disk.
-        let begun: Option<(Json<RunRecord>, i64)> = sqlx::query_as(concat!(
+        let begun: Option<(i32, String, i64)> = sqlx::query_as(concat!(
             "with r as (select * from runs where id = $1 and state = 'running'),
                   this as (insert into job_starts select id, $2, $3 from r on conflict do nothing)
              select ",
@@ -34,9 +34,12 @@ impl Store {
         .bind(process)
         .fetch_optional(&self.pool)
         .await?;
-        let Some((Json(run), lost)) = begun else { return Ok(None) };
+        let Some((format, run, lost)) = begun else { return Ok(None) };
+        if job.step != Step::Split && self.restart_if_foreign(job.run).await? {
+            return Ok(None);
+        }
         if lost < MAX_LOST_WORKERS {
-            return Ok(Some(run));
+            return RunRecord::read(format, &run).map(Some);
         }
         let Some((mut transaction, _)) = self.while_running(job.run).await? else {
             return Ok(None);
@@ -46,6 +49,19 @@ impl Store {
         schedule::advance(transaction).await?;
         tracing::error!(run = job.run, error, "Parked the run; `iod retry` resumes it");
         Ok(None)
+    }
+
+    /// Starts a run again if another release began it, whose results this one cannot read.
+    /// Answers whether it did.
+    async fn restart_if_foreign(&self, run: RunId) -> Result<bool> {
+        let query =
+            sqlx::query_scalar("select exists (select from folds where run = $1 and format <> $2)");
+        let foreign = query.bind(run).bind(Format::FOLD.0).fetch_one(&self.pool).await?;
+        if foreign && let Some((mut transaction, run)) = self.while_running(run).await? {
+            jobs::enqueue(&mut transaction, &run, Step::Split).await?;
+            transaction.commit().await?;
+        }
+        Ok(foreign)
     }
 
     /// A process that stops in good order was not killed by its jobs.
@@ -58,11 +74,16 @@ impl Store {
     /// Records the folds, and enqueues whatever each still lacks.
     pub async fn save_folds(&self, run: RunId, inits: &[Month]) -> Result<()> {
         let Some((mut transaction, run)) = self.while_running(run).await? else { return Ok(()) };
-        sqlx::query("insert into folds select $1, unnest($2) on conflict do nothing")
-            .bind(run.id)
-            .bind(inits.iter().map(Month::to_string).collect::<Vec<_>>())
-            .execute(&mut *transaction)
-            .await?;
+        sqlx::query(
+            "insert into folds (run, init, format) select $1, unnest($2), $3
+             on conflict (run, init) do update set (screened, fitted, format) = (null, null, $3)
+             where folds.format <> $3",
+        )
+        .bind(run.id)
+        .bind(inits.iter().map(Month::to_string).collect::<Vec<_>>())
+        .bind(Format::FOLD.0)
+        .execute(&mut *transaction)
+        .await?;
         let lacking: Vec<(String, bool)> = sqlx::query_as(
             "select init, screened is not null from folds where run = $1 and fitted is null",
         )
@@ -144,10 +165,14 @@ impl Store {
         let Some((mut transaction, run)) = self.while_running(run).await? else { return Ok(None) };
         let mut revision = None;
         if let Some(outlook) = outlook {
-            revision = results::archive(&mut transaction, run.id, outlook).await?;
+            let outlook =
+                &inputs::list_missing(&mut *transaction, run.snapshot, outlook.clone()).await?;
+            revision = results::archive(&mut transaction, &run, outlook).await?;
             if run.purpose == Purpose::Request {
                 let keep = sqlx::query("update runs set outlook = $2 where id = $1").bind(run.id);
-                keep.bind(serde_json::to_string(outlook)?).execute(&mut *transaction).await?;
+                keep.bind(stored::to_json::<stored::Outlook, _>(outlook)?)
+                    .execute(&mut *transaction)
+                    .await?;
             }
         }
         results::insert_forecasts(&mut transaction, run.id, fitted).await?;

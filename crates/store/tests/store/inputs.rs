@@ -25,7 +25,7 @@ async fn a_snapshot_comes_back_with_the_same_bits() {
     assert_eq!(loaded.sst.poles, inputs.sst.poles);
     assert_eq!(loaded.sst_check.map(|sst| sst.poles), inputs.sst_check.map(|sst| sst.poles));
     assert_eq!((loaded.series, loaded.coupled), (inputs.series, inputs.coupled));
-    let julys = store.load_sst_of(snapshot, "7".parse().unwrap()).await.unwrap();
+    let julys = store.load_sst_of(snapshot, "7".parse().unwrap()).await.unwrap().unwrap();
     assert_eq!(julys.months().count(), 3);
 }
 
@@ -63,5 +63,6 @@ async fn a_schema_of_the_same_number_but_other_contents_is_refused() {
     let store = TestDatabase::new().await.store;
     let change = "update _sqlx_migrations set checksum = '' where version = 2";
     sqlx::query(change).execute(store.pool()).await.unwrap();
-    assert!(matches!(store.migrate().await, Err(Error::OtherSchema(2))));
+    let error = store.migrate().await.unwrap_err().to_string();
+    assert!(error.contains("migration 2 was previously applied but has been modified"), "{error}");
 }

@@ -101,7 +101,7 @@ pub async fn newest_outlook(
 
 /// The last revision from one init
 ///
-/// Earlier revisions have the lower numbers.
+/// Earlier revisions have the lower numbers. A withdrawn one is given only if all are.
 #[utoipa::path(get, path = "/v1/outlooks/{init}", tag = "Outlooks", params(InitPath, OutlookQuery),
     responses((status = 200, description = "The outlook", body = OutlookReply)))]
 pub async fn last_revision(
@@ -114,8 +114,8 @@ pub async fn last_revision(
 
 /// One revision, for good
 ///
-/// Its numbers never change. Only `status`, `superseded`, `elapsed` and the caution that opens the
-/// summary follow the clock.
+/// Its numbers never change. Only `status`, `withdrawal`, `superseded`, `elapsed` and the cautions
+/// in the summary can.
 #[utoipa::path(get, path = "/v1/outlooks/{init}/{revision}", tag = "Outlooks",
     params(RevisionPath, OutlookQuery),
     responses((status = 200, description = "The outlook", body = OutlookReply)))]

@@ -201,6 +201,7 @@ pub async fn run_outlook(
                 revision: None,
                 retrospective,
                 sample: catalogue.sample,
+                withdrawal: None,
             };
             request.encode(&OutlookReply::new(&issue, catalogue.clock, retrospective), format)
         })

@@ -7,7 +7,7 @@ use formats::DataFiles;
 use futures::future::join_all;
 
 use crate::decode::{decode, newest_in};
-use crate::download::{Downloader, Patience, Transfer, Version};
+use crate::download::{Downloader, RetryPolicy, Transfer, Version};
 use crate::failure::Failure;
 use crate::feed::{Age, Feed, Item, Layout, Supplies};
 use crate::retrieve::{cds, retrieve};
@@ -28,8 +28,12 @@ pub struct Finding {
 
 pub async fn check(options: &FeedOptions, now: DateTime<Utc>) -> anyhow::Result<Vec<Finding>> {
     let (silence, longest_wait) = (Duration::from_secs(20), Duration::from_secs(5));
-    let downloader =
-        Downloader::new(Patience { attempts: 2, silence, longest_wait, ..Patience::default() })?;
+    let downloader = Downloader::new(RetryPolicy {
+        attempts: 2,
+        silence,
+        longest_wait,
+        ..RetryPolicy::default()
+    })?;
     let feeds = options.select(&DataFiles::default())?;
     let finding = async |feed: &Feed| Finding {
         feed: feed.name(),
@@ -50,12 +54,29 @@ async fn try_feed(
         return Ok("the key is accepted; the dataset's licence is checked at the first download"
             .to_owned());
     }
-    let items: Vec<Item> = feed
-        .items(now)
-        .into_iter()
-        .filter(|item| item.age != Age::Dormant)
-        .take(FILES_TRIED)
-        .collect();
+    if feed.entry.layout != Layout::Nmme {
+        return try_newest(downloader, feed, None, now).await;
+    }
+    // A model that answers says nothing of the others.
+    let (mut found, mut wrong) = (Vec::new(), Vec::new());
+    for model in &feed.models {
+        match try_newest(downloader, feed, Some(model), now).await {
+            Ok(finding) => found.push(finding),
+            Err(fault) => wrong.push(fault),
+        }
+    }
+    if wrong.is_empty() { Ok(found.join("; ")) } else { Err(wrong.join("; ")) }
+}
+
+/// Tries the newest file that is at the provider.
+async fn try_newest(
+    downloader: &Downloader,
+    feed: &Feed,
+    model: Option<&String>,
+    now: DateTime<Utc>,
+) -> Result<String, String> {
+    let sought = |item: &Item| item.age != Age::Dormant && item.model.as_ref() == model;
+    let items: Vec<Item> = feed.items(now).into_iter().filter(sought).take(FILES_TRIED).collect();
     for item in &items {
         let large = matches!(feed.entry.layout, Layout::Whole { .. })
             && feed.entry.supplies != Supplies::CrossCheck;
@@ -86,10 +107,10 @@ async fn read(
     now: DateTime<Utc>,
 ) -> Result<String, Failure> {
     let file = retrieve(downloader, feed, item, Version::default(), &std::env::temp_dir()).await?;
-    let held = decode(feed, item, &file.ok_or(Failure::Absent)?, None).await?;
+    let (held, _) = decode(feed, item, &file.ok_or(Failure::Absent)?).await?;
     let (newest, expected) = (newest_in(item, &held).ok_or(Failure::Absent)?, feed.expected(now));
     if newest < expected {
-        return Err(Failure::Lasting(format!(
+        return Err(Failure::Permanent(format!(
             "is readable but overdue: it ends with {newest}, and {expected} is due"
         )));
     }
@@ -106,7 +127,7 @@ async fn peek(downloader: &Downloader, feed: &Feed, item: &Item) -> Result<Strin
     let transfer = Transfer::head_of(feed.url(&item.paths[0]));
     let version = downloader.get(&transfer, head.path()).await?.unwrap_or_default();
     let format = formats::gridded_format(&tokio::fs::read(head.path()).await?)
-        .map_err(|problem| Failure::Lasting(problem.to_string()))?;
+        .map_err(|problem| Failure::Permanent(problem.to_string()))?;
     let size =
         version.bytes.map(|bytes| format!(", {:.0} MB", bytes as f64 / 1e6)).unwrap_or_default();
     let date =

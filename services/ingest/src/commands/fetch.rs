@@ -9,7 +9,7 @@ use formats::DataFiles;
 use futures::{StreamExt, stream};
 
 use crate::decode::decode;
-use crate::download::{Downloader, Patience, REQUESTS_PER_HOST, Version, http_date};
+use crate::download::{Downloader, REQUESTS_PER_HOST, RetryPolicy, Version, http_date};
 use crate::failure::Failure;
 use crate::feed::{Age, Feed, Item, Layout, Supplies, is_recent};
 use crate::retrieve::{retrieve, sweep};
@@ -35,10 +35,10 @@ pub async fn fetch(
     options: &FeedOptions,
     out: &Path,
     now: DateTime<Utc>,
-    patience: Patience,
+    retries: RetryPolicy,
     progress: impl Fn(&str, usize, usize),
 ) -> anyhow::Result<Vec<Fetched>> {
-    let downloader = Downloader::new(patience)?;
+    let downloader = Downloader::new(retries)?;
     let mut all = Vec::new();
     for feed in options.select(&DataFiles::default())? {
         let folder = out.join(feed.name());
@@ -99,7 +99,7 @@ async fn save(
     let Some(file) = retrieve(downloader, feed, item, known, folder).await? else {
         return Ok(false);
     };
-    decode(feed, item, &file, None).await?;
+    decode(feed, item, &file).await?;
     if let Some(date) = file.version.last_modified.as_deref().and_then(http_date) {
         fs::File::options().write(true).open(&file.path)?.set_modified(date.into())?;
     }

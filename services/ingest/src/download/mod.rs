@@ -19,7 +19,7 @@ const USER_AGENT: &str =
 
 /// How long to wait for providers.
 #[derive(Debug, Clone, Copy)]
-pub struct Patience {
+pub struct RetryPolicy {
     /// Of one request, in a row and without progress.
     pub attempts: u32,
     /// Each later wait is four times as long.
@@ -32,7 +32,7 @@ pub struct Patience {
     pub for_optional_feeds: Duration,
 }
 
-impl Default for Patience {
+impl Default for RetryPolicy {
     fn default() -> Self {
         Self {
             attempts: 4,
@@ -44,25 +44,33 @@ impl Default for Patience {
     }
 }
 
+impl RetryPolicy {
+    /// The default, with waits that are short beside the interval between passes.
+    pub(crate) fn within(interval: Duration) -> Self {
+        let usual = Self::default();
+        Self { first_wait: usual.first_wait.min(interval / 20), ..usual }
+    }
+}
+
 pub(crate) struct Downloader {
     client: Client,
     /// Follows no redirect, because a key in a header of its own would go along to another host.
     pub keyed_client: Client,
     hosts: Hosts,
-    pub patience: Patience,
+    pub retries: RetryPolicy,
 }
 
 impl Downloader {
-    pub fn new(patience: Patience) -> reqwest::Result<Self> {
+    pub fn new(retries: RetryPolicy) -> reqwest::Result<Self> {
         let builder = || {
             let builder = Client::builder().user_agent(USER_AGENT).referer(false);
-            builder.connect_timeout(patience.silence).read_timeout(patience.silence)
+            builder.connect_timeout(retries.silence).read_timeout(retries.silence)
         };
         Ok(Self {
             client: builder().build()?,
             keyed_client: builder().redirect(redirect::Policy::none()).build()?,
             hosts: Hosts::default(),
-            patience,
+            retries,
         })
     }
 
@@ -74,7 +82,7 @@ impl Downloader {
     ) -> Result<Response, Failure> {
         let mut failures = 0;
         loop {
-            let _turn = self.hosts.turn(url, self.patience.longest_wait).await?;
+            let _turn = self.hosts.turn(url, self.retries.longest_wait).await?;
             match self.send(url, request()).await {
                 Err(failure) => self.back_off(failure, &mut failures).await?,
                 response => return response,
@@ -93,20 +101,20 @@ impl Downloader {
             return Ok(response);
         }
         // PSL's limit needs about a minute's rest, and may not say so.
-        let rest = (status == StatusCode::TOO_MANY_REQUESTS).then(|| self.patience.first_wait * 30);
+        let rest = (status == StatusCode::TOO_MANY_REQUESTS).then(|| self.retries.first_wait * 30);
         if let Some(pause) = retry_after(response.headers()).or(rest) {
             self.hosts.pause(url, pause);
         }
-        Err(Failure::Passing(answered(status)))
+        Err(Failure::Transient(answered(status)))
     }
 
     /// Waits before another attempt, or gives the failure back if there is to be none.
     async fn back_off(&self, failure: Failure, failures: &mut u32) -> Result<(), Failure> {
         *failures += 1;
-        if !matches!(failure, Failure::Passing(_)) || *failures >= self.patience.attempts {
+        if !matches!(failure, Failure::Transient(_)) || *failures >= self.retries.attempts {
             return Err(failure);
         }
-        tokio::time::sleep(self.patience.first_wait * 4u32.pow(*failures - 1)).await;
+        tokio::time::sleep(self.retries.first_wait * 4u32.pow(*failures - 1)).await;
         Ok(())
     }
 }

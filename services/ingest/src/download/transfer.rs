@@ -71,7 +71,7 @@ impl Downloader {
     pub async fn get(&self, transfer: &Transfer, path: &Path) -> Result<Option<Version>, Failure> {
         let (mut progress, mut failures, mut resumptions) = (Progress::default(), 0, 0);
         loop {
-            let _turn = self.hosts.turn(&transfer.url, self.patience.longest_wait).await?;
+            let _turn = self.hosts.turn(&transfer.url, self.retries.longest_wait).await?;
             let before = progress.received;
             let failure = match self.attempt(transfer, path, &mut progress).await {
                 Ok(changed) => return Ok(changed.then_some(progress.version)),
@@ -170,7 +170,7 @@ impl Downloader {
             }
         }
         match expected.filter(|expected| *expected != progress.received) {
-            Some(expected) => Err(Failure::Passing(format!(
+            Some(expected) => Err(Failure::Transient(format!(
                 "did not arrive whole: {} bytes came of {expected}",
                 progress.received
             ))),
@@ -180,7 +180,7 @@ impl Downloader {
 }
 
 fn lasting<T>(message: &str) -> Result<T, Failure> {
-    Err(Failure::Lasting(message.to_owned()))
+    Err(Failure::Permanent(message.to_owned()))
 }
 
 /// The first byte, the last byte and the file's size, from `bytes 0-15/1000`.

@@ -13,7 +13,7 @@ pub(crate) struct Entry {
     pub supplies: Supplies,
     pub layout: Layout,
     pub first: (i32, u32),
-    pub upkeep: Upkeep,
+    pub updates: UpdateSchedule,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -44,7 +44,7 @@ pub(crate) enum Layout {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub(crate) enum Upkeep {
+pub(crate) enum UpdateSchedule {
     /// A month is overdue from this day, so many months after it.
     Due { months: i32, day: u32 },
     /// This was its last whole month.
@@ -61,7 +61,7 @@ impl Layout {
     }
 }
 
-impl Upkeep {
+impl UpdateSchedule {
     pub const NEXT_MONTH: Self = Self::Due { months: 1, day: 15 };
     pub const LATE_NEXT_MONTH: Self = Self::Due { months: 1, day: 28 };
 }
@@ -80,9 +80,9 @@ impl Entry {
 
     /// Its last month, if it has ended.
     pub fn last(&self) -> Option<Month> {
-        match self.upkeep {
-            Upkeep::Ended(year, number) => Some(month(year, number)),
-            Upkeep::Due { .. } => None,
+        match self.updates {
+            UpdateSchedule::Ended(year, number) => Some(month(year, number)),
+            UpdateSchedule::Due { .. } => None,
         }
     }
 }

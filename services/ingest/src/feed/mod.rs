@@ -9,12 +9,12 @@ use chrono::{DateTime, Datelike, Utc};
 use climate::Month;
 use reqwest::Url;
 
-pub(crate) use self::entry::{Entry, Layout, Supplies, Upkeep, month};
+pub(crate) use self::entry::{Entry, Layout, Supplies, UpdateSchedule, month};
 pub(crate) use self::providers::{LIVE, NMME_MODELS, PAPER};
 use crate::settings::Secret;
 
 /// Providers revise their last few months. ERA5's preliminary ones stand the longest.
-const RECENT_MONTHS: i32 = 4;
+pub(crate) const RECENT_MONTHS: i32 = 4;
 
 /// An entry of the catalogue, as the settings have it.
 #[derive(Debug, Clone)]
@@ -76,11 +76,11 @@ impl Feed {
 
     /// The month that it should have reached by now.
     pub fn expected(&self, now: DateTime<Utc>) -> Month {
-        match self.entry.upkeep {
-            Upkeep::Due { months, day } => {
+        match self.entry.updates {
+            UpdateSchedule::Due { months, day } => {
                 Month::containing(now) - months - i32::from(now.day() < day)
             }
-            Upkeep::Ended(..) => self.last(now),
+            UpdateSchedule::Ended(..) => self.last(now),
         }
     }
 

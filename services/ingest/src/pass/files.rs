@@ -1,21 +1,21 @@
 //! The sources that are on this machine: the user's files, or the sample.
 
-use std::collections::BTreeSet;
 use std::fs;
-use std::path::Path;
-use std::time::SystemTime;
+use std::os::unix::fs::MetadataExt;
+use std::path::{Path, PathBuf};
 
 use chrono::{DateTime, Utc};
 use climate::{Month, SST};
 use formats::{DataFiles, External, Location, MapSource, Named, Spelling};
 use store::{InputKey, Manifest, SourceState, Store};
 
-use crate::failure::printable;
+use super::review::Offer;
+use crate::failure::{Refusal, printable};
 use crate::feed::month;
-use crate::frames::{FrameReader, blocking};
+use crate::frames::{PackedMaps, blocking};
 
 #[derive(Debug, thiserror::Error)]
-pub(super) enum FileError {
+enum FileError {
     #[error(transparent)]
     Data(#[from] formats::Error),
     #[error(transparent)]
@@ -36,12 +36,25 @@ pub(super) struct LocalSource {
     kind: Kind,
     /// Whether the index comes from it.
     gives_index: bool,
-    /// The size and date of each of its files, when they were last read.
-    seen: Option<Vec<(u64, Option<SystemTime>)>>,
-    pub manifest: Manifest,
-    /// The coupled systems that it gives.
-    pub systems: BTreeSet<String>,
+    /// The calendar month and its files, when they were last read without a fault.
+    seen: Option<(Month, Vec<FileStamp>)>,
+    pub offer: Offer,
+    /// Why its files cannot be read now.
+    pub refusal: Option<Refusal>,
     pub state: SourceState,
+}
+
+impl Kind {
+    /// `None` for coupled systems, whose names are in their files.
+    fn input(&self) -> Option<InputKey> {
+        match self {
+            Self::Sample => Some(InputKey::Sst),
+            Self::Maps(source) => Some(InputKey::gridded(&source.name)),
+            Self::Series(series, _) => Some(InputKey::Series(series.name.clone())),
+            Self::Observed(..) => Some(InputKey::Observed),
+            Self::External(..) => None,
+        }
+    }
 }
 
 impl LocalSource {
@@ -63,34 +76,43 @@ impl LocalSource {
             let gives_index = required && (name != SST || files.observed.is_none());
             let (product, newest, last_attempt, error, note) = Default::default();
             let state = SourceState { name, product, required, newest, last_attempt, error, note };
-            Self {
-                kind,
-                gives_index,
-                seen: None,
-                manifest: Manifest::default(),
-                systems: BTreeSet::new(),
-                state,
-            }
+            let inputs = Vec::from_iter(kind.input());
+            let (source, any_system) = (state.name.clone(), inputs.is_empty());
+            let offer = Offer { source, inputs, any_system, ..Offer::default() };
+            Self { kind, gives_index, seen: None, offer, refusal: None, state }
         };
         kinds.into_iter().map(source).collect()
     }
 
-    /// Reads the files again if they have changed. If they have gone bad, what was read stands.
-    pub async fn refresh(&mut self, store: &Store, now: DateTime<Utc>) -> Result<(), FileError> {
+    /// Reads the files again, unless they are as they were at the last good read. A fault may have
+    /// passed without a change to them, and another month may have ended.
+    pub async fn refresh(&mut self, store: &Store, now: DateTime<Utc>) -> store::Result<()> {
         self.state.last_attempt = now;
-        let files = Some(self.paths().into_iter().flat_map(sizes_and_dates).collect());
-        if files == self.seen {
+        let files = self.paths().into_iter().flat_map(stamps).collect();
+        let current = Some((Month::containing(now), files));
+        if current == self.seen {
             return Ok(());
         }
-        match self.read(store, now).await {
-            Ok(manifest) => (self.manifest, self.state.error) = (manifest, None),
-            Err(FileError::Data(error)) if self.seen.is_some() => {
-                tracing::warn!(source = self.state.name, %error, "Kept what was read before");
-                self.state.error = Some(printable(&error.public()));
+        let refusal = match self.read(store, now).await {
+            Ok(manifest) => {
+                (self.offer.manifest, self.offer.any_system) = (manifest, false);
+                None
             }
-            Err(error) => return Err(error),
-        }
-        self.seen = files;
+            Err(FileError::Data(error)) => {
+                Some(Refusal { message: error.to_string(), public: error.public() })
+            }
+            // At the start this is a mistake in the settings; later, a file that was replaced.
+            Err(FileError::Store(error @ store::Error::SecondIndex { .. }))
+                if self.offer.manifest != Manifest::default() =>
+            {
+                Some(Refusal::public(error.to_string()))
+            }
+            Err(FileError::Store(error)) => return Err(error),
+        };
+        self.seen = current.filter(|_| refusal.is_none());
+        self.offer.whole = refusal.is_none();
+        self.state.error = refusal.as_ref().map(|refusal| printable(&refusal.public));
+        self.refusal = refusal;
         Ok(())
     }
 
@@ -115,25 +137,15 @@ impl LocalSource {
             }
             Kind::Maps(source) => {
                 let source = MapSource { months: Some(ended), ..source };
-                let mut frames = FrameReader::open(source.clone()).await?;
-                self.check_product(store, &frames.product).await?;
-                let (mut batch, mut months) =
-                    (store.begin_frames().await?, BTreeSet::<Month>::new());
-                while let some = frames.more().await?
-                    && !some.is_empty()
-                {
-                    for frame in some {
-                        manifest.frames.insert(frames.store(&frame, &mut batch).await?);
-                        months.extend(source.counts(&frame).then_some(frame.month));
-                    }
-                }
-                source.check_not_empty(months.len())?;
+                let maps = PackedMaps::read(source.clone()).await?;
+                self.check_product(store, &maps.product).await?;
+                source.check_not_empty(maps.usable_months().count())?;
                 if self.state.required {
-                    formats::check_years(months.iter().copied())
+                    formats::check_years(maps.usable_months())
                         .map_err(|few| few.at(&source.location.path))?;
                 }
-                batch.commit().await?;
-                (Some(frames.product), months.last().copied())
+                manifest.frames.extend(maps.store(store).await?.into_values());
+                (Some(maps.product.clone()), maps.usable_months().max())
             }
             Kind::Series(Named { name, location }, spelling) => {
                 let input = InputKey::Series(name.clone());
@@ -158,7 +170,11 @@ impl LocalSource {
                     forecasts.retain(|init, _| ended.contains(init));
                     manifest.series.insert(store.put_coupled(name, forecasts).await?.id);
                 }
-                self.systems = systems.keys().cloned().collect();
+                // One that has left the files stays listed, so that its loss is noticed.
+                let named = systems.keys().cloned().map(InputKey::Coupled);
+                let new: Vec<_> =
+                    named.filter(|system| !self.offer.inputs.contains(system)).collect();
+                self.offer.inputs.extend(new);
                 (
                     None,
                     systems.values().filter_map(|system| system.keys().next_back().copied()).max(),
@@ -174,9 +190,16 @@ impl LocalSource {
     }
 }
 
+/// A file's path, its size, and when it last changed. That time, unlike the date that is shown,
+/// cannot be kept by a copy.
+type FileStamp = (PathBuf, u64, (i64, i64));
+
 /// Of a file, or of a folder and all that is in it. What cannot be listed is left to the readers.
-fn sizes_and_dates(path: &Path) -> Vec<(u64, Option<SystemTime>)> {
+fn stamps(path: &Path) -> Vec<FileStamp> {
     let within = fs::read_dir(path).into_iter().flatten().flatten().map(|entry| entry.path());
-    let all = within.chain([path.to_owned()]).filter_map(|path| fs::metadata(path).ok());
-    all.map(|metadata| (metadata.len(), metadata.modified().ok())).collect()
+    let stamp = |path: PathBuf| {
+        let file = fs::metadata(&path).ok()?;
+        Some((path, file.len(), (file.ctime(), file.ctime_nsec())))
+    };
+    within.chain([path.to_owned()]).filter_map(stamp).collect()
 }

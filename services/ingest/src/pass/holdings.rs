@@ -5,10 +5,12 @@ use std::collections::BTreeSet;
 use chrono::{DateTime, Utc};
 use climate::{Month, Series};
 use formats::Systems;
-use store::{Download, Held, SourceState, Store};
+use store::{Download, InputKey, Manifest, SourceState, Store, StoredFile};
 
+use super::review::Offer;
 use crate::decode::newest_in;
-use crate::feed::{Age, Feed, Item};
+use crate::failure::first_of;
+use crate::feed::{Age, Feed, Item, RECENT_MONTHS, Supplies};
 
 pub(super) struct Holdings<'a> {
     pub feed: &'a Feed,
@@ -23,15 +25,62 @@ impl<'a> Holdings<'a> {
             let record = records.remove(&feed.key_of(&item));
             (item, record)
         };
-        Ok(Self { feed, files: feed.items(now).into_iter().map(with_record).collect() })
+        let mut holdings =
+            Self { feed, files: feed.items(now).into_iter().map(with_record).collect() };
+        let holds = store.holds().await?;
+        let held_back = holds.iter().filter(|hold| feed.inputs.contains(&hold.input.name()));
+        holdings.watch(&held_back.map(|hold| hold.month).collect::<Vec<_>>());
+        Ok(holdings)
     }
 
-    fn held(&self) -> impl Iterator<Item = (&Item, &Held)> {
-        self.files.iter().filter_map(|(item, record)| Some((item, record.as_ref()?.held.as_ref()?)))
+    /// Treats as recent the files of `held_back` months, which await a correction, and those around
+    /// the end of the record, however far a provider or a mirror lags behind the calendar.
+    fn watch(&mut self, held_back: &[Month]) {
+        let growing = self.newest().filter(|newest| Some(*newest) != self.feed.entry.last());
+        let edge =
+            growing.map(|newest| (newest - (RECENT_MONTHS - 1)).through(newest + RECENT_MONTHS));
+        let watched: Vec<Month> =
+            edge.into_iter().flatten().chain(held_back.iter().copied()).collect();
+        for (item, _) in self.files.iter_mut().filter(|(item, _)| item.model.is_none()) {
+            if watched.iter().any(|month| item.months.contains(month)) {
+                item.age = Age::Recent;
+            }
+        }
+    }
+
+    pub async fn offer(&self, store: &Store) -> store::Result<Offer> {
+        let (feed, mut manifest) = (self.feed, Manifest::default());
+        let mut inputs: Vec<InputKey> =
+            feed.inputs.iter().map(|name| InputKey::gridded(name)).collect();
+        if self.is_complete() {
+            manifest.frames.extend(self.frames());
+        }
+        let forecasts = feed.entry.supplies == Supplies::Forecasts;
+        if forecasts {
+            inputs.extend(feed.models.iter().cloned().map(InputKey::Coupled));
+            for (name, system) in self.systems() {
+                manifest.series.insert(store.put_coupled(&name, &system).await?.id);
+            }
+        }
+        Ok(Offer {
+            source: feed.name().to_owned(),
+            inputs,
+            any_system: false,
+            manifest,
+            // A forecast's init is the month before its start.
+            first: Some(feed.first - i32::from(forecasts)),
+            whole: self.is_complete() && !forecasts,
+        })
+    }
+
+    fn stored(&self) -> impl Iterator<Item = (&Item, &StoredFile)> {
+        self.files
+            .iter()
+            .filter_map(|(item, record)| Some((item, record.as_ref()?.stored.as_ref()?)))
     }
 
     pub fn newest(&self) -> Option<Month> {
-        self.held().filter_map(|(item, held)| newest_in(item, held)).max()
+        self.stored().filter_map(|(item, held)| newest_in(item, held)).max()
     }
 
     /// The files that are sought and should exist, since later data do.
@@ -48,20 +97,20 @@ impl<'a> Holdings<'a> {
     }
 
     pub fn months(&self) -> impl Iterator<Item = Month> {
-        self.held().flat_map(|(_, held)| held.frames.keys().copied())
+        self.stored().flat_map(|(_, held)| held.frames.keys().copied())
     }
 
     pub fn frames(&self) -> impl Iterator<Item = i64> {
-        self.held().flat_map(|(_, held)| held.frames.values().flatten().copied())
+        self.stored().flat_map(|(_, held)| held.frames.values().flatten().copied())
     }
 
     /// Hindcasts come season by season, so only a season that is still coming is left out.
-    pub fn systems(&self) -> Systems {
+    fn systems(&self) -> Systems {
         let season = |item: &Item| item.months.start().calendar();
         let unasked = self.history().filter(|(_, record)| record.is_none());
         let coming: BTreeSet<_> = unasked.map(|(item, _)| season(item)).collect();
         let mut systems = Systems::new();
-        for (item, held) in self.held().filter(|(item, _)| !coming.contains(&season(item))) {
+        for (item, held) in self.stored().filter(|(item, _)| !coming.contains(&season(item))) {
             if let Some(model) = &item.model {
                 systems
                     .entry(model.clone())
@@ -73,11 +122,11 @@ impl<'a> Holdings<'a> {
     }
 
     pub fn published_index(&self) -> Option<&Series> {
-        self.held().next().map(|(_, held)| &held.values)
+        self.stored().next().map(|(_, held)| &held.values)
     }
 
     pub fn state(&self, now: DateTime<Utc>) -> SourceState {
-        let (entry, held) = (self.feed.entry, self.held().count());
+        let (entry, held) = (self.feed.entry, self.stored().count());
         let fetching = self.newest().is_some() && !self.is_complete();
         let ended = entry.last().map(|last| format!("The product ended with {last}."));
         SourceState {
@@ -103,13 +152,9 @@ impl<'a> Holdings<'a> {
             item.model.is_none()
                 && record.as_ref().is_some_and(|r| r.failures > 0 && r.error.is_none())
         });
-        let mut faults =
-            failed.chain(holes.map(|(item, _)| format!("{}: is not at the provider", item.name)));
-        let first = faults.next()?;
-        Some(match faults.count() {
-            0 => first,
-            others => format!("{first} (and {others} more)"),
-        })
+        first_of(
+            failed.chain(holes.map(|(item, _)| format!("{}: is not at the provider", item.name))),
+        )
     }
 
     /// By the last month in the data, since a provider that has stopped still answers.
@@ -128,7 +173,7 @@ impl<'a> Holdings<'a> {
     /// The other models would hide one that has stopped.
     fn lagging_models(&self, expected: Month) -> Option<String> {
         let lag = |model: &String| {
-            let (item, _) = self.held().find(|(item, _)| item.model.as_ref() == Some(model))?;
+            let (item, _) = self.stored().find(|(item, _)| item.model.as_ref() == Some(model))?;
             let newest = Some(*item.months.start()).filter(|newest| *newest < expected)?;
             Some(format!("{model} ends with {newest}"))
         };

@@ -5,19 +5,25 @@ mod due;
 mod files;
 mod holdings;
 mod publish;
+mod report;
+mod review;
 mod sync;
 
 use std::collections::HashSet;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
 use chrono::{DateTime, Utc};
-use futures::future::try_join_all;
+use futures::future::join_all;
 use store::Store;
 use tokio::sync::Mutex;
 use tokio::time::{sleep, timeout};
 
-use self::files::{FileError, LocalSource};
-use crate::download::{Downloader, Patience};
+use self::due::Waits;
+use self::files::LocalSource;
+use self::publish::LastReview;
+use crate::download::{Downloader, RetryPolicy};
+use crate::failure::Refusal;
 use crate::feed::Feed;
 use crate::settings::{Settings, Sources};
 
@@ -31,7 +37,9 @@ pub struct Ingest {
     feeds: Vec<Feed>,
     /// Whether the index is a file's and not the SST's own.
     observed: bool,
+    waits: Waits,
     downloader: Downloader,
+    files_handled: AtomicU64,
     /// Files are read one at a time, which bounds both memory and connections.
     reading: Mutex<()>,
     /// The files that their providers have sent, or lack, since the start. Asking again a few
@@ -45,75 +53,122 @@ struct Memory {
     local: Vec<LocalSource>,
     /// When this process last made a snapshot, or first found the current one right.
     published_at: Option<DateTime<Utc>>,
+    last_review: Option<LastReview>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum PassOutcome {
+    /// The current snapshot agrees with the settings.
+    CaughtUp,
+    /// The SST cannot be had yet.
+    AwaitingSst,
+    OtherProcessIsIngesting,
+}
+
+impl PassOutcome {
+    pub fn is_caught_up(self) -> bool {
+        self == Self::CaughtUp
+    }
 }
 
 impl Ingest {
-    pub fn new(store: Store, settings: &Settings, patience: Patience) -> anyhow::Result<Self> {
+    pub fn new(store: Store, settings: &Settings, retries: RetryPolicy) -> anyhow::Result<Self> {
         let Sources { sample, files, feeds } = settings.sources()?;
         Ok(Self {
             store,
             sample,
             feeds,
             observed: files.observed.is_some(),
-            downloader: Downloader::new(patience)?,
+            waits: Waits::new(settings.poll_every),
+            files_handled: AtomicU64::new(0),
+            downloader: Downloader::new(retries)?,
             reading: Mutex::default(),
             answered: Default::default(),
             memory: Mutex::new(Memory {
                 local: LocalSource::all(&files, sample),
                 published_at: None,
+                last_review: None,
             }),
         })
     }
 
-    /// Fetches what is due at `now`, and makes a snapshot if that calls for one.
-    ///
-    /// Answers whether the store has caught up with the settings. It has not while the SST cannot
-    /// be had, or while another process is ingesting. A provider's faults are never an error.
-    pub async fn pass(&self, now: DateTime<Utc>) -> anyhow::Result<bool> {
+    /// Rises with each file of a feed that is asked for.
+    pub(crate) fn files_handled(&self) -> u64 {
+        self.files_handled.load(Ordering::Relaxed)
+    }
+
+    /// Fetches what is due at `now`, and makes a snapshot if that calls for one. A source's faults
+    /// are its state, and no error, unless a user's file is refused before there is any snapshot.
+    pub async fn pass(&self, now: DateTime<Utc>) -> anyhow::Result<PassOutcome> {
         let mut memory = self.memory.lock().await;
-        let Some(turn) = self.store.take_ingest_turn().await? else { return Ok(false) };
+        let Some(turn) = self.store.take_ingest_turn().await? else {
+            return Ok(PassOutcome::OtherProcessIsIngesting);
+        };
         crate::retrieve::sweep(&std::env::temp_dir());
         let outcome = self.pass_in_turn(&mut memory, now).await;
         let ended = turn.end().await;
-        outcome.and(ended.map_err(Into::into))?;
-        Ok(memory.published_at.is_some())
+        outcome.map_err(|error| match error.downcast_ref() {
+            Some(store::Error::SecondIndex { .. }) => Refusal::public(error.to_string()).into(),
+            _ => error,
+        })?;
+        ended?;
+        Ok(if memory.published_at.is_some() {
+            PassOutcome::CaughtUp
+        } else {
+            PassOutcome::AwaitingSst
+        })
     }
 
     async fn pass_in_turn(&self, memory: &mut Memory, now: DateTime<Utc>) -> anyhow::Result<()> {
-        let (required, optional): (Vec<_>, Vec<_>) =
-            self.feeds.iter().partition(|feed| feed.required());
-        if let Some(sst) = required.first().filter(|_| !self.observed) {
+        if let Some(sst) = self.feeds.iter().find(|feed| feed.required() && !self.observed) {
             self.store.check_index_product(sst.entry.product, false).await?;
         }
         for source in &mut memory.local {
-            source.refresh(&self.store, now).await.map_err(|error| match error {
-                FileError::Data(error) => anyhow::Error::new(error),
-                FileError::Store(error) => error.into(),
-            })?;
+            source.refresh(&self.store, now).await?;
         }
-
-        let restarted = memory.published_at.is_none();
-        if restarted && !self.feeds.is_empty() {
+        let first_ever = self.store.newest_snapshot().await?.is_none();
+        let refusal =
+            memory.local.iter().find_map(|source| source.refusal.clone()).filter(|_| first_ever);
+        if refusal.is_some() || (memory.last_review.is_none() && !self.feeds.is_empty()) {
+            let holdings = self.holdings(now).await?;
+            self.report(&memory.local, &holdings, &Default::default(), now).await?;
+            refusal.map_or(Ok(()), Err)?;
             tracing::info!("Checking the providers; the first download of a record takes a while");
-            self.report(&memory.local, &self.holdings(now).await?, now).await?;
         }
-        let sync = |feed| self.sync(feed, now, restarted);
-        let optional = try_join_all(optional.into_iter().map(sync));
-        let optional =
-            async { timeout(LONGEST_OPTIONAL_SYNC, optional).await.unwrap_or(Ok(Vec::new())) };
-        let (optional_done, done) = tokio::sync::oneshot::channel::<()>();
-        let optional = async { optional.await.inspect(|_| drop(optional_done)) };
+        self.sync_and_publish(memory, now).await?;
+        let review = memory.last_review.as_ref().map(|last| &last.review);
+        match review.and_then(|review| review.faults.get("observed")?.first()) {
+            Some(fault) if first_ever && review.is_some_and(|review| review.lacks_index) => {
+                Err(Refusal::public(format!("the file of --observed {fault}")).into())
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// New SST waits only so long for the optional feeds, and no fault of theirs stops it.
+    async fn sync_and_publish(&self, memory: &mut Memory, now: DateTime<Utc>) -> store::Result<()> {
+        let restarted = memory.published_at.is_none();
+        let sync = async |required: bool| {
+            let feeds = self.feeds.iter().filter(|feed| feed.required() == required);
+            let outcomes = join_all(feeds.map(|feed| self.sync(feed, now, restarted))).await;
+            outcomes.into_iter().collect::<store::Result<()>>()
+        };
+        let (optional_running, optional_done) = tokio::sync::oneshot::channel::<()>();
+        let optional = async {
+            let _running = optional_running;
+            timeout(LONGEST_OPTIONAL_SYNC, sync(false)).await.unwrap_or(Ok(()))
+        };
         let required = async {
-            try_join_all(required.into_iter().map(sync)).await?;
+            sync(true).await?;
             tokio::select! {
-                _ = done => Ok(false),
-                () = sleep(self.downloader.patience.for_optional_feeds) => self.publish(memory, now).await,
+                _ = optional_done => Ok(false),
+                () = sleep(self.downloader.retries.for_optional_feeds) => self.publish(memory, now).await,
             }
         };
-        let (early, _) = tokio::try_join!(required, optional)?;
-        if self.publish(memory, now).await? || early {
+        let (published_early, optional) = tokio::join!(required, optional);
+        if published_early? | self.publish(memory, now).await? {
             memory.published_at = Some(now);
         }
-        Ok(())
+        optional
     }
 }

@@ -1,15 +1,19 @@
-//! The end of a pass: a snapshot for the predictor, and each source's state for everyone.
+//! The end of a pass: a snapshot for the predictor, if the sources' offers call for one.
 
 use chrono::{DateTime, Utc};
-use climate::Month;
 use formats::check_years;
-use store::{Manifest, SourceState};
+use store::{Hold, SnapshotId};
 
-use super::due::DAY;
-use super::files::LocalSource;
 use super::holdings::Holdings;
-use super::{Ingest, Memory, cross_check};
-use crate::feed::Supplies;
+use super::review::{Offer, Review, Reviewer};
+use super::{Ingest, Memory};
+
+/// A review with all that it depends on. The gate reads whole records, and most passes bring
+/// nothing new.
+pub(super) struct LastReview {
+    basis: (Vec<Offer>, Option<SnapshotId>, Vec<Hold>),
+    pub review: Review,
+}
 
 impl Ingest {
     pub(super) async fn holdings(&self, now: DateTime<Utc>) -> store::Result<Vec<Holdings<'_>>> {
@@ -20,99 +24,59 @@ impl Ingest {
         Ok(all)
     }
 
-    /// A new month of SST is published at once, and anything else at most daily. Answers whether
-    /// that day starts now.
-    pub(super) async fn publish(&self, memory: &Memory, now: DateTime<Utc>) -> store::Result<bool> {
+    /// A change to the SST, or a correction to any input, is published at once. Optional inputs
+    /// that only add months come one after another, and so wait for each other up to a day.
+    ///
+    /// Answers whether the current snapshot is now up to date and that wait starts again.
+    pub(super) async fn publish(
+        &self,
+        memory: &mut Memory,
+        now: DateTime<Utc>,
+    ) -> store::Result<bool> {
         let holdings = self.holdings(now).await?;
-        let states = self.report(&memory.local, &holdings, now).await?;
-        if holdings.iter().any(|sst| {
-            sst.feed.required() && !(sst.is_complete() && check_years(sst.months()).is_ok())
-        }) {
+        let review = self.review(memory, &holdings).await?;
+        self.report(&memory.local, &holdings, &review.faults, now).await?;
+        if review.lacks_index || check_years(review.months.iter().copied()).is_err() {
             return Ok(false);
+        }
+        if !review.urgent {
+            if memory.published_at.is_some_and(|then| then <= now && now - then < self.waits.day) {
+                return Ok(false);
+            }
+            // More of the same data would only bring a withdrawn outlook back.
+            if self.store.last_outlook_is_withdrawn().await? {
+                return Ok(memory.published_at.is_none());
+            }
         }
         let current = self.store.newest_snapshot().await?;
-        let is_sst = |state: &&SourceState| state.required && state.name != "observed";
-        let newest = states.iter().find(is_sst).and_then(|sst| sst.newest);
-        let new_month = newest > current.as_ref().map(|snapshot| snapshot.newest);
-        if !new_month && memory.published_at.is_some_and(|then| now - then < DAY) {
-            return Ok(false);
-        }
-        let manifest = self.manifest(&memory.local, &holdings).await?;
-        let snapshot = self.store.start_cycle(&manifest, self.sample).await?;
+        let snapshot = self.store.start_cycle(&review.manifest, self.sample).await?;
         let changed = current.is_none_or(|current| current.id != snapshot);
         if changed {
-            let newest = newest.map(|month| month.to_string());
+            let newest = review.months.last().map(ToString::to_string);
             tracing::info!(snapshot, newest, "Stored a new snapshot of the inputs");
         }
         Ok(changed || memory.published_at.is_none())
     }
 
-    async fn manifest(
+    async fn review(
         &self,
-        local: &[LocalSource],
+        memory: &mut Memory,
         holdings: &[Holdings<'_>],
-    ) -> store::Result<Manifest> {
-        let mut manifest = Manifest::default();
-        for source in local {
-            manifest.frames.extend(&source.manifest.frames);
-            manifest.series.extend(&source.manifest.series);
-        }
+    ) -> store::Result<Review> {
+        // The user's files come first, and so take the place of a feed's input of the same name.
+        let mut offers: Vec<Offer> =
+            memory.local.iter().map(|source| source.offer.clone()).collect();
         for feed in holdings {
-            if feed.is_complete() {
-                manifest.frames.extend(feed.frames());
-            }
-            for (name, forecasts) in feed.systems() {
-                if !local.iter().any(|source| source.systems.contains(&name)) {
-                    manifest.series.insert(self.store.put_coupled(&name, &forecasts).await?.id);
-                }
-            }
+            offers.push(feed.offer(&self.store).await?);
         }
-        Ok(manifest)
-    }
-
-    /// Records every source's state, in the store and in the metrics.
-    pub(super) async fn report(
-        &self,
-        local: &[LocalSource],
-        holdings: &[Holdings<'_>],
-        now: DateTime<Utc>,
-    ) -> store::Result<Vec<SourceState>> {
-        let mut states: Vec<SourceState> =
-            local.iter().map(|source| source.state.clone()).collect();
-        for feed in holdings {
-            let mut state = feed.state(now);
-            if state.required
-                && feed.is_complete()
-                && let Err(too_few) = check_years(feed.months())
-            {
-                state.error = Some(too_few.to_string());
-            }
-            if let (Supplies::CrossCheck, Some(published)) =
-                (feed.feed.entry.supplies, feed.published_index())
-                && let Some(sst) =
-                    holdings.iter().find(|sst| sst.feed.required() && sst.is_complete())
-            {
-                let gradient = self.store.gradient(&sst.frames().collect()).await?;
-                cross_check::compare(&gradient, sst.feed.entry.product, published, &mut state);
-            }
-            states.push(state);
+        let (current, holds) = (self.store.newest_snapshot().await?, self.store.holds().await?);
+        let basis = (offers, current.as_ref().map(|snapshot| snapshot.id), holds);
+        if let Some(last) = memory.last_review.as_ref().filter(|last| last.basis == basis) {
+            return Ok(last.review.clone());
         }
-        states.sort_by_key(|state| !state.required);
-        let before = self.store.sources().await?;
-        for SourceState { name, newest, error, .. } in &states {
-            let known = before.iter().any(|state| state.name == *name && state.error == *error);
-            if let Some(error) = error.as_ref().filter(|_| !known) {
-                tracing::warn!(source = name, error, "A source is failing");
-            }
-            metrics::gauge!("iod_source_failing", "source" => name.clone())
-                .set(u8::from(error.is_some()));
-            if let Some(newest) = newest {
-                let behind = Month::containing(now) - *newest;
-                metrics::gauge!("iod_source_age_months", "source" => name.clone()).set(behind);
-            }
-        }
-        metrics::gauge!("iod_ingest_last_pass_timestamp_seconds").set(now.timestamp() as f64);
-        self.store.set_sources(&states).await?;
-        Ok(states)
+        let review = Reviewer::review(&self.store, &basis.0, current.as_ref(), &basis.2).await?;
+        self.store.set_holds(&review.holds).await?;
+        memory.last_review = Some(LastReview { basis, review: review.clone() });
+        Ok(review)
     }
 }

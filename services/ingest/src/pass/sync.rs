@@ -6,10 +6,10 @@ use std::sync::atomic::{AtomicU32, Ordering};
 
 use chrono::{DateTime, Utc};
 use futures::{StreamExt, TryStreamExt, stream};
-use store::{Download, Held};
+use store::{Download, StoredFile};
 
 use super::Ingest;
-use super::due::is_due;
+use super::due::was_cut_short;
 use super::holdings::Holdings;
 use crate::decode::{decode, newest_in};
 use crate::download::{REQUESTS_PER_HOST, Version};
@@ -44,7 +44,7 @@ impl Ingest {
     ) -> store::Result<()> {
         let Holdings { files, .. } = Holdings::load(&self.store, feed, now).await?;
         let grid =
-            files.iter().find_map(|(_, record)| record.as_ref()?.held.as_ref()?.grid.clone());
+            files.iter().find_map(|(_, record)| record.as_ref()?.stored.as_ref()?.grid.clone());
         let grid = tokio::sync::OnceCell::new_with(grid);
         let sync = Sync { ingest: self, feed, now, restarted, grid, failures: AtomicU32::new(0) };
         let (recent, old): (Vec<_>, Vec<_>) =
@@ -71,7 +71,7 @@ impl Sync<'_> {
     ) -> store::Result<bool> {
         files.retain(|(item, record)| {
             let hopeful = news || self.restarted && !self.answered().contains(&self.id(item));
-            is_due(item, record.as_ref(), self.now, hopeful)
+            self.ingest.waits.is_due(item, record.as_ref(), self.now, hopeful)
         });
         // Files that keep failing go last, so that they never use up the others' turn.
         files.sort_by_key(|(_, record)| record.as_ref().map(|record| record.failures));
@@ -86,18 +86,18 @@ impl Sync<'_> {
         if self.failures.load(Ordering::Relaxed) >= FAILURES_IN_A_ROW {
             return Ok(false);
         }
-        let newest = |record: &Download| newest_in(&item, record.held.as_ref()?);
+        let newest = |record: &Download| newest_in(&item, record.stored.as_ref()?);
         let (source, before) = (self.feed.name(), newest(&record));
         // The hours spent waiting for a file to appear must not lengthen the wait after a fault.
         let faults = record.error.take().map_or(0, |_| record.failures);
         record.attempted_at = self.now;
-        match self.refresh(&item, record.held.as_ref()).await {
+        match self.refresh(&item, record.stored.as_ref()).await {
             Ok(held) => {
-                (record.held, record.failures) = (held.or(record.held), 0);
+                (record.stored, record.failures) = (held.or(record.stored), 0);
                 let reset = |failures| (failures < FAILURES_IN_A_ROW).then_some(0);
                 _ = self.failures.fetch_update(Ordering::Relaxed, Ordering::Relaxed, reset);
             }
-            Err(Failure::Store(error)) => return Err(error),
+            Err(Failure::Store(error)) if error.is_outage() => return Err(error),
             Err(Failure::Absent) => record.failures += 1,
             Err(failure) => {
                 let error = printable(&failure.to_string());
@@ -109,14 +109,24 @@ impl Sync<'_> {
             }
         }
         self.ingest.store.set_download(source, &self.feed.key_of(&item), &record).await?;
+        self.ingest.files_handled.fetch_add(1, Ordering::Relaxed);
         Ok(newest(&record) > before)
     }
 
     /// What is now held of a file, or `None` if it has not changed.
-    async fn refresh(&self, item: &Item, before: Option<&Held>) -> Result<Option<Held>, Failure> {
+    async fn refresh(
+        &self,
+        item: &Item,
+        before: Option<&StoredFile>,
+    ) -> Result<Option<StoredFile>, Failure> {
         let Ingest { store, downloader, reading, .. } = self.ingest;
         let before = before.cloned().unwrap_or_default();
-        let known = Version { etag: before.etag, last_modified: before.last_modified, bytes: None };
+        let known = match was_cut_short(item, &before) {
+            true => Version::default(),
+            false => {
+                Version { etag: before.etag, last_modified: before.last_modified, bytes: None }
+            }
+        };
         let scratch = std::env::temp_dir();
         let answer = retrieve(downloader, self.feed, item, known, &scratch).await;
         if self.restarted && matches!(answer, Ok(_) | Err(Failure::Absent)) {
@@ -124,17 +134,20 @@ impl Sync<'_> {
         }
         let Some(file) = answer? else { return Ok(None) };
         let _one_at_a_time = reading.lock().await;
-        let mut batch = store.begin_frames().await?;
-        let mut held = decode(self.feed, item, &file, Some(&mut batch)).await?;
+        let (mut held, inputs) = decode(self.feed, item, &file).await?;
         if let Some(own) = &held.grid {
             let usual = self.grid.get_or_init(async || own.clone()).await;
             if own != usual {
-                return Err(Failure::Lasting(format!(
+                return Err(Failure::Permanent(format!(
                     "its grid has changed from {usual} to {own}"
                 )));
             }
         }
-        batch.commit().await?;
+        for maps in inputs {
+            for (month, id) in maps.store(store).await? {
+                held.frames.entry(month).or_default().push(id);
+            }
+        }
         // A file that comes back shorter takes no month away.
         for (month, ids) in before.frames {
             held.frames.entry(month).or_insert(ids);

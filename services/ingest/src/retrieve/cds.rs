@@ -70,12 +70,12 @@ pub(super) async fn get(
 impl Api<'_> {
     async fn download_result(&self, job: &str, to: &Path) -> Result<(), Failure> {
         let (mut wait, deadline) =
-            (self.downloader.patience.first_wait, Instant::now() + LONGEST_QUEUE);
+            (self.downloader.retries.first_wait, Instant::now() + LONGEST_QUEUE);
         while let Some("accepted" | "running") =
             self.call(Method::GET, job, None).await?["status"].as_str()
         {
             if Instant::now() > deadline {
-                return Err(Failure::Passing(
+                return Err(Failure::Transient(
                     "its job is still queued after three hours".to_owned(),
                 ));
             }
@@ -89,7 +89,7 @@ impl Api<'_> {
         self.downloader.get(&Transfer::of(url.ok_or_else(|| unexpected("a result"))?), to).await?;
         let received = tokio::fs::metadata(to).await?.len();
         match asset["file:size"].as_u64().filter(|size| *size != received) {
-            Some(size) => Err(Failure::Passing(format!(
+            Some(size) => Err(Failure::Transient(format!(
                 "did not arrive whole: {received} bytes came of {size}"
             ))),
             None => Ok(()),
@@ -136,11 +136,11 @@ impl Api<'_> {
                 self.dataset
             )),
             StatusCode::UNAUTHORIZED | StatusCode::FORBIDDEN => Failure::Denied(message),
-            _ => Failure::Lasting(message),
+            _ => Failure::Permanent(message),
         })
     }
 }
 
 fn unexpected(what: &str) -> Failure {
-    Failure::Lasting(format!("the server's reply is not {what}"))
+    Failure::Permanent(format!("the server's reply is not {what}"))
 }

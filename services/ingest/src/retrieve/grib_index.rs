@@ -13,6 +13,9 @@ const INDEX_BYTES: u64 = 1_000_000;
 /// One of CORe's records is about 85 kB.
 const RECORD_BYTES: u64 = 50_000_000;
 
+/// A month has 224 to 248 analyses, and real months lack a few. This is three days' worth.
+const MOST_MISSING_ANALYSES: u32 = 24;
+
 pub(super) async fn get(
     downloader: &Downloader,
     feed: &Feed,
@@ -32,14 +35,14 @@ pub(super) async fn get(
 
     let mut records = Vec::new();
     for hpa in feed.inputs.iter().filter_map(|input| Quantity::of(input).1) {
-        let range = Some(height_range(&index, hpa).map_err(Failure::Lasting)?);
+        let range = Some(height_range(&index, hpa).map_err(Failure::Permanent)?);
         let only_if = version.clone();
         let record =
             Transfer { range, only_if, most_bytes: RECORD_BYTES, ..Transfer::of(url.clone()) };
         downloader.get(&record, &part).await?;
         let record = tokio::fs::read(&part).await?;
         if !record.starts_with(b"GRIB") || !record.ends_with(b"7777") {
-            return Err(Failure::Lasting(
+            return Err(Failure::Permanent(
                 "its index does not point at whole GRIB records".to_owned(),
             ));
         }
@@ -62,9 +65,11 @@ fn height_range(index: &str, hpa: f64) -> Result<(u64, Option<u64>), String> {
     if wanted.next().is_some() {
         return Err(format!("its index lists HGT at {level} more than once"));
     }
-    let mut notes = fields.iter().flat_map(|field| field.split(','));
-    if notes.any(|note| note.strip_prefix("missing=").is_some_and(|count| count != "0")) {
-        return Err(format!("its mean at {level} lacks some of the month's analyses"));
+    let notes = fields.iter().flat_map(|field| field.split(','));
+    let mut missing = notes.filter_map(|note| note.strip_prefix("missing="));
+    let few = |count: &str| count.parse().is_ok_and(|count: u32| count <= MOST_MISSING_ANALYSES);
+    if let Some(count) = missing.find(|count| !few(count)) {
+        return Err(format!("its mean at {level} lacks {count} of the month's analyses"));
     }
     let next = lines.iter().map(|(other, _)| *other).filter(|other| other > offset).min();
     Ok((*offset, next.map(|next| next - 1)))
@@ -81,8 +86,9 @@ mod tests {
         assert_eq!(height_range(index, 850.0), Ok((0, Some(89))));
         assert_eq!(height_range(index, 200.0), Ok((90, None)));
         assert!(height_range(index, 500.0).unwrap_err().contains("no HGT at 500 mb"));
-        let short = index.replace("missing=0", "missing=8");
-        assert!(height_range(&short, 850.0).unwrap_err().contains("lacks some"));
+        let lacking = |count| height_range(&index.replace("missing=0", count), 850.0);
+        assert_eq!(lacking("missing=8"), Ok((0, Some(89))));
+        assert!(lacking("missing=25").unwrap_err().contains("lacks 25"));
     }
 
     #[test]

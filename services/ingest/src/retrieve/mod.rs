@@ -89,7 +89,7 @@ fn of_companion(kind: &str, failure: Failure) -> Failure {
     let message = format!("its {kind}: {failure}");
     match failure {
         Failure::Denied(_) => Failure::Denied(message),
-        _ => Failure::Lasting(message),
+        _ => Failure::Permanent(message),
     }
 }
 

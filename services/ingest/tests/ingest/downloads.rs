@@ -4,7 +4,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use fixtures::{Fault, Request, Server, Style};
-use iod_ingest::{Fetched, Patience};
+use iod_ingest::{Fetched, RetryPolicy};
 
 use crate::{day, impatient, month, ocean, parse};
 
@@ -17,12 +17,12 @@ fn server() -> (Server, Vec<u8>) {
     (server, bytes)
 }
 
-async fn fetch(server: &Server, out: &Path, patience: Patience) -> Fetched {
+async fn fetch(server: &Server, out: &Path, retries: RetryPolicy) -> Fetched {
     let options = parse(&format!(
         "--feeds cobe-sst2 --mirror {}",
         server.url.replace("//", "//user:secret@")
     ));
-    iod_ingest::fetch(&options, out, day(month("2004-01"), 5), patience, |_, _, _| ())
+    iod_ingest::fetch(&options, out, day(month("2004-01"), 5), retries, |_, _, _| ())
         .await
         .unwrap()
         .remove(0)
@@ -52,7 +52,7 @@ async fn a_cut_download_is_resumed_for_as_long_as_it_advances() {
 #[tokio::test]
 async fn passing_faults_are_tried_again_and_lasting_ones_are_not() {
     let ((server, _), out) = (server(), tempfile::tempdir().unwrap());
-    let hasty = Patience { silence: Duration::from_secs(1), ..impatient() };
+    let hasty = RetryPolicy { silence: Duration::from_secs(1), ..impatient() };
     for (faults, asked, words) in [
         (vec![Fault::Status(403)], vec![403], "403 Forbidden"),
         (vec![Fault::Status(503); 4], vec![503; 4], "503 Service Unavailable"),
@@ -105,8 +105,8 @@ async fn only_two_records_of_a_gaussian_grib_file_are_fetched() {
 async fn too_many_requests_pause_the_host_even_if_it_names_no_time() {
     let ((server, _), out) = (server(), tempfile::tempdir().unwrap());
     server.fail(PATH, [Fault::Status(429)]);
-    let patience = Patience { longest_wait: Duration::ZERO, ..Patience::default() };
-    let failures = fetch(&server, out.path(), patience).await.failures;
+    let retries = RetryPolicy { longest_wait: Duration::ZERO, ..RetryPolicy::default() };
+    let failures = fetch(&server, out.path(), retries).await.failures;
     assert!(failures[0].contains("a pause of 1 minutes"), "{failures:?}");
     assert_eq!(statuses(&server.requests()), [429]);
 }

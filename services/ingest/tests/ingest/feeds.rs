@@ -7,7 +7,7 @@ use chrono::TimeDelta;
 use climate::{Field, Grid};
 use fixtures::{Fault, Style, Time, Variable, write_field};
 use flate2::write::GzEncoder;
-use iod_ingest::{Ingest, Patience};
+use iod_ingest::{Ingest, RetryPolicy};
 
 use crate::{Bench, assert_true_to, changed, day, impatient, month, ocean};
 
@@ -19,7 +19,7 @@ async fn nothing_is_fetched_or_stored_twice_and_history_is_rechecked_monthly() {
     write_field(file.path(), "hgt", &truth.fields["z200"]);
     let options = format!("--feeds ersst-v6 --field z200={}", file.path().display());
     let start = day(month("2020-01"), 1);
-    assert!(bench.ingest(&options).pass(start).await.unwrap());
+    assert!(bench.ingest(&options).pass(start).await.unwrap().is_caught_up());
     assert_eq!((bench.server.requests().len(), bench.counts().await), (204, (408, 1)));
     assert_eq!(bench.inputs().await.sst.poles, truth.sst.poles);
 
@@ -122,7 +122,9 @@ async fn the_papers_feeds_are_unpacked_masked_and_cut_to_whole_months() {
     heights.variables.push(Variable::axis("level", [850.0, 200.0]).with("units", "millibar"));
     bench.server.put("ncep-r1/hgt.mon.mean.nc", heights.bytes());
 
-    assert!(bench.ingest("--feeds paper").pass(day(month("2020-01"), 2)).await.unwrap());
+    assert!(
+        bench.ingest("--feeds paper").pass(day(month("2020-01"), 2)).await.unwrap().is_caught_up()
+    );
     let held = bench.inputs().await;
     assert_true_to(&held.sst.field, sst, 0.0);
     assert_true_to(&held.sst_check.as_ref().unwrap().field, check, 0.006);
@@ -138,9 +140,9 @@ async fn optional_feeds_that_hang_refuse_or_are_gone_do_not_hold_up_the_outlook(
     bench.put_history(&sst, month("2019-12"));
     bench.server.fail("core/2019/pgb.201912.grb", [Fault::Silence]);
     let silence = Duration::from_secs(3600);
-    let patience = Patience { silence, for_optional_feeds: Duration::ZERO, ..impatient() };
+    let retries = RetryPolicy { silence, for_optional_feeds: Duration::ZERO, ..impatient() };
     let hanging =
-        Ingest::new(bench.store.clone(), &bench.settings("--feeds ersst-v6,core"), patience)
+        Ingest::new(bench.store.clone(), &bench.settings("--feeds ersst-v6,core"), retries)
             .unwrap();
     let published = async {
         while bench.store.newest_snapshot().await.unwrap().is_none() {
@@ -153,7 +155,7 @@ async fn optional_feeds_that_hang_refuse_or_are_gone_do_not_hold_up_the_outlook(
     bench.server.fail("cpc-dmi/mnth.ersstv6.clim19912020.dmi_current.txt", [Fault::Status(403)]);
     let ingest = bench.ingest("--feeds ersst-v6,godas,cpc-dmi");
     // The abandoned pass's turn ends as soon as the server notices.
-    while !ingest.pass(now).await.unwrap() {}
+    while !ingest.pass(now).await.unwrap().is_caught_up() {}
     bench.assert_failing("cpc-dmi", "403 Forbidden").await;
     bench.assert_failing("godas", "none of its files").await;
     assert!(bench.inputs().await.fields.is_empty());
@@ -183,10 +185,10 @@ async fn a_provider_that_is_down_is_soon_left_alone_and_half_a_history_is_not_us
         bench.server.fail(&path, vec![Fault::Status(403); usize::from(month.year() <= 2010)]);
     }
     let (ingest, now) = (bench.ingest("--feeds ersst-v6"), day(month("2020-01"), 9));
-    assert!(!ingest.pass(now).await.unwrap());
+    assert!(!ingest.pass(now).await.unwrap().is_caught_up());
     assert!(bench.server.requests().iter().all(|request| !request.path.contains(".2003")));
     bench.assert_failing("ersst-v6", "403").await;
-    while !ingest.pass(now).await.unwrap() {}
+    while !ingest.pass(now).await.unwrap().is_caught_up() {}
     ingest.pass(now + TimeDelta::days(1)).await.unwrap();
     assert_eq!(
         (bench.inputs().await.sst.poles.len(), bench.source("ersst-v6").await.error),
@@ -216,11 +218,11 @@ async fn while_the_sst_is_awaited_what_is_absent_or_refused_is_not_asked_for_aga
     bench.server.put("ncep-r1/hgt.mon.mean.nc", b"CDF\x01".to_vec());
     let ingest = bench.ingest("--feeds ersst-v6,ncep-r1");
     for requests in [205, 4] {
-        assert!(!ingest.pass(now).await.unwrap());
+        assert!(!ingest.pass(now).await.unwrap().is_caught_up());
         assert_eq!(bench.server.requests().len(), requests);
     }
     bench.put_history(&ocean(2019).sst.field, month("2019-12"));
-    assert!(ingest.pass(now).await.unwrap());
+    assert!(ingest.pass(now).await.unwrap().is_caught_up());
     assert_eq!(bench.inputs().await.sst.poles.len(), 204);
 }
 

@@ -6,30 +6,16 @@ use chrono::Utc;
 use fixtures::{write_ersst_folder, write_field};
 use formats::DataFiles;
 use iod_ingest::Ingest;
-use service::Shutdown;
 
 use crate::{Bench, assert_true_to, changed, day, impatient, month, ocean, parse};
 
 #[tokio::test]
-async fn with_no_source_the_service_stores_the_sample_once_and_schedules_its_passes() {
+async fn with_no_source_the_sample_is_stored_once() {
     let bench = Bench::new().await;
-    let shutdown = Shutdown::new();
-    let service =
-        tokio::spawn(iod_ingest::run(bench.store.clone(), bench.settings(""), shutdown.clone()));
-    let scheduled = "select exists (select from graphile_worker._private_known_crontabs)";
-    while !sqlx::query_scalar::<_, bool>(scheduled).fetch_one(bench.store.pool()).await.unwrap() {
-        assert!(!service.is_finished());
-        tokio::time::sleep(std::time::Duration::from_millis(50)).await;
+    for _start in 0..2 {
+        bench.ingest("").pass(Utc::now()).await.unwrap();
     }
     let first = bench.source("sample").await;
-    let add = "select graphile_worker.add_job('ingest', '{}')::text";
-    sqlx::query(add).execute(bench.store.pool()).await.unwrap();
-    while bench.source("sample").await.last_attempt == first.last_attempt {
-        tokio::time::sleep(std::time::Duration::from_millis(50)).await;
-    }
-    shutdown.cancel();
-    service.await.unwrap().unwrap();
-
     assert!(bench.store.newest_snapshot().await.unwrap().unwrap().sample);
     assert_eq!((first.newest, bench.counts().await), (Some(month("2022-04")), (496, 1)));
     let refusal = bench.ingest("--live").pass(Utc::now()).await.unwrap_err().to_string();
@@ -54,7 +40,7 @@ async fn files_are_stored_as_the_command_line_reads_them_and_only_once() {
         at("other.csv")
     );
     for _start in 0..2 {
-        assert!(bench.ingest(&options).pass(Utc::now()).await.unwrap());
+        assert!(bench.ingest(&options).pass(Utc::now()).await.unwrap().is_caught_up());
         assert_eq!(bench.counts().await, (2 * 17 * 12, 1));
     }
     let (stored, read) = (bench.inputs().await, parse::<DataFiles>(&options).load(None).unwrap());
@@ -85,8 +71,8 @@ async fn a_bad_file_harms_nothing_and_a_mended_one_is_taken_up() {
     ingest.pass(day(january, 3)).await.unwrap();
     let error = bench.source("sst").await.error.unwrap();
     assert!(error.starts_with("own.nc: the map of 2019-12"), "{error}");
-    let at_start = bench.ingest(&options).pass(day(january, 3)).await.unwrap_err().to_string();
-    assert_eq!(at_start, format!("{}/{error}", folder.path().display()));
+    bench.ingest(&options).pass(day(january, 3)).await.unwrap();
+    assert_eq!(bench.source("sst").await.error, Some(error), "after a restart too");
     assert_eq!(bench.counts().await, before);
 
     let mended = changed(&sst, |value| value + 0.5);

@@ -10,7 +10,7 @@ use chrono::{DateTime, TimeZone, Utc};
 use clap::Parser;
 use climate::{Field, Inputs, Month, Years};
 use fixtures::Server;
-use iod_ingest::{Ingest, Patience, Settings};
+use iod_ingest::{Ingest, RetryPolicy, Settings};
 use simulation::Ocean;
 use store::testing::TestDatabase;
 use store::{SourceState, Store};
@@ -33,8 +33,8 @@ fn day(month: Month, day: u32) -> DateTime<Utc> {
     Utc.with_ymd_and_hms(month.year(), month.calendar().number(), day, 12, 0, 0).unwrap()
 }
 
-fn impatient() -> Patience {
-    Patience { first_wait: Duration::from_millis(1), ..Patience::default() }
+fn impatient() -> RetryPolicy {
+    RetryPolicy { first_wait: Duration::from_millis(1), ..RetryPolicy::default() }
 }
 
 fn ocean(last_year: i32) -> Inputs {

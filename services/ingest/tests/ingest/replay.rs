@@ -55,7 +55,7 @@ impl Replay {
 
     /// Makes a pass, and waits for the outlook that it calls for.
     async fn pass(&self, now: DateTime<Utc>) {
-        assert!(self.ingest.pass(now).await.unwrap());
+        assert!(self.ingest.pass(now).await.unwrap().is_caught_up());
         let store = &self.bench.store;
         let snapshot = store.newest_snapshot().await.unwrap().unwrap().id;
         loop {

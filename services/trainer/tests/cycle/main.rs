@@ -100,8 +100,7 @@ async fn the_backfill_follows_the_outlook_resumes_and_is_not_repeated() {
     until(idle).await;
     let mut runs = store.recent_runs(99).await.unwrap();
     let outlook = runs.pop().unwrap();
-    // The paper's outlook stands in for its own month of the backfill.
-    assert_eq!(runs.len(), 1 + 11 + 4 * 3 - 1);
+    assert_eq!(runs.len(), 1 + 11 + 4 * 3);
     for run in &runs {
         assert_eq!((run.state, &run.error), (RunState::Done, &None));
         assert!(run.started_at >= outlook.finished_at);
@@ -124,5 +123,7 @@ async fn the_backfill_follows_the_outlook_resumes_and_is_not_repeated() {
     }
     workers.stop().await;
     let later = store.recent_runs(99).await.unwrap().into_iter().filter(|run| run.id > runs[0].id);
-    assert_eq!(Vec::from_iter(later.map(|run| run.purpose)), [Purpose::Outlook; 2]);
+    // Only the month of the outlook before is computed again, with every input.
+    let purposes = Vec::from_iter(later.map(|run| run.purpose));
+    assert_eq!(purposes, [Purpose::Backfill, Purpose::Outlook].repeat(2));
 }

@@ -1,6 +1,6 @@
 //! The Copernicus Climate Data Store.
 
-use crate::feed::{Entry, Layout, Supplies, Upkeep};
+use crate::feed::{Entry, Layout, Supplies, UpdateSchedule};
 
 pub(super) const ERA5: Entry = Entry {
     name: "era5",
@@ -9,5 +9,5 @@ pub(super) const ERA5: Entry = Entry {
     supplies: Supplies::HEIGHTS,
     layout: Layout::Cds("reanalysis-era5-pressure-levels-monthly-means"),
     first: (1940, 1),
-    upkeep: Upkeep::NEXT_MONTH,
+    updates: UpdateSchedule::NEXT_MONTH,
 };

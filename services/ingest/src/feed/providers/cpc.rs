@@ -1,6 +1,6 @@
 //! NOAA's Climate Prediction Center.
 
-use crate::feed::{Entry, Layout, Supplies, Upkeep};
+use crate::feed::{Entry, Layout, Supplies, UpdateSchedule};
 
 pub(super) const CORE: Entry = Entry {
     name: "core",
@@ -9,7 +9,7 @@ pub(super) const CORE: Entry = Entry {
     supplies: Supplies::HEIGHTS,
     layout: Layout::IndexedGrib("{YYYY}/pgb.{YYYYMM}.grb"),
     first: (1950, 1),
-    upkeep: Upkeep::LATE_NEXT_MONTH,
+    updates: UpdateSchedule::LATE_NEXT_MONTH,
 };
 
 pub(super) const NMME: Entry = Entry {
@@ -19,7 +19,7 @@ pub(super) const NMME: Entry = Entry {
     supplies: Supplies::Forecasts,
     layout: Layout::Nmme,
     first: (1991, 1),
-    upkeep: Upkeep::NEXT_MONTH,
+    updates: UpdateSchedule::NEXT_MONTH,
 };
 
 pub(super) const CPC_DMI: Entry = Entry {
@@ -29,5 +29,5 @@ pub(super) const CPC_DMI: Entry = Entry {
     supplies: Supplies::CrossCheck,
     layout: Layout::whole("mnth.ersstv6.clim19912020.dmi_current.txt"),
     first: (1950, 1),
-    upkeep: Upkeep::NEXT_MONTH,
+    updates: UpdateSchedule::NEXT_MONTH,
 };

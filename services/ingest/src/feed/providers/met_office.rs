@@ -1,6 +1,6 @@
 //! The Met Office Hadley Centre.
 
-use crate::feed::{Entry, Layout, Supplies, Upkeep};
+use crate::feed::{Entry, Layout, Supplies, UpdateSchedule};
 
 pub(super) const HADISST: Entry = Entry {
     name: "hadisst",
@@ -9,5 +9,5 @@ pub(super) const HADISST: Entry = Entry {
     supplies: Supplies::Sst,
     layout: Layout::whole("HadISST_sst.nc.gz"),
     first: (1870, 1),
-    upkeep: Upkeep::Due { months: 3, day: 15 },
+    updates: UpdateSchedule::Due { months: 3, day: 15 },
 };

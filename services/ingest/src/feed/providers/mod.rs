@@ -25,5 +25,6 @@ pub(super) static CATALOGUE: &[Entry] = &[
 
 pub(crate) const LIVE: [&str; 5] = ["ersst-v6", "core", "godas", "nmme", "cpc-dmi"];
 pub(crate) const PAPER: [&str; 3] = ["hadisst", "oisst-v2", "ncep-r1"];
-pub(crate) const NMME_MODELS: [&str; 7] =
-    ["CFSv2", "CanESM5", "GEM5.2_NEMO", "GFDL-SPEAR", "NASA_GEOS5v2", "NCAR_CCSM4", "NCAR_CESM1"];
+/// GFDL-SPEAR is not among them: its users report it gone from CPC since April 2026.
+pub(crate) const NMME_MODELS: [&str; 6] =
+    ["CFSv2", "CanESM5", "GEM5.2_NEMO", "NASA_GEOS5v2", "NCAR_CCSM4", "NCAR_CESM1"];

@@ -1,6 +1,6 @@
 //! NOAA's National Centers for Environmental Information.
 
-use crate::feed::{Entry, Layout, Supplies, Upkeep};
+use crate::feed::{Entry, Layout, Supplies, UpdateSchedule};
 
 pub(super) const ERSST_V6: Entry = Entry {
     name: "ersst-v6",
@@ -9,7 +9,7 @@ pub(super) const ERSST_V6: Entry = Entry {
     supplies: Supplies::Sst,
     layout: Layout::Monthly("ersst.v6.{YYYYMM}.nc"),
     first: (1850, 1),
-    upkeep: Upkeep::NEXT_MONTH,
+    updates: UpdateSchedule::NEXT_MONTH,
 };
 
 pub(super) const ERSST_V5: Entry = Entry {
@@ -19,5 +19,5 @@ pub(super) const ERSST_V5: Entry = Entry {
     supplies: Supplies::Sst,
     layout: Layout::Monthly("ersst.v5.{YYYYMM}.nc"),
     first: (1854, 1),
-    upkeep: Upkeep::Ended(2026, 2),
+    updates: UpdateSchedule::Ended(2026, 2),
 };

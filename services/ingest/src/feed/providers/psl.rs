@@ -1,6 +1,6 @@
 //! NOAA's Physical Sciences Laboratory.
 
-use crate::feed::{Entry, Layout, Supplies, Upkeep};
+use crate::feed::{Entry, Layout, Supplies, UpdateSchedule};
 
 pub(super) const GODAS: Entry = Entry {
     name: "godas",
@@ -9,7 +9,7 @@ pub(super) const GODAS: Entry = Entry {
     supplies: Supplies::Fields(&["ssh"]),
     layout: Layout::Yearly("sshg.{YYYY}.nc"),
     first: (1980, 1),
-    upkeep: Upkeep::LATE_NEXT_MONTH,
+    updates: UpdateSchedule::LATE_NEXT_MONTH,
 };
 
 pub(super) const OISST_V2: Entry = Entry {
@@ -19,7 +19,7 @@ pub(super) const OISST_V2: Entry = Entry {
     supplies: Supplies::Sst,
     layout: Layout::Whole { path: "sst.mnmean.nc", mask: Some("lsmask.nc") },
     first: (1981, 12),
-    upkeep: Upkeep::Ended(2023, 1),
+    updates: UpdateSchedule::Ended(2023, 1),
 };
 
 pub(super) const OISST_V2_1: Entry = Entry {
@@ -29,7 +29,7 @@ pub(super) const OISST_V2_1: Entry = Entry {
     supplies: Supplies::Sst,
     layout: Layout::whole("sst.mon.mean.nc"),
     first: (1981, 9),
-    upkeep: Upkeep::NEXT_MONTH,
+    updates: UpdateSchedule::NEXT_MONTH,
 };
 
 pub(super) const COBE_SST2: Entry = Entry {
@@ -39,7 +39,7 @@ pub(super) const COBE_SST2: Entry = Entry {
     supplies: Supplies::Sst,
     layout: Layout::whole("sst.mon.mean.nc"),
     first: (1850, 1),
-    upkeep: Upkeep::NEXT_MONTH,
+    updates: UpdateSchedule::NEXT_MONTH,
 };
 
 pub(super) const NCEP_R1: Entry = Entry {
@@ -49,5 +49,5 @@ pub(super) const NCEP_R1: Entry = Entry {
     supplies: Supplies::HEIGHTS,
     layout: Layout::whole("hgt.mon.mean.nc"),
     first: (1948, 1),
-    upkeep: Upkeep::Ended(2026, 2),
+    updates: UpdateSchedule::Ended(2026, 2),
 };

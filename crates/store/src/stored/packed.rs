@@ -1,4 +1,4 @@
-//! Values that are stored as compressed bytes.
+//! Values that are stored as compressed bytes: MessagePack in zstd.
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -19,9 +19,9 @@ pub(crate) fn decompress(compressed: &[u8]) -> Result<Vec<u8>> {
 }
 
 pub(crate) fn pack(value: &impl Serialize) -> Result<Vec<u8>> {
-    compress(&postcard::to_stdvec(value)?)
+    compress(&rmp_serde::to_vec_named(value)?)
 }
 
 pub(crate) fn unpack<T: DeserializeOwned>(packed: &[u8]) -> Result<T> {
-    Ok(postcard::from_bytes(&decompress(packed)?)?)
+    Ok(rmp_serde::from_slice(&decompress(packed)?)?)
 }

@@ -1,0 +1,79 @@
+//! Whether a run's outlook enters the archive.
+
+use climate::Month;
+use pipeline::{Outlook, Protocol};
+use sqlx::PgConnection;
+
+use super::outlooks::{Row, select_outlooks, served};
+use crate::error::parse;
+use crate::stored::{self, Format};
+use crate::{Purpose, Result, RunRecord, runs};
+
+/// Publishes a run's outlook if it is news, and gives its revision.
+pub(crate) async fn archive(
+    connection: &mut PgConnection,
+    run: &RunRecord,
+    outlook: &Outlook,
+) -> Result<Option<u32>> {
+    let (method, init) = (outlook.method.to_string(), outlook.init.to_string());
+    let (sample, newest_ever, earlier): (bool, String, i64) = sqlx::query_as(
+        "select bool_or(sample), max(newest_init),
+             (select count(*) from outlooks where (method, init) = ($1, $2))
+         from snapshots",
+    )
+    .bind(&method)
+    .bind(&init)
+    .fetch_one(&mut *connection)
+    .await?;
+    let retrospective = parse::<Month>(&newest_ever)? > outlook.init;
+    let is_news = match run.purpose {
+        // It enters only as the first of an earlier init, so that it never displaces an issue.
+        Purpose::Request => {
+            retrospective && earlier == 0 && has_the_usual_settings(connection, run).await?
+        }
+        purpose => !repeats(connection, purpose, outlook).await?,
+    };
+    if !is_news {
+        return Ok(None);
+    }
+    let revision = earlier as u32 + 1;
+    sqlx::query(
+        "insert into outlooks
+             (method, init, revision, run, main, sample, retrospective, outlook, format)
+         values ($1, $2, $3, $4, $5, $6, $7, $8, $9)",
+    )
+    .bind(method)
+    .bind(init)
+    .bind(revision as i32)
+    .bind(run.id)
+    .bind(run.purpose == Purpose::Outlook)
+    .bind(sample)
+    .bind(retrospective)
+    .bind(stored::to_json::<stored::Outlook, _>(outlook)?)
+    .bind(Format::OUTLOOK.0)
+    .execute(connection)
+    .await?;
+    Ok(Some(revision))
+}
+
+async fn has_the_usual_settings(connection: &mut PgConnection, run: &RunRecord) -> Result<bool> {
+    let usual = runs::cycle(connection).await?.map(|cycle| cycle.settings);
+    Ok(usual == Some(run.plan.settings) && run.plan.protocol == Protocol::Nested)
+}
+
+/// Whether it is the same as the last outlook of its kind, even a withdrawn one, or as the one
+/// that is served in place of a later month that was withdrawn.
+async fn repeats(connection: &mut PgConnection, purpose: Purpose, new: &Outlook) -> Result<bool> {
+    let query = select_outlooks!(
+        "where main = $1 and (main or (method, init) = ($2, $3)) order by id desc limit 1"
+    );
+    let query = query.bind(purpose == Purpose::Outlook).bind(new.method.to_string());
+    let last = query.bind(new.init.to_string()).fetch_optional(&mut *connection).await?;
+    let last = match last.and_then(Row::read_or_skip) {
+        Some(last) if last.issue.withdrawn && last.issue.init > new.init => {
+            served(connection).await?
+        }
+        last => last,
+    };
+    Ok(last.is_some_and(|last| last.outlook == *new))
+}
