@@ -14,7 +14,7 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> anyhow::Result<()> {
     let sst = std::env::args().nth(1).context("give the SST's file or folder")?;
-    let inputs = DataFiles { sst: Some(sst.into()), ..DataFiles::default() }.load(None)?;
+    let inputs = DataFiles { sst: Some(sst.into()), ..DataFiles::default() }.load(None)?.0;
     let verify = Some("1949-2018".parse()?);
     let plan = Plan { verify, ..Plan::hindcast(Settings::default(), Method::SCREENED) };
 

@@ -1,4 +1,4 @@
-//! Finds files, and tells what they are by their first bytes, since names often lie.
+//! Tells what a file is by its first bytes, since names often lie.
 
 use std::fs::{self, File};
 use std::io::{self, Read, Seek};
@@ -13,7 +13,8 @@ use crate::{Problem, limits};
 
 /// Enough of a file to tell its format.
 const HEAD_BYTES: u64 = 64;
-const ENDINGS: [&str; 8] = ["nc", "nc3", "nc4", "cdf", "grb", "grb2", "grib", "grib2"];
+pub(crate) const GRIDDED_ENDINGS: [&str; 8] =
+    ["nc", "nc3", "nc4", "cdf", "grb", "grb2", "grib", "grib2"];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Format {
@@ -50,7 +51,7 @@ enum Packing {
 pub(crate) struct Container {
     pub format: Format,
     pub bytes: u64,
-    original: PathBuf,
+    pub original: PathBuf,
     unpacked: Option<TempPath>,
 }
 
@@ -104,7 +105,7 @@ fn unzip(file: File, packed_bytes: u64) -> Result<TempPath, Problem> {
     let (mut entries, mut found) = (archive.entries(&mut buffer), None);
     while let Some(entry) = entries.next_entry()? {
         let path = String::from_utf8_lossy(entry.file_path().as_ref()).into_owned();
-        if names_data(path.rsplit('/').next().unwrap_or_default())
+        if has_ending(path.rsplit('/').next().unwrap_or_default(), &GRIDDED_ENDINGS)
             && found.replace((entry.wayfinder(), entry.compression_method())).is_some()
         {
             refuse!("is a ZIP archive of several files; unpack it into a folder");
@@ -126,11 +127,11 @@ fn unzip(file: File, packed_bytes: u64) -> Result<TempPath, Problem> {
     }
 }
 
-/// Whether a name is that of a NetCDF or GRIB file that is not hidden.
-fn names_data(name: &str) -> bool {
+/// Whether a name has one of the endings, and is not that of a hidden file or of Excel's lock.
+pub(crate) fn has_ending(name: &str, endings: &[&str]) -> bool {
     let name = name.to_lowercase();
     let ending = name.trim_end_matches(".gz").rsplit('.').next().unwrap_or_default();
-    ENDINGS.contains(&ending) && !name.starts_with('.')
+    endings.contains(&ending) && !name.starts_with('.') && !name.starts_with("~$")
 }
 
 fn head_of(file: &mut File) -> io::Result<Vec<u8>> {
@@ -167,32 +168,12 @@ fn format_of(head: &[u8]) -> Result<Format, Problem> {
         [b'C', b'D', b'F', 1 | 2 | 5, ..] => Format::ClassicNetCdf,
         [0x89, b'H', b'D', b'F', ..] => Format::NetCdf4,
         [b'G', b'R', b'I', b'B', _, _, _, 2, ..] => Format::Grib2,
-        [b'G', b'R', b'I', b'B', _, _, _, 1, ..] => refuse!("is GRIB1; convert it to NetCDF"),
+        [b'G', b'R', b'I', b'B', _, _, _, 1, ..] => {
+            refuse!("is GRIB1; convert it to NetCDF, as cfgrib does")
+        }
         _ if packing_of(head).is_some() => refuse!("is packed twice; unpack it"),
         [0xd0, 0xcf, 0x11, 0xe0, ..] => refuse!("is a workbook; save the sheet as CSV"),
         _ if head.trim_ascii_start().starts_with(b"<") => refuse!("is a web page, not data"),
         _ => Format::Text,
     })
-}
-
-/// The path itself, or a folder's NetCDF and GRIB files in order of name.
-pub(crate) fn files_at(path: &Path) -> Result<Vec<PathBuf>, Problem> {
-    if !fs::metadata(path)?.is_dir() {
-        return Ok(vec![path.to_owned()]);
-    }
-    let mut files = Vec::new();
-    for entry in fs::read_dir(path)? {
-        let entry = entry?;
-        if names_data(&entry.file_name().to_string_lossy()) {
-            files.push(entry.path());
-        }
-        if files.len() > limits::AXIS {
-            refuse!("holds more than the limit of {} files", limits::AXIS);
-        }
-    }
-    if files.is_empty() {
-        refuse!("holds no file ending in .{}", ENDINGS.join(", ."));
-    }
-    files.sort();
-    Ok(files)
 }

@@ -4,49 +4,26 @@ use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
 use chrono::Utc;
-use climate::{Inputs, Month, NamedSeries, SST, SST_CHECK, Years};
+use climate::{Inputs, Month, SST, SST_CHECK, Years};
 
 use crate::error::refuse;
+use crate::gridded::Part;
 use crate::{
-    Error, External, Location, MapSource, Named, Problem, Spelling, limits, read_coupled,
+    Error, External, Location, MapSource, Named, Notice, Problem, Spelling, limits, read_coupled,
     read_series,
 };
 
-/// Where the data are. A repeated option takes a list separated by commas from its variable.
-#[derive(Debug, Clone, Default, PartialEq, clap::Args)]
-#[command(about = None, long_about = None)]
+/// Where the data are.
+#[derive(Debug, Clone, Default, PartialEq)]
 pub struct DataFiles {
-    /// Monthly sea surface temperature: a NetCDF file or a folder of them
-    #[arg(long, env = "IOD_SST", value_name = "PATH[#VAR]", value_parser = Location::parse)]
     pub sst: Option<Location>,
-    /// A land mask for --sst, for products that fill land
-    #[arg(long, env = "IOD_SST_MASK", value_name = "PATH", value_parser = Location::parse, requires = "sst")]
     pub sst_mask: Option<Location>,
-    /// A second SST product, against which regions are checked
-    #[arg(long, env = "IOD_SST_CHECK", value_name = "PATH[#VAR]", value_parser = Location::parse)]
     pub sst_check: Option<Location>,
-    /// A land mask for --sst-check
-    #[arg(long, env = "IOD_SST_CHECK_MASK", value_name = "PATH", value_parser = Location::parse, requires = "sst_check")]
     pub sst_check_mask: Option<Location>,
-    /// A gridded predictor, such as z850, z200, z500 or ssh; may be repeated
-    #[arg(
-        long = "field",
-        env = "IOD_FIELD",
-        value_name = "NAME=PATH[#VAR]",
-        value_delimiter = ','
-    )]
     pub fields: Vec<Named>,
-    /// An index as a predictor, such as wwv; may be repeated
-    #[arg(long, env = "IOD_SERIES", value_name = "NAME=PATH[#VAR]", value_delimiter = ',')]
     pub series: Vec<Named>,
-    /// A published DMI as the target, in place of that of --sst
-    #[arg(long, env = "IOD_OBSERVED", value_name = "PATH[#VAR]", value_parser = Location::parse)]
     pub observed: Option<Location>,
-    /// Other systems' forecasts: a table of system,init,target,member,value, or gridded NMME SST;
-    /// may be repeated
-    #[arg(long, env = "IOD_EXTERNAL", value_name = "[SYSTEM=]PATH", value_delimiter = ',')]
     pub external: Vec<External>,
-    #[command(flatten)]
     pub spelling: Spelling,
 }
 
@@ -57,39 +34,52 @@ impl DataFiles {
     }
 
     /// Everything that a run needs. Months outside `years`, or not yet ended, are not read.
-    pub fn load(&self, years: Option<Years>) -> Result<Inputs, Error> {
-        self.check_names()?;
+    pub fn load(&self, years: Option<Years>) -> Result<(Inputs, Vec<Notice>), Error> {
+        let (mut inputs, mut notices) = self.load_sst(years)?;
         let months = months_of(years);
-        let source = self.sst_source(&months)?;
-        let mut inputs = Inputs::new(source.sst()?);
-        check_years(inputs.sst.poles.keys().copied())
-            .map_err(|few| few.at(&source.location.path))?;
+        let sst_path = self.sst_source(&months)?.location;
+        check_years(inputs.sst.poles.keys().copied()).map_err(|few| few.at(sst_path.path()))?;
+        if let Some(observed) = &self.observed {
+            check_years(inputs.inits()).map_err(|few| few.at(observed.path()))?;
+        }
         for source in self.map_sources().filter(|source| source.name != SST) {
             let source = MapSource { months: Some(months.clone()), ..source };
             if source.name == SST_CHECK {
-                inputs.sst_check = Some(source.sst()?);
+                inputs.sst_check = Some(noted(source.collect(Part::MapsAndPoles)?, &mut notices));
             } else {
-                inputs.fields.insert(source.name.clone(), source.field()?);
+                let maps = noted(source.collect(Part::Maps)?, &mut notices);
+                inputs.fields.insert(source.name.clone(), maps.field);
             }
         }
         for Named { name, location } in &self.series {
-            inputs.series.insert(name.clone(), read_series(name, location, self.spelling)?);
+            let series = noted(read_series(name, location, self.spelling)?, &mut notices);
+            inputs.series.insert(name.clone(), series);
         }
-        inputs.observed = self.read_observed()?;
-        inputs.coupled = read_coupled(&self.external, self.spelling)?;
-        let inputs = inputs.only(|month| months.contains(&month));
-        if let Some(observed) = &self.observed {
-            check_years(inputs.inits()).map_err(|few| few.at(&observed.path))?;
-        }
-        Ok(inputs)
+        inputs.coupled = noted(read_coupled(&self.external, self.spelling)?, &mut notices);
+        Ok((inputs.only(|month| months.contains(&month)), notices))
     }
 
-    /// Only what the index needs: the SST's product and poles, and the observed series.
-    pub fn load_poles(&self, years: Option<Years>) -> Result<Inputs, Error> {
+    /// Only what the index needs: the observed series, and the SST around the boxes.
+    pub fn load_poles(&self, years: Option<Years>) -> Result<(Inputs, Vec<Notice>), Error> {
+        // So little is done per month that changing threads would cost more.
+        crate::on_netcdf_thread(|| self.load_index(years, Part::Poles))
+    }
+
+    /// The observed series, and the whole SST.
+    pub fn load_sst(&self, years: Option<Years>) -> Result<(Inputs, Vec<Notice>), Error> {
+        self.load_index(years, Part::MapsAndPoles)
+    }
+
+    fn load_index(&self, years: Option<Years>, part: Part) -> Result<(Inputs, Vec<Notice>), Error> {
+        self.check_names()?;
         let months = months_of(years);
-        let mut inputs = Inputs::new(self.sst_source(&months)?.poles()?);
-        inputs.observed = self.read_observed()?;
-        Ok(inputs.only(|month| months.contains(&month)))
+        let (sst, mut notices) = self.sst_source(&months)?.collect(part)?;
+        let mut inputs = Inputs::new(sst);
+        if let Some(location) = &self.observed {
+            inputs.observed =
+                Some(noted(read_series("dmi", location, self.spelling)?, &mut notices));
+        }
+        Ok((inputs.only(|month| months.contains(&month)), notices))
     }
 
     /// Every gridded input, the SST first.
@@ -103,10 +93,6 @@ impl DataFiles {
             .into_iter()
             .flatten()
             .chain(fields)
-    }
-
-    fn read_observed(&self) -> Result<Option<NamedSeries>, Error> {
-        self.observed.as_ref().map(|at| read_series("dmi", at, self.spelling)).transpose()
     }
 
     /// Refuses two predictors of one name.
@@ -124,6 +110,11 @@ impl DataFiles {
         })?;
         Ok(MapSource { months: Some(months.clone()), ..source })
     }
+}
+
+fn noted<T>((value, more): (T, Vec<Notice>), notices: &mut Vec<Notice>) -> T {
+    notices.extend(more);
+    value
 }
 
 /// Refuses a record that is too short to forecast from.

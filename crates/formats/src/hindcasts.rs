@@ -198,7 +198,7 @@ impl<'a> Typed<'a> {
                 row.line
             )),
         };
-        read_numbers(&self.cells(name)?, self.spelling)?
+        read_numbers(&self.cells(name)?, self.spelling, &[])?
             .into_iter()
             .zip(&self.columns.rows)
             .map(check)

@@ -1,39 +1,68 @@
-//! A monthly series from a table or from NetCDF.
+//! A monthly series from tables or from NetCDF.
 
-use climate::{NamedSeries, Series};
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use climate::{Month, NamedSeries};
 
 use crate::container::{Container, Format};
 use crate::error::{guarded, refuse};
+use crate::gridded::Quantity;
 use crate::nc::{Cube, Dataset, Role, on_netcdf_thread};
 use crate::table::{blank_markers, series_in};
-use crate::{Error, Location, Problem, Spelling, product};
+use crate::time::StepMonths;
+use crate::{Error, Location, Notice, Problem, Spelling, product};
 
-/// Where the file holds several series and the location chooses none, that called `name` is read.
+/// Where a file holds several series and the location chooses none, that called `name` is read.
 pub fn read_series(
     name: &str,
     location: &Location,
     spelling: Spelling,
-) -> Result<NamedSeries, Error> {
-    let read = || {
-        let (container, asked) = (Container::open(&location.path)?, location.variable.as_deref());
-        let values = match container.format {
-            Format::Text => series_in(&container, asked, name, spelling)?,
-            _ => on_netcdf_thread(|| in_netcdf(container, asked, name))?,
+) -> Result<(NamedSeries, Vec<Notice>), Error> {
+    let (mut series, mut notices) = (BTreeMap::<Month, f64>::new(), Vec::new());
+    for file in location.files()? {
+        let add = || {
+            let (StepMonths { months, incomplete }, values) =
+                read_file(&file, name, location, spelling)?;
+            if values.iter().all(|value| value.is_nan()) {
+                refuse!("has no values");
+            }
+            notices.extend(incomplete.iter().map(|month| Notice::incomplete(&file, *month)));
+            for (month, value) in months.into_iter().zip(values) {
+                if !value.is_nan()
+                    && !incomplete.contains(&month)
+                    && series.insert(month, value).is_some_and(|earlier| earlier != value)
+                {
+                    refuse!("has another value for {month} than an earlier file");
+                }
+            }
+            Ok(())
         };
-        if values.is_empty() {
-            refuse!("has no values");
-        }
-        Ok(NamedSeries { product: product::named_after(&location.path), values })
-    };
-    guarded(read).map_err(|problem| problem.at(&location.path))
+        guarded(add).map_err(|problem| problem.at(&file))?;
+    }
+    let product = product::named_after(location.path());
+    Ok((NamedSeries { product, values: series.into() }, notices))
 }
 
-fn in_netcdf(container: Container, asked: Option<&str>, name: &str) -> Result<Series, Problem> {
-    let cube = Cube::open(Dataset::open(container)?, asked, &[name], |shape| !shape.is_empty())?;
-    let months = cube.months(cube.required(Role::Time)?)?;
-    cube.allow_only(&[Role::Time])?;
-    let slab = cube.read(&[(Role::Time, 0..months.len())])?;
-    let mut values: Vec<f64> = slab.values.into_iter().map(f64::from).collect();
-    blank_markers(&mut values);
-    Ok(months.into_iter().zip(values).collect())
+fn read_file(
+    path: &Path,
+    name: &str,
+    location: &Location,
+    spelling: Spelling,
+) -> Result<(StepMonths, Vec<f64>), Problem> {
+    let container = Container::open(path)?;
+    if container.format == Format::Text {
+        return series_in(&container, location, name, spelling);
+    }
+    on_netcdf_thread(|| {
+        let (dataset, asked) = (Dataset::open(container)?, location.variable.as_deref());
+        let mut cube = Cube::open(dataset, asked, &[name], 1)?;
+        let steps = cube.record_months(location)?;
+        cube.select(location, Quantity::level_of(name), name)?;
+        cube.allow_only(&[Role::Time])?;
+        let slab = cube.read(&[(Role::Time, 0..steps.months.len())])?;
+        let mut values: Vec<f64> = slab.values.into_iter().map(f64::from).collect();
+        blank_markers(&mut values);
+        Ok((steps, values))
+    })
 }

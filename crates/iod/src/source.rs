@@ -1,9 +1,11 @@
 //! The data that a command works on: the user's files, or the bundled sample.
 
+use std::collections::BTreeSet;
+
 use anyhow::ensure;
 use climate::{Inputs, Month, Years};
-use formats::DataFiles;
 use formats::write::Provenance;
+use formats::{DataFiles, Notice};
 use pipeline::{Error, IndexDefinition, Plan, Run, gate};
 
 #[derive(clap::Args)]
@@ -20,19 +22,32 @@ pub struct Source {
 
 const MOST_WARNINGS: usize = 12;
 
-type Reader = fn(&DataFiles, Option<Years>) -> Result<Inputs, formats::Error>;
-
 impl Source {
     pub fn load(&self, years: Option<Years>) -> anyhow::Result<Inputs> {
         self.read(DataFiles::load, years)
     }
 
-    /// Only what the index needs.
-    pub fn load_poles(&self, years: Option<Years>) -> anyhow::Result<Inputs> {
-        self.read(DataFiles::load_poles, years)
+    /// Only what the index needs, checked as for a forecast. The cells around the boxes are read
+    /// many times faster, but it takes whole maps to tell a spoilt month from a strong event.
+    pub fn load_index(&self, years: Option<Years>) -> anyhow::Result<Inputs> {
+        let looks_sound = |(inputs, _): &(Inputs, _)| {
+            gate::check_maps(&inputs.sst.field, gate::Variable::Sst, &BTreeSet::new()).is_empty()
+        };
+        let quickest = |files: &DataFiles, years| {
+            Some(files.load_poles(years)?)
+                .filter(looks_sound)
+                .map_or_else(|| files.load_sst(years), Ok)
+        };
+        let inputs = self.read(quickest, years)?;
+        self.name_files(pipeline::check_index(&inputs))?;
+        Ok(inputs)
     }
 
-    fn read(&self, reader: Reader, years: Option<Years>) -> anyhow::Result<Inputs> {
+    fn read(
+        &self,
+        reader: impl Fn(&DataFiles, Option<Years>) -> Result<(Inputs, Vec<Notice>), formats::Error>,
+        years: Option<Years>,
+    ) -> anyhow::Result<Inputs> {
         if self.sample {
             ensure!(
                 self.files.is_empty(),
@@ -41,7 +56,8 @@ impl Source {
             return Ok(formats::sample()?);
         }
         ensure!(self.files.sst.is_some(), "give SST with --sst PATH, or try the bundled --sample");
-        let mut inputs = reader(&self.files, years)?;
+        let (mut inputs, notices) = reader(&self.files, years)?;
+        notices.iter().take(MOST_WARNINGS).for_each(|notice| eprintln!("warning: {notice}"));
         self.hold_back_spoilt_months(&mut inputs)?;
         Ok(inputs)
     }
@@ -49,7 +65,7 @@ impl Source {
     fn hold_back_spoilt_months(&self, inputs: &mut Inputs) -> anyhow::Result<()> {
         let held =
             gate::apply(inputs, &self.accept.iter().copied().collect()).map_err(|refusal| {
-                let file = self.files.observed.iter().map(|file| file.path.display().to_string());
+                let file = self.files.observed.iter().map(|file| file.path().display().to_string());
                 anyhow::Error::new(refusal).context(file.collect::<String>())
             })?;
         for (input, gate::Suspect { month, reason }) in held.iter().take(MOST_WARNINGS) {
@@ -83,7 +99,8 @@ impl Source {
             | Error::TooFewYears(_)
             | Error::Implausible { .. } => {
                 let files = self.files.sst.iter().chain(&self.files.observed);
-                let mut names: Vec<_> = files.map(|file| file.path.display().to_string()).collect();
+                let mut names: Vec<_> =
+                    files.map(|file| file.path().display().to_string()).collect();
                 names.extend(self.sample.then(|| "the sample".to_owned()));
                 anyhow::Error::new(error).context(names.join(" with "))
             }

@@ -41,3 +41,4 @@ pub use usage::{InputKind, InputStatus, InputUse};
 
 /// Rises whenever the same inputs and settings would give other numbers.
 pub const METHOD_VERSION: u32 = 2;
+pub use vetting::check_index;

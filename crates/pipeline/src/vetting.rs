@@ -16,7 +16,7 @@ const WILDEST_DIPOLE: f64 = 3.0;
 const WILDEST_FORECAST: f64 = 5.0;
 
 /// Refuses an index that no dipole could have produced.
-pub(crate) fn check_index(inputs: &Inputs) -> Result<(), Error> {
+pub fn check_index(inputs: &Inputs) -> Result<(), Error> {
     let own = (inputs.sst.field.product.as_str(), inputs.sst.gradient());
     for (product, raw) in [(inputs.target_product(), inputs.raw_target()), own] {
         if let Some((month, departure)) =

@@ -86,13 +86,13 @@ async fn values(
         Supplies::Sst | Supplies::Fields(_) => Series::default(),
         Supplies::CrossCheck => {
             let mut dmi =
-                blocking(move || formats::read_series("dmi", &location, spelling)).await?;
+                blocking(move || formats::read_series("dmi", &location, spelling)).await?.0;
             dmi.values.retain(|month| months.contains(&month));
             dmi.values
         }
         Supplies::Forecasts => {
             let external = External { system: item.model.clone(), location };
-            let systems = blocking(move || formats::read_coupled(&[external], spelling)).await?;
+            let systems = blocking(move || formats::read_coupled(&[external], spelling)).await?.0;
             let mut forecasts = systems.into_values().next().unwrap_or_default();
             forecasts.remove(months.start()).ok_or_else(|| {
                 Failure::Permanent(format!(

@@ -23,12 +23,13 @@ pub(crate) struct PackedMaps {
     pub grid: Grid,
     pub native_grid: String,
     pub frames: Vec<PackedFrame>,
+    pub notices: Vec<formats::Notice>,
 }
 
 impl PackedMaps {
     pub async fn read(source: MapSource) -> Result<Self, formats::Error> {
         blocking(move || {
-            let maps = source.frames()?;
+            let mut maps = source.frames()?;
             let native = maps.native_grid();
             let ((south, west), (north, east)) =
                 (native.centre(0), native.centre(native.cells() - 1));
@@ -43,14 +44,16 @@ impl PackedMaps {
                     "{rows} × {columns} cells from {south}°, {west}° to {north}°, {east}°"
                 ),
                 frames: Vec::new(),
+                notices: Vec::new(),
             };
-            for frame in maps {
+            for frame in maps.by_ref() {
                 let frame = frame?;
                 let frame = PackedFrame::new(frame.month, &packed.grid, &frame.map, frame.poles);
                 packed
                     .frames
                     .push(frame.map_err(|error| formats::Error::Options(error.to_string()))?);
             }
+            packed.notices = maps.notices().to_vec();
             Ok(packed)
         })
         .await

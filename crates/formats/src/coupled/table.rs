@@ -2,13 +2,15 @@
 
 use std::collections::BTreeMap;
 
-use super::{Forecasts, check_system_count, ensemble_mean};
+use super::forecasts::{Ensemble, ForecastKey, Forecasts, check_system_count};
 use crate::container::Container;
 use crate::error::refuse;
-use crate::table::{Columns, Table, read_months, read_numbers, text_of};
+use crate::table::{Columns, Table, declared_markers, read_months, read_numbers, text_of};
 use crate::{Problem, Spelling};
 
 const HEADINGS: [&str; 3] = ["init", "target", "value"];
+/// Ours, and those of C3S, CF and the NMME.
+const MEMBER_HEADINGS: [&str; 5] = ["member", "number", "realization", "ensemble", "m"];
 const LONGEST_NAME: usize = 40;
 
 pub(super) fn read(
@@ -21,8 +23,8 @@ pub(super) fn read(
     let columns = Columns::of(&table, HEADINGS)?.ok_or_else(|| Table::lack_of(&text, HEADINGS))?;
     let inits = read_months(&columns.cells("init")?, spelling)?;
     let targets = read_months(&columns.cells("target")?, spelling)?;
-    let values = read_numbers(&columns.cells("value")?, spelling)?;
-    let (system, member) = (columns.cells("system").ok(), columns.cells("member").ok());
+    let values = read_numbers(&columns.cells("value")?, spelling, &declared_markers(&text))?;
+    let (system, member) = (columns.optional(&["system"])?, columns.optional(&MEMBER_HEADINGS)?);
     if system.is_some() && given_system.is_some() {
         refuse!("names its own systems, so give it without SYSTEM=");
     }
@@ -30,7 +32,7 @@ pub(super) fn read(
     let mut systems: BTreeMap<&str, Vec<usize>> = BTreeMap::new();
     for (at, row) in columns.rows.iter().enumerate() {
         let (line, init, target) = (row.line, inits[at], targets[at]);
-        let name = system.as_ref().map(|cells| cells[at].text).or(given_system).unwrap_or_default();
+        let name = given_system.or(system.as_ref().map(|cells| cells[at].text)).unwrap_or_default();
         if name.is_empty() {
             refuse!("line {line}: no system is named; add it there, or give SYSTEM=PATH");
         }
@@ -48,6 +50,7 @@ pub(super) fn read(
     }
 
     let forecast = |at: usize| (inits[at], targets[at]);
+    let has_members = member.is_some();
     let member = |at: usize| member.as_ref().map_or("", |cells| cells[at].text);
     let mut all = Vec::new();
     for (name, mut rows) in systems {
@@ -57,14 +60,24 @@ pub(super) fn read(
         if let Some(&[_, again]) = rows.windows(2).find(|pair| same_member(pair[0], pair[1])) {
             let (line, member, (init, target)) =
                 (columns.rows[again].line, member(again), forecast(again));
+            if !has_members {
+                refuse!(
+                    "line {line}: {name} from {init} for {target} came before, and there is no \
+                     column member to tell them apart"
+                );
+            }
             refuse!(
                 "line {line}: member \"{member}\" of {name} from {init} for {target} came before"
             );
         }
-        let means = rows.chunk_by(|a, b| forecast(*a) == forecast(*b)).filter_map(|ensemble| {
-            Some((forecast(ensemble[0]), ensemble_mean(ensemble.iter().map(|at| values[*at]))?))
-        });
-        all.push(Forecasts { system: name.to_owned(), means: means.collect(), anomalies: None });
+        let mut forecasts = Forecasts::new(name.to_owned());
+        for members in rows.chunk_by(|a, b| forecast(*a) == forecast(*b)) {
+            let (init, target) = forecast(members[0]);
+            if let Some(ensemble) = Ensemble::of(members.iter().map(|at| values[*at])) {
+                forecasts.insert(ForecastKey::new(init, target, None), ensemble)?;
+            }
+        }
+        all.push(forecasts);
     }
     Ok(all)
 }

@@ -8,10 +8,11 @@ use std::sync::{Mutex, PoisonError};
 use climate::Month;
 use grib::{Grib2, Grib2SubmessageDecoder, LatLons, SeekableGrib2Reader, SubMessage};
 
-use super::{Header, Layout, MapFile, MapSource, Quantity};
+use super::{Coordinates, Header, Layout, MapFile, MapSource, Quantity, Standardiser};
 use crate::container::Container;
 use crate::error::{problem, refuse};
 use crate::nc::{Role, Slab};
+use crate::time::{Date, TimeSteps, months_in_name};
 use crate::{Problem, limits};
 
 /// Discipline, category and number of geopotential height in gpm (WMO code table 4.2).
@@ -60,23 +61,21 @@ pub(super) fn open(
     }
     let (_, (lats, lons)) =
         first.ok_or_else(|| problem!("has no geopotential height at {hpa} hPa"))?;
+    let steps = TimeSteps {
+        stamps: months.into_iter().map(Date::middle_of).collect(),
+        named: months_in_name(&container.original),
+        stated: source.location.stamp,
+        ..TimeSteps::default()
+    };
+    let shape = (lats.len(), lons.len());
     let header = Header {
-        layout: Layout::new(&lats, &lons)?,
-        months,
+        coordinates: Coordinates::Axes { lats, lons },
+        steps: steps.months()?,
         product: None,
-        units: "gpm".to_owned(),
-        description: String::new(),
+        standardiser: Standardiser::new(Quantity::Height, "gpm", &[], Some(hpa))?,
         months_per_chunk: 1,
     };
-    Ok((
-        header,
-        Box::new(GribMaps {
-            file: Mutex::new(file),
-            _container: container,
-            hpa,
-            shape: (lats.len(), lons.len()),
-        }),
-    ))
+    Ok((header, Box::new(GribMaps { file: Mutex::new(file), _container: container, hpa, shape })))
 }
 
 fn heights(file: &Grib2<Reader>, hpa: f64) -> impl Iterator<Item = SubMessage<'_, Reader>> {
@@ -137,10 +136,11 @@ mod tests {
         for (name, height) in [("z850", 1506.414), ("z200", 12_439.681)] {
             let source = MapSource::new(name, &path);
             let (header, maps) = open(Container::open(&path).unwrap(), &source).unwrap();
+            let layout = Layout::new(&header.coordinates).unwrap();
             // Row 128 from the north is row 127 from the south.
-            let value = maps.read(0..1, &header.layout).unwrap()[0][127 * 512 + 100];
+            let value = maps.read(0..1, &layout).unwrap()[0][127 * 512 + 100];
             assert!((value - height).abs() < 0.002, "{name}: {value}");
-            assert!((header.layout.grid.lats()[255] - 89.462_82).abs() < 1e-4);
+            assert!((layout.grid.lats()[255] - 89.462_82).abs() < 1e-4);
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use climate::Grid;
 
-use super::Layout;
+use super::{Coordinates, Layout};
 use crate::container::Container;
 use crate::error::refuse;
 use crate::nc::{Cube, Dataset, on_netcdf_thread};
@@ -19,12 +19,11 @@ pub(crate) struct Mask {
 
 impl Mask {
     pub fn read(location: &Location) -> Result<Self, Problem> {
-        let container = Container::open(&location.path)?;
+        let container = Container::open(location.path())?;
         let (grid, map) = on_netcdf_thread(|| {
             let (asked, usual) = (location.variable.as_deref(), ["mask", "lsmask", "lsm", "land"]);
-            let cube =
-                Cube::open(Dataset::open(container)?, asked, &usual, |shape| shape.len() >= 2)?;
-            let layout = Layout::of(&cube)?;
+            let cube = Cube::open(Dataset::open(container)?, asked, &usual, 2)?;
+            let layout = Layout::new(&Coordinates::of(&cube)?)?;
             let map = layout.gather(&cube.read(&layout.ranges())?, 0);
             Ok::<_, Problem>((layout.grid, map))
         })?;

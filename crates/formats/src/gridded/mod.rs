@@ -6,6 +6,7 @@ mod mask;
 mod netcdf_maps;
 mod quantity;
 mod reducer;
+mod regrid;
 mod standardise;
 mod stream;
 
@@ -13,14 +14,15 @@ use std::ops::{Range, RangeInclusive};
 
 use climate::{Field, Month, Sst};
 
-pub(crate) use self::layout::Layout;
+pub(crate) use self::layout::{Coordinates, Layout};
 pub(crate) use self::mask::Mask;
 pub use self::quantity::Quantity;
 pub use self::reducer::Frame;
 pub(crate) use self::standardise::Standardiser;
 pub use self::stream::{Frames, unfinished_month};
 use crate::error::problem;
-use crate::{Error, Location, Problem};
+use crate::time::StepMonths;
+use crate::{Error, Location, Notice, Problem};
 
 /// A gridded input, and where it is.
 #[derive(Debug, Clone)]
@@ -46,32 +48,30 @@ impl MapSource {
 
     /// Every map, wherever its grid lies.
     pub fn field(&self) -> Result<Field, Error> {
-        Ok(self.collect(Part::Maps)?.field)
+        Ok(self.collect(Part::Maps)?.0.field)
     }
 
     pub fn sst(&self) -> Result<Sst, Error> {
-        self.collect(Part::MapsAndPoles)
+        Ok(self.collect(Part::MapsAndPoles)?.0)
     }
 
-    /// An SST with its poles and no maps, from the cells around the DMI's boxes alone.
+    /// An SST from the cells around the DMI's boxes alone.
     pub fn poles(&self) -> Result<Sst, Error> {
         // So little is done per month that changing threads would cost more.
-        crate::on_netcdf_thread(|| self.collect(Part::Poles))
+        Ok(crate::on_netcdf_thread(|| self.collect(Part::Poles))?.0)
     }
 
-    fn collect(&self, part: Part) -> Result<Sst, Error> {
-        let maps = Frames::open(self, part)?;
+    pub(crate) fn collect(&self, part: Part) -> Result<(Sst, Vec<Notice>), Error> {
+        let mut maps = Frames::open(self, part)?;
         let field = Field::new(maps.product_name(), maps.grid().clone());
         let mut sst = Sst { field, poles: Default::default() };
-        for frame in maps {
+        for frame in maps.by_ref() {
             let Frame { month, map, poles } = frame?;
             sst.poles.extend(poles.map(|poles| (month, poles)));
-            if part != Part::Poles {
-                sst.field.insert(month, map);
-            }
+            sst.field.insert(month, map);
         }
         let months = if part == Part::Maps { sst.field.months().count() } else { sst.poles.len() };
-        self.check_not_empty(months).map(|()| sst)
+        self.check_not_empty(months).map(|()| (sst, maps.notices().to_vec()))
     }
 
     /// Whether a frame of [`Self::frames`] is of use. An SST's needs its poles.
@@ -91,7 +91,7 @@ impl MapSource {
             Some((_, last)) => format!(" up to {last}"),
             None => String::new(),
         };
-        Err(problem!("has no values{place}{when}").at(&self.location.path))
+        Err(problem!("has no values{place}{when}").at(self.location.path()))
     }
 
     fn quantity(&self) -> Quantity {
@@ -99,13 +99,13 @@ impl MapSource {
     }
 
     fn level(&self) -> Option<f64> {
-        self.location.level.or(Quantity::of(&self.name).1)
+        self.location.level().or(Quantity::of(&self.name).1)
     }
 }
 
 /// What is wanted of each month.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-enum Part {
+pub(crate) enum Part {
     Maps,
     MapsAndPoles,
     Poles,
@@ -119,12 +119,10 @@ impl Part {
 
 /// What a file says before any map is read.
 struct Header {
-    layout: Layout,
-    /// The month of each step, in the file's order.
-    months: Vec<Month>,
+    coordinates: Coordinates,
+    steps: StepMonths,
     product: Option<&'static str>,
-    units: String,
-    description: String,
+    standardiser: Standardiser,
     months_per_chunk: usize,
 }
 

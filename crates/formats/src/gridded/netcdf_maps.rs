@@ -2,15 +2,15 @@
 
 use std::ops::Range;
 
-use super::{Header, Layout, MapFile, MapSource, Quantity};
+use super::{Coordinates, Header, Layout, MapFile, MapSource, Quantity, Standardiser};
 use crate::container::Container;
-use crate::error::{problem, refuse};
+use crate::error::refuse;
 use crate::nc::{Cube, Dataset, Role, on_netcdf_thread};
 use crate::{Problem, product};
 
 struct NetCdfMaps {
     cube: Cube,
-    level: usize,
+    standardiser: Standardiser,
     /// ERA5's experiments, the final one first.
     versions: Vec<usize>,
 }
@@ -20,47 +20,40 @@ pub(super) fn open(
     source: &MapSource,
 ) -> Result<(Header, Box<dyn MapFile>), Problem> {
     on_netcdf_thread(|| {
-        let (quantity, asked) = (source.quantity(), source.location.variable.as_deref());
+        let (quantity, location) = (source.quantity(), &source.location);
         let usual = [quantity.usual_variables(), &[&source.name]].concat();
-        let cube = Cube::open(Dataset::open(container)?, asked, &usual, |shape| shape.len() >= 2)?;
-        let (layout, time) = (Layout::of(&cube)?, cube.required(Role::Time)?);
-        let months = cube.months(time)?;
-        cube.allow_only(&[
-            Role::Latitude,
-            Role::Longitude,
-            Role::Time,
-            Role::Level,
-            Role::Version,
-        ])?;
+        let mut cube =
+            Cube::open(Dataset::open(container)?, location.variable.as_deref(), &usual, 2)?;
+        let coordinates = Coordinates::of(&cube)?;
+        let steps = cube.record_months(location)?;
+        check_level_in_name(&cube, source)?;
+        cube.select(location, Quantity::level_of(&source.name), "")?;
+        cube.allow_only(&[Role::Latitude, Role::Longitude, Role::Time, Role::Version])?;
+        let mut standardiser =
+            Standardiser::new(quantity, &cube.units(), &cube.description(), source.level())?;
+        standardiser.anomaly |= location.anomalies;
         let header = Header {
-            layout,
-            months,
+            coordinates,
+            steps,
             product: product::known(&cube.dataset.titles()),
-            units: cube.units(),
-            description: cube.description(),
-            months_per_chunk: cube.chunk_len(time),
+            standardiser,
+            months_per_chunk: cube.chunk_len(cube.required(Role::Time)?),
         };
-        let maps =
-            NetCdfMaps { level: level_of(&cube, source)?, versions: versions_of(&cube)?, cube };
+        let maps = NetCdfMaps { standardiser, versions: versions_of(&cube)?, cube };
         Ok((header, Box::new(maps) as Box<dyn MapFile>))
     })
 }
 
-/// Levels are picked by value, because their order differs between files.
-fn level_of(cube: &Cube, source: &MapSource) -> Result<usize, Problem> {
-    let binding = source.quantity() == Quantity::Height || source.location.level.is_some();
-    let Some(axis) = cube.axis(Role::Level).filter(|axis| axis.len > 1 || binding) else {
-        return Ok(0);
-    };
-    let per_unit = if cube.axis_units(axis)? == "pa" { 0.01 } else { 1.0 };
-    let levels: Vec<f64> = cube.values(axis)?.iter().map(|level| level * per_unit).collect();
-    let listed = levels.iter().map(f64::to_string).collect::<Vec<_>>().join(", ");
-    let Some(wanted) = source.level() else {
-        refuse!("has the levels {listed}; choose one with PATH#@LEVEL");
-    };
-    levels.iter().position(|level| (level - wanted).abs() < 0.01).ok_or_else(|| {
-        problem!("has no level {wanted}, only {listed}; choose another with PATH#@LEVEL")
-    })
+/// Refuses a variable such as `u200` for the input `u850`, unless the user chose it.
+fn check_level_in_name(cube: &Cube, source: &MapSource) -> Result<(), Problem> {
+    let levels = Quantity::of(&cube.name).1.zip(source.level());
+    match levels.filter(|_| source.location.variable.is_none()) {
+        Some((own @ 50.0.., wanted)) if own != wanted => refuse!(
+            "its variable {0} is not of the level {wanted}; to use it anyway, give PATH#{0}",
+            cube.name
+        ),
+        _ => Ok(()),
+    }
 }
 
 fn versions_of(cube: &Cube) -> Result<Vec<usize>, Problem> {
@@ -76,12 +69,9 @@ fn versions_of(cube: &Cube) -> Result<Vec<usize>, Problem> {
 impl MapFile for NetCdfMaps {
     fn read(&self, steps: Range<usize>, layout: &Layout) -> Result<Vec<Vec<f32>>, Problem> {
         let mut maps = vec![Vec::new(); steps.len()];
-        let [rows, columns] = layout.ranges();
         for &version in &self.versions {
-            let (level, version) = (self.level..self.level + 1, version..version + 1);
-            let (time, level) = ((Role::Time, steps.clone()), (Role::Level, level));
-            let ranges = [rows.clone(), columns.clone(), time, level, (Role::Version, version)];
-            let slab = on_netcdf_thread(|| self.cube.read(&ranges))?;
+            let ranges = [(Role::Time, steps.clone()), (Role::Version, version..version + 1)];
+            let slab = on_netcdf_thread(|| layout.read(&self.cube, &ranges, &self.standardiser))?;
             for (step, map) in maps.iter_mut().enumerate() {
                 if map.iter().all(|value: &f32| value.is_nan()) {
                     *map = layout.gather(&slab, step * slab.stride(Role::Time));

@@ -4,13 +4,17 @@ use climate::{SST, SST_CHECK};
 
 use crate::Problem;
 use crate::error::refuse;
+use crate::nc::Level;
 
 /// Words in a variable's names that show what it is, from CF, CMIP, ECMWF and NCEP. The first
 /// entry that matches decides, so that the error of an SST is no SST.
-const DESCRIPTIONS: [(&str, Quantity, &str); 9] = [
+const DESCRIPTIONS: [(&str, Quantity, &str); 10] = [
     ("an error estimate", Quantity::Other, "err,error,uncertainty,standard deviation,spread"),
-    ("a mask", Quantity::Other, "mask,lsmask,lsm"),
-    ("SST", Quantity::Sst, "sst,ssta,tos,tmpsfc,sea surface temperature"),
+    (
+        "SST",
+        Quantity::Sst,
+        "sst,ssta,tos,tmpsfc,sea surface temperature,sea water temperature,water potential temperature",
+    ),
     ("sea level", Quantity::SeaLevel, "ssh,sshg,zos,sla,sea surface height"),
     ("geopotential height", Quantity::Height, "geopotential,hgt,zg,z200,z500,z850"),
     (
@@ -19,6 +23,8 @@ const DESCRIPTIONS: [(&str, Quantity, &str); 9] = [
         "air,tas,tasmax,tasmin,t2m,2t,tmp2m,tref,tmax,tmin,d2m,dewpoint,2 metre,2 m,2m",
     ),
     ("rainfall", Quantity::Other, "prate,pr,tp,tprate,prec,precip,precipitation,rain,rainfall"),
+    ("a mask", Quantity::Other, "mask,lsmask,lsm"),
+    ("an index of ENSO", Quantity::Other, "nino,niño,nino3,nino34,nino4,oni,soi,enso"),
     ("salinity", Quantity::Other, "salinity,sos"),
     ("a property of the soil or of ice", Quantity::Other, "soil,siconc,ice concentration"),
 ];
@@ -49,26 +55,60 @@ impl Quantity {
         }
     }
 
-    /// Refuses a variable whose names, in lower case, say that it is something else.
-    pub(crate) fn check_description(self, description: &str) -> Result<(), Problem> {
-        let words = format!(" {} ", description.replace(|c: char| !c.is_alphanumeric(), " "));
-        let mentioned = |phrase: &str| words.contains(&format!(" {phrase} "));
-        match DESCRIPTIONS.iter().find(|(.., phrases)| phrases.split(',').any(mentioned)) {
-            Some((label, quantity, _)) if *quantity != self && self != Self::Other => {
+    /// The level that an input's name implies.
+    pub(crate) fn level_of(name: &str) -> Level {
+        match Self::of(name) {
+            (Self::Sst, _) => Level::SeaSurface,
+            (_, Some(level)) => Level::InName(level),
+            _ => Level::Any,
+        }
+    }
+
+    /// Refuses a variable whose names say that it is something else.
+    pub(crate) fn check_description(self, names: &[String]) -> Result<(), Problem> {
+        match described(names) {
+            Some((label, quantity, name)) if quantity != self && self != Self::Other => {
                 let wanted = DESCRIPTIONS.iter().find(|(_, quantity, _)| *quantity == self);
                 let wanted = wanted.map_or("", |(label, ..)| label);
-                refuse!("holds {label}, not {wanted}: its variable is \"{}\"", description.trim())
+                refuse!("holds {label}, not {wanted}: its variable is called \"{name}\"")
             }
             _ => Ok(()),
         }
     }
 
+    /// Refuses a forecast that is said to be of anything but an index of SST. xarray leaves the
+    /// names of the maps on their box means, so the variable's own name counts first.
+    pub(crate) fn check_index(names: &[String; 3]) -> Result<(), Problem> {
+        match names[2].as_str() {
+            "dmi" | "iod" => Ok(()),
+            _ => Self::Sst.check_description(&names[2..]).and(Self::Sst.check_description(names)),
+        }
+    }
+
     pub(crate) fn usual_variables(self) -> &'static [&'static str] {
         match self {
-            Self::Sst => &["sst", "tos", "analysed_sst", "sea_surface_temperature"],
+            Self::Sst => &[
+                "sst",
+                "tos",
+                "analysed_sst",
+                "sea_surface_temperature",
+                "sosstsst",
+                "thetao",
+                "votemper",
+            ],
             Self::Height => &["hgt", "z", "zg", "gh", "phi"],
-            Self::SeaLevel => &["sshg", "ssh", "zos", "sla"],
+            Self::SeaLevel => &["sshg", "ssh", "zos", "sla", "sossheig"],
             Self::Other => &[],
         }
     }
+}
+
+/// What the first name that says anything says, with that name.
+fn described(names: &[String]) -> Option<(&'static str, Quantity, &str)> {
+    names.iter().find_map(|name| {
+        let words = format!(" {} ", name.replace(|c: char| !c.is_alphanumeric(), " "));
+        let mentioned = |phrase: &str| words.contains(&format!(" {phrase} "));
+        let entry = DESCRIPTIONS.iter().find(|(.., phrases)| phrases.split(',').any(mentioned))?;
+        Some((entry.0, entry.1, name.as_str()))
+    })
 }

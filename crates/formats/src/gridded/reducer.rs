@@ -2,6 +2,7 @@
 
 use climate::{Coarsener, DipoleBoxes, Grid, Month, Poles};
 
+use super::layout::dipole_boxes;
 use super::standardise::Standardiser;
 use super::{Layout, Mask, Part};
 use crate::Problem;
@@ -33,8 +34,8 @@ impl Reducer {
         Ok(Self {
             native: layout.grid.clone(),
             land: mask.map(|mask| mask.land_cells(&read)).transpose()?.unwrap_or_default(),
-            boxes: (part != Part::Maps).then(|| DipoleBoxes::on(&read)).transpose()?,
-            coarsener: Coarsener::new(&read).filter(|_| part != Part::Poles),
+            boxes: (part != Part::Maps).then(|| dipole_boxes(&read)).transpose()?,
+            coarsener: Coarsener::new(&read),
             read,
         })
     }
@@ -61,7 +62,8 @@ impl Reducer {
             if let Some(value) = values.find(|value| !value.is_nan() && !sea.contains(value)) {
                 refuse!(
                     "the map of {month} has {value} °C in the DMI's boxes, which no tropical sea \
-                     has; check its units, and give --sst-mask if land holds values"
+                     has; check its units, give --sst-mask if land holds values, or say that they \
+                     are anomalies with PATH#@anomalies"
                 );
             }
             poles = boxes.poles(&map);

@@ -38,13 +38,15 @@ pub(crate) struct Standardiser {
     /// In hPa.
     level: Option<f64>,
     pub anomaly: bool,
+    /// Whether it is the temperature of the whole surface, which is SST only at sea.
+    covers_land: bool,
 }
 
 impl Standardiser {
     pub fn new(
         quantity: Quantity,
         units: &str,
-        description: &str,
+        description: &[String],
         level: Option<f64>,
     ) -> Result<Self, Problem> {
         let plain: String = units.chars().filter(|c| c.is_alphanumeric()).collect();
@@ -65,8 +67,21 @@ impl Standardiser {
             (Quantity::SeaLevel, _) => refuse!("its units are \"{units}\", not m or cm"),
         };
         quantity.check_description(description)?;
-        let anomaly = description.contains("anom") || description.starts_with("ssta ");
-        Ok(Self { quantity, unit, level, anomaly })
+        let anomaly = description.iter().any(|name| name.contains("anom") || name == "ssta");
+        let is_skin = |name: &String| {
+            ["ts", "skt", "tmpsfc", "skin_temperature", "skin temperature"].contains(&name.as_str())
+                || name.replace('_', " ").starts_with("surface temperature")
+        };
+        let covers_land = quantity == Quantity::Sst && description.iter().any(is_skin);
+        Ok(Self { quantity, unit, level, anomaly, covers_land })
+    }
+
+    /// For the cells of an ocean model, which may write zero on land.
+    pub fn blank_markers_and_land(&self, values: &mut [f32]) {
+        self.blank_markers(values);
+        if self.quantity != Quantity::Other && !self.anomaly {
+            blank(values, [0.0]);
+        }
     }
 
     pub fn blank_markers(&self, map: &mut [f32]) {
@@ -90,6 +105,9 @@ impl Standardiser {
         }
         if self.quantity == Quantity::Other {
             return Ok(true);
+        }
+        if self.covers_land && present == map.len() {
+            refuse!("is of the surface temperature of both sea and land; give --sst-mask");
         }
         if !self.anomaly && count(&|value| value == 0.0) as f64 > ZERO_SHARE * present as f64 {
             let hint = if self.quantity == Quantity::Sst {
@@ -115,7 +133,7 @@ impl Standardiser {
                 map.iter().find(|v| !v.is_nan() && !possible.contains(v)).unwrap_or(&first);
             refuse!(
                 "has {strays} values outside {} to {} {unit}, such as {example}; check its units \
-                 and its missing value",
+                 and its missing value, and if they are anomalies say so with PATH#@anomalies",
                 possible.start(),
                 possible.end()
             );

@@ -10,10 +10,13 @@ use rayon::prelude::*;
 
 use super::reducer::Reducer;
 use super::standardise::Standardiser;
-use super::{Frame, Header, Layout, MapFile, MapSource, Mask, Part, grib_maps, netcdf_maps};
-use crate::container::{Container, Format, files_at};
+use super::{
+    Coordinates, Frame, Header, Layout, MapFile, MapSource, Mask, Part, grib_maps, netcdf_maps,
+};
+use crate::container::{Container, Format};
 use crate::error::{guarded, refuse};
-use crate::{Error, Problem, product};
+use crate::time::StepMonths;
+use crate::{Error, Notice, Problem, product};
 
 /// Values read at once: few enough to stay in the processor's cache.
 const BLOCK: usize = 1 << 20;
@@ -29,49 +32,65 @@ pub struct Frames {
     /// Whether the files hold anomalies, as the first of them says.
     anomalies: bool,
     reducer: Reducer,
+    /// Those of the open file. Most files repeat them, and so share the layout.
+    coordinates: Coordinates,
+    layout: Layout,
     files: Vec<PathBuf>,
     /// Which of the files each month came from.
     seen: BTreeMap<Month, usize>,
     open: Option<OpenFile>,
     ready: VecDeque<Frame>,
+    notices: Vec<Notice>,
 }
 
 struct OpenFile {
     number: usize,
     maps: Box<dyn MapFile>,
     months: Vec<Month>,
-    layout: Layout,
     standardiser: Standardiser,
     blocks: VecDeque<Range<usize>>,
 }
 
 impl Frames {
     pub(super) fn open(source: &MapSource, part: Part) -> Result<Self, Error> {
-        let path = &source.location.path;
-        let mask = source
-            .mask
-            .as_ref()
-            .map(|mask| guarded(|| Mask::read(mask)).map_err(|p| p.at(&mask.path)));
-        let (mask, files) = (mask.transpose()?, files_at(path).map_err(|p| p.at(path))?);
-        let first = files[0].clone();
+        let mask = source.mask.as_ref();
+        let mut files = source.location.gridded_files()?;
+        // A mask may lie in the folder of the maps that it belongs to.
+        if let Some(mask) = mask.and_then(|mask| mask.path().canonicalize().ok())
+            && files.len() > 1
+        {
+            files.retain(|file| file.canonicalize().ok().as_ref() != Some(&mask));
+        }
+        let mask = mask.map(|mask| guarded(|| Mask::read(mask)).map_err(|p| p.at(mask.path())));
+        let (mask, path) = (mask.transpose()?, source.location.path());
+        let first = files.first().map_or(path, PathBuf::as_path).to_owned();
         let start = || {
             let (header, maps) = open_file(&first, source)?;
+            let layout = Layout::new(&header.coordinates)?;
             let mut stream = Self {
                 source: source.clone(),
                 part,
                 product: header.product.map_or_else(|| product::named_after(path), str::to_owned),
                 known_product: header.product,
-                anomalies: false,
-                reducer: Reducer::new(&header.layout, part, mask.as_ref())?,
+                anomalies: header.standardiser.anomaly,
+                reducer: Reducer::new(&layout, part, mask.as_ref())?,
+                coordinates: header.coordinates.clone(),
+                layout: part.of(&layout)?,
                 files,
                 seen: BTreeMap::new(),
                 open: None,
                 ready: VecDeque::new(),
+                notices: Vec::new(),
             };
             stream.open = Some(stream.admit(0, header, maps)?);
             Ok(stream)
         };
         start().map_err(|problem: Problem| problem.at(&first))
+    }
+
+    /// What was left out of the files that have been opened.
+    pub fn notices(&self) -> &[Notice] {
+        &self.notices
     }
 
     pub fn product_name(&self) -> &str {
@@ -104,49 +123,54 @@ impl Frames {
         header: Header,
         maps: Box<dyn MapFile>,
     ) -> Result<OpenFile, Problem> {
-        let Header { layout, months, units, description, .. } = header;
+        let Header { coordinates, steps: StepMonths { months, incomplete }, standardiser, .. } =
+            header;
         let name_of = |number: usize| self.files[number].file_name().unwrap_or_default().display();
-        if layout.grid != self.reducer.native {
-            refuse!("its grid differs from that of {}", name_of(0));
+        if coordinates != self.coordinates {
+            let layout = Layout::new(&coordinates)?;
+            if layout.grid != self.reducer.native {
+                refuse!("its grid differs from that of {}", name_of(0));
+            }
+            (self.coordinates, self.layout) = (coordinates, self.part.of(&layout)?);
         }
         if let Some((own, other)) = header.product.zip(self.known_product).filter(|(a, b)| a != b) {
             refuse!("is {own} and {} is {other}; two products are never joined", name_of(0));
-        }
-        if let ([month], Some(named)) = (months.as_slice(), month_in_name(&self.files[number]))
-            && *month != named
-        {
-            refuse!("holds {month}, although its name says {named}");
         }
         for month in &months {
             if let Some(other) = self.seen.insert(*month, number) {
                 refuse!("holds {month}, and so does {}", name_of(other));
             }
         }
-        let source = &self.source;
-        let standardiser =
-            Standardiser::new(source.quantity(), &units, &description, source.level())?;
-        if number == 0 {
-            self.anomalies = standardiser.anomaly;
-        } else if standardiser.anomaly != self.anomalies {
+        if standardiser.anomaly != self.anomalies {
             refuse!("only one of it and {} holds anomalies; give only one kind", name_of(0));
         }
-        let layout = self.part.of(&layout)?;
-        let cells = layout.grid.cells();
+        let path = &self.files[number];
+        let asked = |month: &Month| self.source.months.as_ref().is_none_or(|m| m.contains(month));
+        let stopped = header.product.and_then(product::partial_month);
+        let (written, mut wanted) = (month_written(path), Vec::new());
+        for (step, month) in months.iter().copied().enumerate().filter(|(_, month)| asked(month)) {
+            if incomplete.contains(&month) || stopped == Some(month) {
+                self.notices.push(Notice::incomplete(path, month));
+            } else if written == Some(month) {
+                self.notices.push(Notice::left_out(
+                    path,
+                    month,
+                    "the file was written before it ended",
+                ));
+            } else {
+                wanted.push(step);
+            }
+        }
+        let cells = self.layout.cells_read().max(self.layout.grid.cells());
         let longest = (BLOCK / cells).max(header.months_per_chunk.min(LARGEST_BLOCK / cells));
-        let partial =
-            [month_written(&self.files[number]), header.product.and_then(product::partial_month)];
-        let wanted = |step: &usize| {
-            source.months.as_ref().is_none_or(|m| m.contains(&months[*step]))
-                && !partial.contains(&Some(months[*step]))
-        };
         let mut blocks: VecDeque<Range<usize>> = VecDeque::new();
-        for step in (0..months.len()).filter(wanted) {
+        for step in wanted {
             match blocks.back_mut() {
                 Some(block) if block.end == step && block.len() < longest => block.end += 1,
                 _ => blocks.push_back(step..step + 1),
             }
         }
-        Ok(OpenFile { number, maps, months, layout, standardiser, blocks })
+        Ok(OpenFile { number, maps, months, standardiser, blocks })
     }
 
     /// Reads the next block, or else opens the next file.
@@ -159,7 +183,7 @@ impl Frames {
             return next.map(Some).map_err(|problem| problem.at(&path));
         };
         let at = |problem: Problem| problem.at(&self.files[file.number]);
-        let maps = guarded(|| file.maps.read(steps.clone(), &file.layout)).map_err(at)?;
+        let maps = guarded(|| file.maps.read(steps.clone(), &self.layout)).map_err(at)?;
         let (reducer, standardiser) = (&self.reducer, &file.standardiser);
         let reduce = |(map, month): (_, &Month)| reducer.frame(*month, map, standardiser);
         let frames: Vec<_> = maps.into_par_iter().zip(&file.months[steps]).map(reduce).collect();
@@ -201,15 +225,4 @@ pub fn unfinished_month(written: DateTime<Utc>) -> Option<Month> {
 
 fn month_written(path: &Path) -> Option<Month> {
     unfinished_month(path.metadata().and_then(|file| file.modified()).ok()?.into())
-}
-
-/// The month of a name that holds exactly one, as `ersst.v5.201812.nc` does.
-fn month_in_name(path: &Path) -> Option<Month> {
-    let name = path.file_name()?.to_str()?;
-    let words = name.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| word.len() == 6);
-    let mut months = words.filter_map(|word| {
-        let digits: u32 = word.parse().ok().filter(|digits| (180_000..220_000).contains(digits))?;
-        Month::new((digits / 100) as i32, digits % 100)
-    });
-    months.next().filter(|_| months.next().is_none())
 }

@@ -1,8 +1,10 @@
 //! Works out what each dimension of a variable is.
 
+use std::ops::Range;
+
 use netcdf::Variable;
 
-use super::word;
+use super::{attribute_text, word};
 use crate::error::refuse;
 use crate::{Problem, limits};
 
@@ -25,15 +27,23 @@ pub(crate) enum Role {
 const NAMES: [(Role, &str); 8] = [
     (Role::Latitude, "lat latitude lats y latitude_north nav_lat"),
     (Role::Longitude, "lon longitude lons long x longitude_east nav_lon"),
-    (Role::Time, "time t valid_time date target time_counter"),
+    (Role::Time, "time t valid_time verifying_time valid_month date target time_counter"),
     (
         Role::Level,
-        "level lev plev p z zlev depth pressure pressure_level air_pressure isobaricinhpa",
+        "level lev plev p z zlev depth deptht olevel pressure pressure_level air_pressure \
+         isobaricinhpa",
     ),
     (Role::Version, "expver"),
-    (Role::Start, "s initial_time forecast_reference_time init start"),
-    (Role::Lead, "l lead forecast_period"),
-    (Role::Member, "m member ensmem number realization"),
+    (
+        Role::Start,
+        "s initial_time forecast_reference_time indexing_time reftime init init_time start \
+         start_date",
+    ),
+    (
+        Role::Lead,
+        "l lead leadtime lead_time forecast_period step forecastmonth fcmonth leadtime_month",
+    ),
+    (Role::Member, "m member member_id ensmem ens ensemble number realization"),
 ];
 
 impl Role {
@@ -43,7 +53,7 @@ impl Role {
     }
 
     /// Units come last, because they are the attribute most often wrong.
-    fn of(coordinate: &Variable) -> Self {
+    pub(super) fn of(coordinate: &Variable) -> Self {
         let by_units = || match word(coordinate, "units").as_str() {
             units if units.contains(" since ") => Some(Self::Time),
             units if units.starts_with("degree") && units.contains(['n']) => Some(Self::Latitude),
@@ -56,6 +66,8 @@ impl Role {
         Self::named(&word(coordinate, "standard_name"))
             .or_else(|| Self::named(&coordinate.name()))
             .or_else(|| Self::named(&word(coordinate, "axis")))
+            .or_else(|| coordinate.attribute("positive").map(|_| Self::Level))
+            .or_else(|| Self::named(&word(coordinate, "cartesian_axis")))
             .or_else(by_units)
             .unwrap_or(Self::Unknown)
     }
@@ -71,6 +83,15 @@ pub(crate) struct Axis {
     pub dimension: Option<usize>,
     /// The variable that holds its values.
     pub coordinate: Option<String>,
+    /// The one point of it that is read, if a level or a label has chosen one.
+    pub chosen: Option<usize>,
+}
+
+impl Axis {
+    /// All of it, or its chosen point.
+    pub fn range(&self) -> Range<usize> {
+        self.chosen.map_or(0..self.len, |at| at..at + 1)
+    }
 }
 
 pub(super) fn axes_of(file: &netcdf::File, variable: &Variable) -> Result<Vec<Axis>, Problem> {
@@ -81,27 +102,69 @@ pub(super) fn axes_of(file: &netcdf::File, variable: &Variable) -> Result<Vec<Ax
             refuse!("its axis {name} is empty");
         }
         if len > limits::AXIS {
-            refuse!("its axis {name} has {len} points; the limit is {}", limits::AXIS);
+            let hint = match variable.dimensions().len() == place + 1 && place > 0 {
+                true => ", and an unstructured grid must be regridded first",
+                false => "",
+            };
+            refuse!("its axis {name} has {len} points; the limit is {}{hint}", limits::AXIS);
         }
         let along = |other: &Variable| matches!(other.dimensions(), [only] if only.name() == name);
         let coordinate = file.variable(&name).filter(along).or_else(|| {
-            file.variables().find(|other| along(other) && Role::of(other) != Role::Unknown)
+            file.variables().find(|other| {
+                along(other) && other.name() != variable.name() && Role::of(other) != Role::Unknown
+            })
         });
         let role =
             coordinate.as_ref().map(Role::of).or(Role::named(&name)).unwrap_or(Role::Unknown);
         let coordinate = coordinate.map(|coordinate| coordinate.name());
-        axes.push(Axis { role, name, len, dimension: Some(place), coordinate });
+        axes.push(Axis { role, name, len, dimension: Some(place), coordinate, chosen: None });
     }
+    use_two_dimensional_coordinates(file, variable, &mut axes);
     let is_axis = |name: &str| axes.iter().any(|axis| axis.coordinate.as_deref() == Some(name));
-    let single: Vec<_> =
-        file.variables().filter(|other| other.len() == 1 && !is_axis(&other.name())).collect();
+    let single: Vec<_> = file
+        .variables()
+        .filter(|other| {
+            other.len() == 1 && other.name() != variable.name() && !is_axis(&other.name())
+        })
+        .collect();
     for other in single {
         let (role, name) = (Role::of(&other), other.name());
-        if [Role::Time, Role::Level, Role::Start].contains(&role)
+        if [Role::Time, Role::Level, Role::Start, Role::Lead].contains(&role)
             && axes.iter().all(|axis| axis.role != role)
         {
-            axes.push(Axis { role, len: 1, dimension: None, coordinate: Some(name.clone()), name });
+            axes.push(Axis {
+                role,
+                len: 1,
+                dimension: None,
+                coordinate: Some(name.clone()),
+                name,
+                chosen: None,
+            });
         }
     }
     Ok(axes)
+}
+
+/// On a curvilinear grid, latitude and longitude are each a map. The first dimension of those maps
+/// takes the role of latitude, whatever index or nominal degrees it has of its own.
+fn use_two_dimensional_coordinates(file: &netcdf::File, variable: &Variable, axes: &mut [Axis]) {
+    let listed = attribute_text(variable, "coordinates").unwrap_or_default();
+    let places = |other: &Variable| -> Option<Vec<usize>> {
+        let place = |name: String| axes.iter().position(|axis| axis.name == name);
+        other.dimensions().iter().map(|dimension| place(dimension.name())).collect()
+    };
+    let find = |role| {
+        let listed = listed.split_whitespace().filter_map(|name| file.variable(name));
+        let mut maps = listed.chain(file.variables()).filter(|other| other.dimensions().len() == 2);
+        maps.find_map(|map| (Role::of(&map) == role).then(|| Some((places(&map)?, map.name())))?)
+    };
+    let (Some((places, lat)), Some((lon_places, lon))) =
+        (find(Role::Latitude), find(Role::Longitude))
+    else {
+        return;
+    };
+    if places == lon_places {
+        (axes[places[0]].role, axes[places[0]].coordinate) = (Role::Latitude, Some(lat));
+        (axes[places[1]].role, axes[places[1]].coordinate) = (Role::Longitude, Some(lon));
+    }
 }

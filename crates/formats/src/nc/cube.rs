@@ -6,9 +6,9 @@ use netcdf::Variable;
 use netcdf::types::{IntType, NcVariableType};
 
 use super::axis::axes_of;
-use super::{Axis, Dataset, Role, numbers, read_values, word};
-use crate::Problem;
+use super::{Axis, Dataset, Role, attribute_text, numbers, read_values, word};
 use crate::error::{problem, refuse};
+use crate::{Problem, limits};
 
 /// No quantity of the climate is this large, and every fill value in use for floats is.
 const HUGE: f32 = 1e19;
@@ -20,22 +20,26 @@ pub(crate) struct Cube {
 }
 
 impl Cube {
-    /// Opens the variable asked for; else the only one that `fits`; else the first with a usual name.
+    /// Opens the variable asked for; else the only one; else the first with a usual name.
     pub fn open(
         dataset: Dataset,
         asked: Option<&str>,
         usual: &[&str],
-        fits: impl Fn(&[usize]) -> bool,
+        fewest_dimensions: usize,
     ) -> Result<Self, Problem> {
         let file = &dataset.file;
         let is_data = |variable: &Variable| {
             let (name, dimensions) = (variable.name(), variable.dimensions());
             matches!(variable.vartype(), NcVariableType::Int(_) | NcVariableType::Float(_))
-                && fits(&dimensions.iter().map(|dimension| dimension.len()).collect::<Vec<_>>())
+                && dimensions.len() >= fewest_dimensions
                 && dimensions.iter().all(|dimension| dimension.name() != name)
-                && !["bnds", "bounds"].iter().any(|ending| name.ends_with(ending))
+                && !is_bounds(&name)
         };
-        let names: Vec<String> = file.variables().filter(is_data).map(|v| v.name()).collect();
+        let mut names: Vec<String> = file.variables().filter(is_data).map(|v| v.name()).collect();
+        if asked.is_none() && names.len() > 1 {
+            let described = coordinate_names(file);
+            names.retain(|name| !described.contains(name));
+        }
         let find = |wanted: &str| {
             let exact = names.iter().find(|name| *name == wanted);
             exact.or_else(|| names.iter().find(|name| name.eq_ignore_ascii_case(wanted)))
@@ -58,14 +62,25 @@ impl Cube {
     }
 
     pub(super) fn coordinate(&self, axis: &Axis) -> Result<Variable<'_>, Problem> {
-        axis.coordinate.as_ref().and_then(|name| self.dataset.file.variable(name)).ok_or_else(
-            || {
-                problem!(
-                    "its axis {} has no values of its own; a curvilinear grid must be regridded",
-                    axis.name
-                )
-            },
-        )
+        let coordinate = axis.coordinate.as_ref().and_then(|name| self.dataset.file.variable(name));
+        coordinate.ok_or_else(|| problem!("its axis {} has no coordinate variable", axis.name))
+    }
+
+    /// The times that the values are valid for, where those are no axis of their own.
+    pub(super) fn valid_time(&self) -> Option<Variable<'_>> {
+        let is_own = |name: String| self.axes.iter().any(|axis| axis.name == name);
+        let start = self.axis(Role::Start).and_then(|axis| axis.coordinate.clone());
+        self.dataset.file.variables().find(|other| {
+            Role::of(other) == Role::Time
+                && word(other, "units").contains(" since ")
+                && !is_bounds(&other.name())
+                && Some(other.name()) != start
+                && other.dimensions().iter().all(|dimension| is_own(dimension.name()))
+        })
+    }
+
+    pub fn axis_names(&self) -> String {
+        self.axes.iter().map(|axis| axis.name.as_str()).collect::<Vec<_>>().join(", ")
     }
 
     pub fn axis(&self, role: Role) -> Option<&Axis> {
@@ -74,9 +89,8 @@ impl Cube {
 
     pub fn required(&self, role: Role) -> Result<&Axis, Problem> {
         self.axis(role).ok_or_else(|| {
-            let names: Vec<_> = self.axes.iter().map(|axis| axis.name.as_str()).collect();
             let role = format!("{role:?}").to_lowercase();
-            problem!("its variable {} has no {role} axis among {}", self.name, names.join(", "))
+            problem!("its variable {} has no {role} axis among {}", self.name, self.axis_names())
         })
     }
 
@@ -85,7 +99,7 @@ impl Cube {
         let used = |axis: &Axis| {
             roles.contains(&axis.role) && self.axis(axis.role).is_some_and(|a| a.name == axis.name)
         };
-        match self.axes.iter().find(|axis| axis.len > 1 && !used(axis)) {
+        match self.axes.iter().find(|axis| axis.range().len() > 1 && !used(axis)) {
             Some(Axis { name, len, .. }) => {
                 refuse!("its variable {} has a further axis, {name}, of {len} points", self.name)
             }
@@ -94,22 +108,26 @@ impl Cube {
     }
 
     pub fn values(&self, axis: &Axis) -> Result<Vec<f64>, Problem> {
-        read_values(&self.coordinate(axis)?, (..).into())
-    }
-
-    pub fn axis_units(&self, axis: &Axis) -> Result<String, Problem> {
-        Ok(word(&self.coordinate(axis)?, "units"))
+        let coordinate = self.coordinate(axis)?;
+        if coordinate.len() > limits::CELLS {
+            refuse!("its maps have {} cells; the limit is {}", coordinate.len(), limits::CELLS);
+        }
+        let mut values: Vec<f64> = read_values(&coordinate, (..).into())?;
+        if let Some(scale) = numbers(&coordinate, "scale_factor").first() {
+            let offset = numbers(&coordinate, "add_offset").first().copied().unwrap_or(0.0);
+            values.iter_mut().for_each(|value| *value = *value * scale + offset);
+        }
+        Ok(values)
     }
 
     pub fn units(&self) -> String {
         word(&self.variable(), "units")
     }
 
-    /// The variable's names, in lower case.
-    pub fn description(&self) -> String {
+    /// The variable's standard name, long name and name, in lower case.
+    pub fn description(&self) -> [String; 3] {
         let variable = self.variable();
-        let [long, standard] = ["long_name", "standard_name"].map(|name| word(&variable, name));
-        format!("{} {long} {standard}", self.name.to_lowercase())
+        [word(&variable, "standard_name"), word(&variable, "long_name"), self.name.to_lowercase()]
     }
 
     /// How many points of an axis are compressed together.
@@ -118,12 +136,13 @@ impl Cube {
         chunks.zip(axis.dimension).map_or(1, |(chunks, dimension)| chunks[dimension])
     }
 
-    /// Reads a range of each axis given, and the first point of any other. Missing values are NaN.
+    /// Reads a range of each axis given, and the chosen or else the first point of any other. Missing values are NaN.
     pub fn read(&self, ranges: &[(Role, Range<usize>)]) -> Result<Slab, Problem> {
         let dimensions: Vec<_> = self.axes.iter().filter(|a| a.dimension.is_some()).collect();
         let range_of = |axis: &&Axis| {
             let given = ranges.iter().find(|(role, _)| *role == axis.role && axis.len > 1);
-            given.map_or(0..1, |(_, range)| range.clone())
+            let first = axis.range().start;
+            given.map_or(first..first + 1, |(_, range)| range.clone())
         };
         let extents: Vec<Range<usize>> = dimensions.iter().map(range_of).collect();
         let variable = self.variable();
@@ -133,6 +152,22 @@ impl Cube {
         let long = dimensions.iter().enumerate().filter(|(_, axis)| axis.len > 1);
         Ok(Slab { strides: long.map(|(place, axis)| (axis.role, stride(place))).collect(), values })
     }
+}
+
+fn is_bounds(name: &str) -> bool {
+    ["bnds", "bounds", "bound"].iter().any(|ending| name.ends_with(ending))
+}
+
+/// The variables that describe others, and so are not data.
+fn coordinate_names(file: &netcdf::File) -> Vec<String> {
+    let named_by = |variable: Variable| {
+        let is_place = [Role::Latitude, Role::Longitude].contains(&Role::of(&variable));
+        let listed = ["coordinates", "bounds"].map(|name| attribute_text(&variable, name));
+        let listed = listed.into_iter().flatten().chain(is_place.then(|| variable.name()));
+        listed.collect::<Vec<_>>().join(" ")
+    };
+    let all: Vec<String> = file.variables().map(named_by).collect();
+    all.iter().flat_map(|names| names.split_whitespace()).map(str::to_owned).collect()
 }
 
 /// `valid_range` is ignored: providers give it in packed and unpacked units alike.

@@ -2,14 +2,19 @@
 
 mod axis;
 mod cube;
+mod forecast_time;
+mod select;
 mod time;
 
+use std::path::Path;
 use std::sync::LazyLock;
 
 use netcdf::{AttributeValue, Extents, NcTypeDescriptor, Variable};
 
 pub(crate) use self::axis::{Axis, Role};
 pub(crate) use self::cube::{Cube, Slab};
+pub(crate) use self::forecast_time::ForecastAxes;
+pub(crate) use self::select::Level;
 use crate::container::{Container, Format};
 use crate::error::{guarded_alike, problem, refuse};
 use crate::{Problem, limits};
@@ -29,7 +34,7 @@ pub fn on_netcdf_thread<T: Send>(work: impl FnOnce() -> T + Send) -> T {
 /// An open file that is known to be whole.
 pub(crate) struct Dataset {
     file: netcdf::File,
-    _container: Container,
+    container: Container,
 }
 
 impl Dataset {
@@ -37,11 +42,18 @@ impl Dataset {
         match container.format {
             Format::ClassicNetCdf => check_length(&container)?,
             Format::NetCdf4 => {}
-            Format::Grib2 | Format::Text => refuse!("is not a NetCDF file"),
+            Format::Grib2 | Format::Text => {
+                refuse!("is not a NetCDF file; convert it, as cfgrib does for GRIB")
+            }
         }
         // libnetcdf would take a relative path that looks like an address for one.
         let file = netcdf::open(std::path::absolute(container.path())?)?;
-        Ok(Self { file, _container: container })
+        Ok(Self { file, container })
+    }
+
+    /// The path that the user gave, before any unpacking.
+    fn original_path(&self) -> &Path {
+        &self.container.original
     }
 
     pub fn text(&self, attribute: &str) -> Option<String> {
@@ -103,8 +115,11 @@ fn as_text(value: AttributeValue) -> Option<String> {
 
 /// A text attribute in lower case; empty where there is none.
 fn word(variable: &Variable, attribute: &str) -> String {
-    let text = variable.attribute_value(attribute).and_then(|value| as_text(value.ok()?));
-    text.unwrap_or_default().to_lowercase()
+    attribute_text(variable, attribute).unwrap_or_default().to_lowercase()
+}
+
+fn attribute_text(variable: &Variable, attribute: &str) -> Option<String> {
+    as_text(variable.attribute_value(attribute)?.ok()?)
 }
 
 fn numbers(variable: &Variable, attribute: &str) -> Vec<f64> {

@@ -1,151 +1,219 @@
-//! Turns a time coordinate into months.
+//! What a NetCDF file shows of the months of its steps. [`crate::time`] decides them.
 
-use climate::Month;
 use netcdf::Variable;
-use netcdf_reader::cf::time::{
-    CfCalendar, CfTimeRef, CfTimeUnit, decode_time_exact, parse_time_units,
-};
+use netcdf::types::{FloatType, NcVariableType};
 
-use super::{Axis, Cube, word};
-use crate::Problem;
+use super::{Cube, Role, attribute_text, numbers, read_values, word};
 use crate::error::{problem, refuse};
+use crate::time::{Date, StepMonths, TimeSteps, TimeUnits, months_in_name};
+use crate::{Location, Problem};
 
-const CALENDARS: &str =
-    "standard gregorian proleptic_gregorian julian noleap 365_day all_leap 366_day 360_day 360";
-/// The days that a monthly mean's bounds may span. Some files give the first and last sample.
-const MONTH_LONG: std::ops::RangeInclusive<f64> = 26.0..=32.0;
-
-enum Clock {
-    Since(CfTimeRef),
-    /// Numbers such as 20180401 or 201804.
-    Digits,
-}
-
-impl Clock {
-    fn of(coordinate: &Variable) -> Result<Self, Problem> {
-        let units = word(coordinate, "units");
-        if !units.contains(" since ") {
-            return Ok(Self::Digits);
-        }
-        let calendar = match word(coordinate, "calendar").as_str() {
-            "360" => CfCalendar::Day360,
-            name if name.is_empty() || CALENDARS.split(' ').any(|known| known == name) => {
-                CfCalendar::parse(name)
-            }
-            name => refuse!("its calendar \"{name}\" is none of: {CALENDARS}"),
-        };
-        let in_utc = units.trim_end_matches('z').trim_end_matches("utc").trim_end_matches("+00:00");
-        // An epoch may name only its month, as in "months since 1960-01".
-        let day = if in_utc.matches('-').count() == 1 { "-01" } else { "" };
-        let reference = parse_time_units(&format!("{in_utc}{day}").to_uppercase(), calendar);
-        reference.map(Self::Since).map_err(|_| problem!("its time units \"{units}\" are not known"))
-    }
-
-    fn month(&self, value: f64) -> Option<Month> {
-        match self {
-            // A month is a step of the calendar, never a number of days.
-            Self::Since(reference) if reference.unit == CfTimeUnit::Months => {
-                let epoch = Month::new(reference.epoch.year, reference.epoch.month.into())?;
-                (value.abs() < 1e5).then(|| epoch + (value + 0.01).floor() as i32)
-            }
-            Self::Since(reference) => {
-                let date = decode_time_exact(value, reference).ok()?;
-                Month::new(date.year, date.month.into())
-            }
-            Self::Digits => {
-                let digits = if value >= 1e7 { value / 100.0 } else { value } as u32;
-                Month::new((digits / 100) as i32, digits % 100).filter(|_| digits >= 100_000)
-            }
-        }
-    }
-
-    fn days(&self, span: f64) -> Option<f64> {
-        let Self::Since(reference) = self else { return None };
-        Some(match reference.unit {
-            CfTimeUnit::Seconds => span / 86_400.0,
-            CfTimeUnit::Minutes => span / 1_440.0,
-            CfTimeUnit::Hours => span / 24.0,
-            CfTimeUnit::Days => span,
-            CfTimeUnit::Months => span * 30.0,
-        })
-    }
-}
+const MODEL_CALENDARS: [&str; 3] = ["noleap", "365_day", "360_day"];
+const LONGER_THAN_A_MONTH: [&str; 7] = [
+    "seasonal mean",
+    "seasonal average",
+    "3-month",
+    "3 month",
+    "three-month",
+    "running mean",
+    "annual mean",
+];
 
 impl Cube {
-    /// The month of each point of an axis, whatever the point stands for.
-    pub fn dates(&self, axis: &Axis) -> Result<Vec<Month>, Problem> {
-        months_at(&self.values(axis)?, &Clock::of(&self.coordinate(axis)?)?, axis)
-    }
-
-    /// The months of a time axis, which must be one of monthly means.
-    pub fn months(&self, axis: &Axis) -> Result<Vec<Month>, Problem> {
-        let coordinate = self.coordinate(axis)?;
-        let (clock, mut times) = (Clock::of(&coordinate)?, self.values(axis)?);
-        let spans = self.spans(&coordinate, &times)?;
-        // Models often stamp a mean with the end of its month, which is the next month's start.
-        for (time, (from, to)) in times.iter_mut().zip(&spans) {
-            *time = from.midpoint(*to);
-        }
-        let months = months_at(&times, &clock, axis)?;
+    /// The months of a record of observations, whose axis then has the role [`Role::Time`].
+    pub fn record_months(&mut self, location: &Location) -> Result<StepMonths, Problem> {
+        self.find_record_axis()?;
+        let coordinate = self.coordinate(self.required(Role::Time)?)?;
         if coordinate.attribute("climatology").is_some()
             || word(&self.variable(), "statistic").contains("long term")
-            || months.iter().all(|month| month.year() < 1000)
         {
             refuse!("is a climatology of long-term means, not a record of particular months");
         }
-        let mut sorted = months.clone();
-        sorted.sort();
-        if let Some(run) = sorted.chunk_by(|a, b| a == b).find(|run| run.len() > 1) {
-            refuse!("is not monthly means: it has {} time steps in {}", run.len(), run[0]);
+        let steps = self.time_steps(&coordinate)?;
+        check_calendar(&coordinate, &steps)?;
+        // NOAA's files, which alone have this attribute, are never dated by a month's end.
+        let is_noaas = word(&coordinate, "avg_period").starts_with("0000-01-00");
+        TimeSteps {
+            declared_monthly: is_noaas
+                || coordinate.attribute("pointwidth").is_some()
+                || word(&self.variable(), "GRIB_stepType").starts_with("avg")
+                || word(&self.variable(), "long_name").contains("monthly"),
+            declared_shorter: self.declared_shorter(&coordinate),
+            end_stamp_sign: self.end_stamp_sign(&coordinate),
+            known_within: is_noaas,
+            named: months_in_name(self.dataset.original_path()),
+            stated: location.stamp,
+            ..steps
         }
-        let mut lengths = spans
-            .iter()
-            .zip(&months)
-            .filter_map(|((from, to), month)| Some((clock.days(to - from)?, month)));
-        if let Some((days, month)) = lengths.find(|(days, _)| !MONTH_LONG.contains(days)) {
-            refuse!("is not monthly means: its step in {month} covers {days:.1} days");
-        }
-        if months.len() == 1 && spans.is_empty() && self.calls_itself_shorter(&coordinate) {
-            refuse!("is not monthly means: it describes itself as hourly, daily or weekly");
-        }
-        Ok(months)
+        .months()
     }
 
-    /// The bounds of every step, or none if any are absent or make no sense.
-    fn spans(&self, coordinate: &Variable, times: &[f64]) -> Result<Vec<(f64, f64)>, Problem> {
-        let name = coordinate.attribute_value("bounds").and_then(|name| super::as_text(name.ok()?));
-        let bounds = name.and_then(|name| self.dataset.file.variable(&name));
-        let Some(bounds) = bounds.filter(|bounds| bounds.len() == 2 * times.len()) else {
+    /// cfgrib lays every record out as a forecast, along its starts or along its steps.
+    fn find_record_axis(&mut self) -> Result<(), Problem> {
+        if self.axis(Role::Time).is_some_and(|axis| axis.len > 1) {
+            return Ok(());
+        }
+        let long = |role| self.axis(role).filter(|axis| axis.len > 1);
+        let axis = match (long(Role::Start), long(Role::Lead)) {
+            (Some(_), Some(_)) => {
+                refuse!("holds forecasts by start and lead; give it as --external")
+            }
+            (None, None) if self.axis(Role::Time).is_some() => return Ok(()),
+            (start, lead) => start.or(lead).or(self.axis(Role::Start)),
+        };
+        let Some(mut axis) = axis.cloned() else { return Ok(()) };
+        match self.valid_time().filter(|valid| valid.len() == axis.len) {
+            Some(valid) => axis.coordinate = Some(valid.name()),
+            None if axis.role == Role::Lead => return Ok(()),
+            None => {}
+        }
+        self.axes.retain(|other| other.role != Role::Time);
+        for other in self.axes.iter_mut().filter(|other| other.name == axis.name) {
+            (other.role, other.coordinate) = (Role::Time, axis.coordinate.clone());
+        }
+        Ok(())
+    }
+
+    /// The stamps and the bounds of a coordinate, and whether it declares long steps.
+    pub(super) fn time_steps(&self, coordinate: &Variable) -> Result<TimeSteps, Problem> {
+        let stamps = dates(coordinate, &units_of(coordinate)?)?;
+        Ok(TimeSteps {
+            bounds: self.bounds(coordinate, &stamps)?,
+            declared_longer: self.declared_longer(coordinate)?,
+            stamps,
+            ..TimeSteps::default()
+        })
+    }
+
+    /// Empty if any are absent or make no sense.
+    fn bounds(&self, coordinate: &Variable, stamps: &[Date]) -> Result<Vec<(Date, Date)>, Problem> {
+        // Bounds that the axis does not name may be stale, as HadISST's are. They count only where
+        // the stamps leave doubt.
+        let unnamed = ["_bnds", "_bounds", "_bound"].map(|ending| coordinate.name() + ending);
+        let unnamed = unnamed.into_iter().filter(|_| stamps.iter().all(|s| s.begins_month()));
+        let mut names = attribute_text(coordinate, "bounds").into_iter().chain(unnamed);
+        let bounds = names.find_map(|name| self.dataset.file.variable(&name));
+        let Some(bounds) = bounds.filter(|bounds| bounds.len() == 2 * stamps.len()) else {
             return Ok(Vec::new());
         };
-        let spans: Vec<_> = super::read_values::<f64>(&bounds, (..).into())?
-            .chunks(2)
-            .map(|b| (b[0], b[1]))
-            .collect();
-        let sound =
-            spans.iter().zip(times).all(|((from, to), t)| from < to && (from..=to).contains(&t));
+        let own_or_inherited = |name| {
+            Some(word(&bounds, name))
+                .filter(|own| name == "calendar" && !own.is_empty() || own.contains(" since "))
+                .unwrap_or_else(|| word(coordinate, name))
+        };
+        let units = TimeUnits::parse(&own_or_inherited("units"), &own_or_inherited("calendar"))?;
+        let ends: Option<Vec<Date>> = values_of(&bounds)?.iter().map(|v| units.date(*v)).collect();
+        let ends = ends.unwrap_or_default();
+        let pairs_first = stamps.len() != 2 && bounds.dimensions()[0].len() == 2;
+        let spans: Vec<(Date, Date)> = match pairs_first {
+            true => ends.iter().copied().zip(ends.iter().copied().skip(stamps.len())).collect(),
+            false => ends.chunks(2).map(|pair| (pair[0], pair[1])).collect(),
+        };
+        // A last month of one sample has no length. Bounds that all have none say nothing.
+        let sound = spans.iter().all(|(from, to)| from <= to) && spans.iter().any(|(a, b)| a < b);
         Ok(if sound { spans } else { Vec::new() })
     }
 
-    /// One step has no neighbour to show its length, so the file's own words must.
-    fn calls_itself_shorter(&self, coordinate: &Variable) -> bool {
-        let words = format!("{} {}", self.dataset.titles().to_lowercase(), self.description());
+    fn declared_longer(&self, coordinate: &Variable) -> Result<Option<String>, Problem> {
+        // The IRI Data Library gives the width of a step in the axis's own units.
+        let width = numbers(coordinate, "pointwidth").first().copied();
+        let units = units_of(coordinate)?;
+        if width.and_then(|width| units.days(width)).is_some_and(|days| days > 45.0) {
+            return Ok(Some(format!("the pointwidth of its axis {}", coordinate.name())));
+        }
+        // NOAA writes a period as years, months and days.
         let period = word(coordinate, "avg_period");
-        period.starts_with("0000-00-0") && !period.starts_with("0000-00-00")
-            || !words.contains("month")
-                && ["hourly", "daily", "weekly"].iter().any(|step| words.contains(step))
+        if period.starts_with("000") && period.as_str() >= "0000-02" {
+            return Ok(Some(format!("the avg_period of its axis {}", coordinate.name())));
+        }
+        let long_name = word(&self.variable(), "long_name");
+        let longer = LONGER_THAN_A_MONTH.iter().any(|words| long_name.contains(words));
+        Ok(longer.then(|| format!("its long_name, \"{long_name}\",")))
+    }
+
+    fn declared_shorter(&self, coordinate: &Variable) -> Option<String> {
+        let period = word(coordinate, "avg_period");
+        if period.starts_with("0000-00-0") && !period.starts_with("0000-00-00") {
+            return Some("its avg_period".to_owned());
+        }
+        let frequency = self.dataset.text("frequency").unwrap_or_default();
+        let words = format!("{} {}", self.dataset.titles(), self.description().join(" "));
+        let words = words.to_lowercase();
+        let shorter = ["hourly", "daily", "weekly"].iter().any(|step| words.contains(step));
+        (shorter && !words.contains("month") && frequency != "mon")
+            .then(|| "its long_name or title".to_owned())
+    }
+
+    fn end_stamp_sign(&self, coordinate: &Variable) -> Option<&'static str> {
+        let bounds = attribute_text(coordinate, "bounds");
+        let is_model_mean = MODEL_CALENDARS.contains(&word(coordinate, "calendar").as_str())
+            && word(&self.variable(), "cell_methods").contains("time: mean");
+        if bounds.is_some_and(|name| self.dataset.file.variable(&name).is_none()) {
+            Some("the bounds that its time axis names are not in the file")
+        } else if self.shortest_lead_days().is_some_and(|days| days >= 28.0) {
+            Some("they are the ends of a forecast's steps")
+        } else {
+            is_model_mean.then_some("it is a model's time mean without bounds")
+        }
     }
 }
 
-fn months_at(times: &[f64], clock: &Clock, axis: &Axis) -> Result<Vec<Month>, Problem> {
-    let month = |time: &f64| {
-        clock.month(*time).ok_or_else(|| {
+pub(super) fn units_of(coordinate: &Variable) -> Result<TimeUnits, Problem> {
+    TimeUnits::parse(&word(coordinate, "units"), &word(coordinate, "calendar"))
+}
+
+/// Single precision may put midnight minutes early, and so in the month before.
+fn values_of(coordinate: &Variable) -> Result<Vec<f64>, Problem> {
+    let values: Vec<f64> = read_values(coordinate, (..).into())?;
+    let single = coordinate.vartype() == NcVariableType::Float(FloatType::F32);
+    let is_count = word(coordinate, "units").starts_with(['s', 'm', 'h']);
+    let rounding = if single && is_count { f64::from(f32::EPSILON) / 2.0 } else { 0.0 };
+    Ok(values.into_iter().map(|value| value + value.abs() * rounding).collect())
+}
+
+pub(super) fn dates(coordinate: &Variable, units: &TimeUnits) -> Result<Vec<Date>, Problem> {
+    let values = values_of(coordinate)?;
+    let in_years = matches!(units, TimeUnits::YearsSince(_))
+        || matches!(units, TimeUnits::Absolute) && values.iter().all(|value| *value < 3_000.0);
+    let date = |value: &f64| {
+        units.date(*value).ok_or_else(|| {
             problem!(
-                "the value {time} of its axis {} is no date; the axis needs units such as \
+                "the value {value} of its axis {} is no date; the axis needs units such as \
                  \"days since 1800-01-01\"",
-                axis.name
+                coordinate.name()
             )
         })
     };
-    times.iter().map(month).collect()
+    let dates = values.iter().map(date).collect::<Result<_, _>>()?;
+    if in_years && values.iter().all(|value| value.fract() == 0.0) {
+        refuse!("its axis {} counts whole years, and names no month", coordinate.name());
+    }
+    Ok(dates)
+}
+
+/// A model's days, read in the real calendar, fall further behind each year.
+fn check_calendar(coordinate: &Variable, steps: &TimeSteps) -> Result<(), Problem> {
+    let keeps_its_day = |dates: &[Date]| {
+        let steady =
+            |day: fn(&Date) -> f64| dates.iter().all(|d| (day(d) - day(&dates[0])).abs() < 0.6);
+        steady(|date| date.days)
+            || steady(|date| date.days_left())
+            || steady(|date| date.days - date.month_days / 2.0)
+    };
+    if steps.stamps.len() < 12 || keeps_its_day(&steps.stamps) {
+        return Ok(());
+    }
+    for calendar in ["noleap", "360_day"] {
+        let Ok(units) = TimeUnits::parse(&word(coordinate, "units"), calendar) else { continue };
+        let other = dates(coordinate, &units).unwrap_or_default();
+        let differs = other.iter().zip(&steps.stamps).any(|(a, b)| a.month != b.month);
+        if differs && keeps_its_day(&other) {
+            refuse!(
+                "its dates drift through the months, but would not in the calendar {calendar}; \
+                 correct the attribute calendar of its axis {}",
+                coordinate.name()
+            );
+        }
+    }
+    Ok(())
 }

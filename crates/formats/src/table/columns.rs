@@ -27,10 +27,25 @@ impl<'a> Columns<'a> {
         Ok(Some(Self { header, rows }))
     }
 
-    /// A spreadsheet's user may have written a space for an underscore.
     pub fn cells(&self, name: &str) -> Result<Vec<Cell<'a>>, Problem> {
-        let at = self.header.column(name).or_else(|| self.header.column(&name.replace('_', " ")));
-        let at = at.ok_or_else(|| problem!("lacks the column {name}"))?;
-        Ok(self.rows.iter().map(|row| row.cell(at)).collect())
+        self.optional(&[name])?.ok_or_else(|| problem!("lacks the column {name}"))
+    }
+
+    /// The column with the first of these headings that any has.
+    pub fn optional(&self, names: &[&str]) -> Result<Option<Vec<Cell<'a>>>, Problem> {
+        // A spreadsheet's user may have written a space for an underscore.
+        for name in names.iter().flat_map(|name| [(*name).to_owned(), name.replace('_', " ")]) {
+            match self.header.columns(&name)[..] {
+                [] => {}
+                [at] => return Ok(Some(self.rows.iter().map(|row| row.cell(at)).collect())),
+                [first, second, ..] => refuse!(
+                    "line {}: columns {} and {} are both headed {name}; rename one",
+                    self.header.line,
+                    first + 1,
+                    second + 1
+                ),
+            }
+        }
+        Ok(None)
     }
 }

@@ -11,6 +11,7 @@ use regex::Regex;
 use super::{Cell, Spelling};
 use crate::Problem;
 use crate::error::{problem, refuse};
+use crate::time::Date;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub enum DateOrder {
@@ -23,32 +24,69 @@ pub enum DateOrder {
 static CLOCK_TIME: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"[T ,]+[0-9]{1,2}:[0-9]{2}.*$").expect("the pattern is valid"));
 
+/// Any three or more in a row spell a season, as OND and JJAS do.
+const MONTH_INITIALS: &str = "JFMAMJJASONDJFMAM";
+/// CPT's `1997-09/11` and `1997-12/1998-02`, and IRI's `Sep-Nov 1997`.
+static SEASON: LazyLock<Regex> = LazyLock::new(|| {
+    let month = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*";
+    Regex::new(&format!("(?i-u)^[0-9]{{4}}-[0-9-]+/[0-9]|{month}( [0-9]{{4}})? ?[-/] ?{month}"))
+        .expect("the pattern is valid")
+});
+static QUARTER_OR_WEEK: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"(?i-u)(?:^|[0-9][-/ ]?)([qw])[0-9]{1,2}\b").expect("the pattern is valid")
+});
+
 #[derive(Debug, Clone, Copy)]
 enum Year {
     Full(i32),
     TwoDigits(i32),
 }
 
-/// A date's year, and its month if the day comes first and if the month does.
+/// A month of the year, and the day where the date has one.
+type Day = (CalendarMonth, Option<u8>);
+
+/// A date's year, and the rest of it if the day comes first and if the month does.
 #[derive(Debug, Clone, Copy)]
 struct Reading {
     year: Year,
-    dmy: Option<CalendarMonth>,
-    mdy: Option<CalendarMonth>,
+    dmy: Option<Day>,
+    mdy: Option<Day>,
 }
 
 pub(super) fn is_year(text: &str) -> bool {
     year_of(text).is_some()
 }
 
-/// Also `1950.0`, which is how a column of floats writes it.
 pub(super) fn year_of(text: &str) -> Option<i32> {
-    let digits = text.strip_suffix(".0").unwrap_or(text);
-    digits.parse().ok().filter(|year| digits.len() == 4 && (1000..3000).contains(year))
+    whole_number(text).filter(|year| (1000..3000).contains(year))
+}
+
+/// Also `1950.0` and `1.95e+03`, which is how a column of floats writes it.
+pub(super) fn whole_number(text: &str) -> Option<i32> {
+    let number: f64 = text.strip_suffix(",0").unwrap_or(text).parse().ok()?;
+    (number.fract() == 0.0).then_some(number as i32)
 }
 
 pub(super) fn is_date(text: &str) -> bool {
-    reading(text).is_some()
+    reading(text).is_some() || decimal_year(text).is_some()
+}
+
+fn decimal_year(text: &str) -> Option<f64> {
+    let year: f64 = text.replace(',', ".").parse().ok()?;
+    ((1800.0..2200.0).contains(&year) && text.contains(['.', ','])).then_some(year)
+}
+
+/// Whether a cell names a season, a quarter or a week, and which.
+pub(super) fn other_period(text: &str) -> Option<&'static str> {
+    let is_initials = |word: &str| word.len() >= 3 && MONTH_INITIALS.contains(&word.to_uppercase());
+    if text.len() > 30 {
+        return None;
+    }
+    if SEASON.is_match(text) || words_in(text).into_iter().any(is_initials) {
+        return Some("season");
+    }
+    let letter = QUARTER_OR_WEEK.captures(text)?.get(1)?.as_str();
+    Some(if letter.eq_ignore_ascii_case("q") { "quarter" } else { "week" })
 }
 
 fn reading(text: &str) -> Option<Reading> {
@@ -57,39 +95,47 @@ fn reading(text: &str) -> Option<Reading> {
         && let [b'-', b'0'..=b'1', b'0'..=b'9'] = month.as_bytes()
         && let Some(year) = year_of(year)
     {
-        let month = Some(month[1..].parse().ok()?);
+        let month = Some((month[1..].parse().ok()?, None));
         return Some(Reading { year: Year::Full(year), dmy: month, mdy: month });
     }
+    if !text.starts_with(char::is_alphanumeric) || other_period(text).is_some() {
+        return None;
+    }
     let text = if text.contains(':') { CLOCK_TIME.replace(text, "") } else { text.into() };
-    let words = words_in(&text);
+    // A column of floats writes 201804 as 201804.0.
+    let text = text.strip_suffix(".0").unwrap_or(&text);
+    let words = words_in(text);
     let month = |word: &str| {
         word.parse::<CalendarMonth>().ok().filter(|_| word.len() <= 2 || is_name(word))
     };
-    let day = |word: &str| word.len() <= 2 && word.parse().is_ok_and(|d: u8| (1..=31).contains(&d));
+    let day =
+        |word: &str| word.parse().ok().filter(|day| word.len() <= 2 && (1..=31).contains(day));
     let year = |word: &str| match word.len() {
         2 => word.parse().ok().map(Year::TwoDigits),
         _ => year_of(word).map(Year::Full),
     };
-    let sure = |year, month| Some(Reading { year, dmy: Some(month), mdy: Some(month) });
-    if !text.starts_with(char::is_alphanumeric) {
-        return None;
-    }
+    let sure = |year, day| Some(Reading { year, dmy: Some(day), mdy: Some(day) });
+    let month_and_day = |m, d| Some((month(m)?, Some(day(d)?)));
     match words[..] {
         [only] if !text.bytes().all(|byte| byte.is_ascii_digit()) || only.len() < 5 => None,
         [serial] if serial.len() == 5 => {
             // Spreadsheets count days from here.
             let date = NaiveDate::from_ymd_opt(1899, 12, 30)? + Days::new(serial.parse().ok()?);
-            sure(Year::Full(date.year()), CalendarMonth::new(date.month())?)
+            sure(
+                Year::Full(date.year()),
+                (CalendarMonth::new(date.month())?, Some(date.day() as u8)),
+            )
         }
-        [digits] if digits.len() == 6 || digits.len() == 8 && day(&digits[6..]) => {
-            sure(year(&digits[..4])?, month(&digits[4..6])?)
+        [digits] if digits.len() == 6 => sure(year(&digits[..4])?, (month(&digits[4..])?, None)),
+        [digits] if digits.len() == 8 => {
+            sure(year(&digits[..4])?, month_and_day(&digits[4..6], &digits[6..])?)
         }
-        [y, m] if is_year(y) => sure(year(y)?, month(m)?),
-        [y, m, d] if is_year(y) && day(d) => sure(year(y)?, month(m)?),
-        [m, y] if is_year(y) || is_name(m) => sure(year(y)?, month(m)?),
-        [y, m] if is_name(m) => sure(year(y)?, month(m)?),
+        [y, m] if is_year(y) => sure(year(y)?, (month(m)?, None)),
+        [y, m, d] if is_year(y) => sure(year(y)?, month_and_day(m, d)?),
+        [m, y] if is_year(y) || is_name(m) => sure(year(y)?, (month(m)?, None)),
+        [y, m] if is_name(m) => sure(year(y)?, (month(m)?, None)),
         [a, b, y] => {
-            let (dmy, mdy) = (month(b).filter(|_| day(a)), month(a).filter(|_| day(b)));
+            let (dmy, mdy) = (month_and_day(b, a), month_and_day(a, b));
             if is_name(a) || is_name(b) {
                 return sure(year(y)?, dmy.or(mdy)?);
             }
@@ -118,6 +164,26 @@ fn is_name(word: &str) -> bool {
 }
 
 pub(crate) fn read_months(cells: &[Cell], spelling: Spelling) -> Result<Vec<Month>, Problem> {
+    Ok(read_dates(cells, spelling)?.into_iter().map(|date| date.month).collect())
+}
+
+/// `None` for a column of other dates, among them `2018.04`, which is a year and a month.
+fn read_decimal_years(cells: &[Cell]) -> Option<Result<Vec<Date>, Problem>> {
+    let years: Vec<f64> =
+        cells.iter().map(|cell| decimal_year(cell.text)).collect::<Option<_>>()?;
+    if years.iter().all(|year| year.fract() == 0.0) && !years.is_empty() {
+        return Some(Err(problem!("is not monthly means: its dates are whole years")));
+    }
+    if cells.iter().all(|cell| reading(cell.text).is_some()) {
+        return None;
+    }
+    years.into_iter().map(Date::from_decimal_year).collect::<Option<_>>().map(Ok)
+}
+
+pub(super) fn read_dates(cells: &[Cell], spelling: Spelling) -> Result<Vec<Date>, Problem> {
+    if let Some(dates) = read_decimal_years(cells) {
+        return dates;
+    }
     let mut readings: Vec<(i32, Reading)> = Vec::with_capacity(cells.len());
     for (at, Cell { line, text }) in cells.iter().enumerate() {
         // Tables of forecasts repeat each date many times.
@@ -125,8 +191,12 @@ pub(crate) fn read_months(cells: &[Cell], spelling: Spelling) -> Result<Vec<Mont
             readings.push(readings[at - 1]);
             continue;
         }
-        let reading = reading(text)
-            .ok_or_else(|| problem!("line {line}: \"{text}\" is not a date such as 2018-04"))?;
+        let reading = reading(text).ok_or_else(|| match other_period(text) {
+            Some(period) => {
+                problem!("line {line}: \"{text}\" is a {period}, and months are needed")
+            }
+            None => problem!("line {line}: \"{text}\" is not a date such as 2018-04"),
+        })?;
         let year = match (reading.year, spelling.two_digit_years_from) {
             (Year::Full(year), _) => year,
             (Year::TwoDigits(digits), Some(first)) => first + (digits - first).rem_euclid(100),
@@ -138,10 +208,16 @@ pub(crate) fn read_months(cells: &[Cell], spelling: Spelling) -> Result<Vec<Mont
         readings.push((year, reading));
     }
     // The months, or the first cell that cannot be read in this order.
-    let in_order = |order| -> Result<Vec<Month>, &Cell> {
-        let month = |((year, reading), cell): (&(i32, Reading), _)| {
-            let month = if order == DateOrder::Dmy { reading.dmy } else { reading.mdy };
-            month.map(|month| month.of(*year)).ok_or(cell)
+    let in_order = |order| -> Result<Vec<Date>, &Cell> {
+        let month = |((year, reading), cell): (&(i32, Reading), _)| match if order == DateOrder::Dmy
+        {
+            reading.dmy
+        } else {
+            reading.mdy
+        } {
+            Some((month, Some(day))) => Ok(Date::gregorian(month.of(*year), f64::from(day - 1))),
+            Some((month, None)) => Ok(Date::middle_of(month.of(*year))),
+            None => Err(cell),
         };
         readings.iter().zip(cells).map(month).collect()
     };
@@ -151,13 +227,18 @@ pub(crate) fn read_months(cells: &[Cell], spelling: Spelling) -> Result<Vec<Mont
     if let Some(order) = spelling.date_order {
         return in_order(order).map_err(unfit);
     }
-    let varies =
-        |months: &[Month]| months.iter().map(|m| m.calendar()).collect::<BTreeSet<_>>().len() > 1;
+    let varies = |dates: &[Date]| {
+        dates.iter().map(|date| date.month.calendar()).collect::<BTreeSet<_>>().len() > 1
+    };
     match (in_order(DateOrder::Dmy), in_order(DateOrder::Mdy)) {
         (Ok(months), Err(_)) | (Err(_), Ok(months)) => Ok(months),
         (Err(a), Err(b)) => Err(unfit(if a.line > b.line { a } else { b })),
         (Ok(dmy), Ok(mdy)) => {
-            match (dmy.iter().zip(&mdy).position(|(a, b)| a != b), varies(&dmy), varies(&mdy)) {
+            match (
+                dmy.iter().zip(&mdy).position(|(a, b)| a.month != b.month),
+                varies(&dmy),
+                varies(&mdy),
+            ) {
                 // In monthly data it is the day that stays the same.
                 (None, ..) | (_, true, false) => Ok(dmy),
                 (_, false, true) => Ok(mdy),
@@ -165,8 +246,8 @@ pub(crate) fn read_months(cells: &[Cell], spelling: Spelling) -> Result<Vec<Mont
                     "line {}: \"{}\" may be {} or {}; say which with --date-order dmy or mdy",
                     cells[at].line,
                     cells[at].text,
-                    dmy[at],
-                    mdy[at]
+                    dmy[at].month,
+                    mdy[at].month
                 ),
             }
         }

@@ -2,19 +2,26 @@
 
 mod columns;
 mod dates;
+mod markers;
+mod month_rows;
 mod numbers;
+mod other_layouts;
 mod series;
+mod shape;
+mod year_rows;
 
 use std::fs;
 use std::ops::Range;
 
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use csv::StringRecord;
 
 pub(crate) use self::columns::Columns;
 pub use self::dates::DateOrder;
 pub(crate) use self::dates::read_months;
+pub(crate) use self::markers::{blank_markers, declared_markers};
 pub use self::numbers::DecimalMark;
-pub(crate) use self::numbers::{blank_markers, read_numbers, read_unmarked};
+pub(crate) use self::numbers::{read_numbers, read_unmarked};
 pub(crate) use self::series::series_in;
 use crate::container::{Container, Format};
 use crate::error::{problem, refuse};
@@ -80,13 +87,20 @@ impl<'a> Row<'a> {
         headings.iter().all(|heading| self.column(heading).is_some())
     }
 
-    /// The column with this heading, in any case and with any units after it.
     pub fn column(self, heading: &str) -> Option<usize> {
-        let exact = self.texts().position(|cell| cell.eq_ignore_ascii_case(heading));
-        let bare = |cell: &str| {
-            cell.split(['(', '[']).next().unwrap_or("").trim().eq_ignore_ascii_case(heading)
+        self.columns(heading).first().copied()
+    }
+
+    /// The columns with this heading in any case; else those that have it before their units.
+    pub fn columns(self, heading: &str) -> Vec<usize> {
+        let lower = |text: &'a str| text.chars().flat_map(char::to_lowercase);
+        let heading = heading.to_lowercase();
+        let headed = |cut: fn(&'a str) -> &'a str| -> Vec<usize> {
+            (0..self.width).filter(|at| lower(cut(self.text(*at))).eq(heading.chars())).collect()
         };
-        exact.or_else(|| self.texts().position(bare))
+        Some(headed(|cell| cell)).filter(|exact| !exact.is_empty()).unwrap_or_else(|| {
+            headed(|cell| cell.split(['(', '[', '\n']).next().unwrap_or("").trim())
+        })
     }
 }
 
@@ -96,7 +110,10 @@ pub(crate) fn text_of(container: &Container) -> Result<String, Problem> {
         refuse!("is NetCDF or GRIB, not a table");
     }
     let bytes = fs::read(container.path())?;
-    let mut text = encoding_rs::UTF_8.decode(&bytes).0.replace("\r\n", "\n").replace('\r', "\n");
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(&bytes, true);
+    let (text, ..) = detector.guess(None, Utf8Detection::Allow).decode(&bytes);
+    let mut text = text.replace("\r\n", "\n").replace('\r', "\n");
     text.push('\n');
     for (line, number) in text.lines().zip(1..) {
         if line.len() > limits::LINE_BYTES {

@@ -1,6 +1,6 @@
 //! A column of numbers, with its decimal mark and its markers for missing values.
 
-use super::{Cell, Spelling};
+use super::{Cell, Spelling, blank_markers};
 use crate::Problem;
 use crate::error::{problem, refuse};
 
@@ -16,8 +16,6 @@ const MISSING: [&str; 16] = [
     "", "na", "n/a", "#n/a", "n.a.", "nan", "null", "none", "nil", "nd", "missing", "m", "?",
     "#value!", "#div/0!", "#num!",
 ];
-/// No index is this large, and the fill values of floats are.
-const HUGE: f64 = 1e19;
 
 fn is_missing(text: &str) -> bool {
     MISSING.iter().any(|word| word.eq_ignore_ascii_case(text))
@@ -32,7 +30,7 @@ pub(super) fn is_value(text: &str) -> bool {
     is_missing(text) || is_number(text)
 }
 
-fn number(text: &str, mark: DecimalMark) -> Option<f64> {
+pub(super) fn number(text: &str, mark: DecimalMark) -> Option<f64> {
     let (decimal, group) = if mark == DecimalMark::Point { ('.', ',') } else { (',', '.') };
     let bracketed = text.strip_prefix('(').and_then(|rest| rest.strip_suffix(')'));
     let negative = bracketed.or(text.strip_prefix(['-', '−', '–'])).or(text.strip_suffix('-'));
@@ -51,9 +49,14 @@ fn number(text: &str, mark: DecimalMark) -> Option<f64> {
     Some(if negative.is_some() { -value } else { value })
 }
 
-/// NaN stands for a missing value.
-pub(crate) fn read_numbers(cells: &[Cell], spelling: Spelling) -> Result<Vec<f64>, Problem> {
+/// NaN stands for a missing value, such as one of the `declared` markers.
+pub(crate) fn read_numbers(
+    cells: &[Cell],
+    spelling: Spelling,
+    declared: &[f64],
+) -> Result<Vec<f64>, Problem> {
     let mut values = read_unmarked(cells, spelling)?;
+    values.iter_mut().filter(|value| declared.contains(value)).for_each(|value| *value = f64::NAN);
     blank_markers(&mut values);
     Ok(values)
 }
@@ -95,24 +98,4 @@ fn as_typed(cells: &[Cell], spelling: Spelling) -> Result<Vec<f64>, Problem> {
             }
         }
     })
-}
-
-/// A number of nines, such as -99.99 or 999, is a marker where it lies far from all the others.
-///
-/// Headers cannot be trusted to name it: PSL's Niño 3.4 declares -99.99 and uses -9999.
-pub(crate) fn blank_markers(values: &mut [f64]) {
-    let is_nines = |value: f64| {
-        let digits = || (value.abs() as f32).to_string().replace('.', "");
-        value.abs() > 9.0
-            && digits().trim_end_matches('0').len() > 1
-            && digits().trim_end_matches('0').bytes().all(|digit| digit == b'9')
-    };
-    let others = values.iter().copied().filter(|value| value.abs() < HUGE && !is_nines(*value));
-    let (low, high) = others.fold((f64::MAX, f64::MIN), |(low, high), v| (low.min(v), high.max(v)));
-    let near = if low <= high { low - (high - low)..=high + (high - low) } else { 0.0..=0.0 };
-    for value in values {
-        if value.abs() >= HUGE || is_nines(*value) && !near.contains(value) {
-            *value = f64::NAN;
-        }
-    }
 }

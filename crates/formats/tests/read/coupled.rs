@@ -10,6 +10,7 @@ use crate::{month, refused, scratch};
 
 fn read(prefix: &str, path: &Path) -> Result<Systems, Error> {
     read_coupled(&[format!("{prefix}{}", path.display()).parse().unwrap()], Spelling::default())
+        .map(|(systems, _)| systems)
 }
 
 fn table(prefix: &str, text: &str) -> Result<Systems, Error> {

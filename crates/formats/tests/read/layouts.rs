@@ -174,9 +174,9 @@ fn final_data_win_over_preliminary_and_levels_are_chosen_by_value() {
     assert_eq!(worst_difference(&read("sst", &versions), &TRUTH.field), 0.0);
 
     let file = scratch();
-    layered(Variable::axis("depth", [50.0, 5.0])).write(file.path());
-    refused(MapSource::new("sst", file.path()).field(), &["levels 50, 5", "PATH#@LEVEL"]);
-    let surface = Location::parse(&format!("{}#@5", file.path().display())).unwrap();
+    layered(Variable::axis("depth", [50.0, 15.0])).write(file.path());
+    refused(MapSource::new("sst", file.path()).field(), &["levels 50, 15", "PATH#@LEVEL"]);
+    let surface = Location::parse(&format!("{}#@15", file.path().display())).unwrap();
     assert_eq!(
         worst_difference(&MapSource::new("sst", surface).field().unwrap(), &TRUTH.field),
         0.0
@@ -222,7 +222,7 @@ fn months_outside_the_years_are_not_read() {
     file.write(path.path());
     let files = iod_formats::DataFiles { sst: Some(path.path().into()), ..Default::default() };
     refused(files.load_poles(None), &["the map of 2007-01"]);
-    assert_eq!(files.load_poles("2008".parse().ok()).unwrap().sst.poles.len(), 12);
+    assert_eq!(files.load_poles("2008".parse().ok()).unwrap().0.sst.poles.len(), 12);
     refused(files.load_poles("2020".parse().ok()), &["no values", "from 2020-01 to 2020-12"]);
 }
 

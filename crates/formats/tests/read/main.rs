@@ -1,6 +1,7 @@
 mod bad_files;
 mod coupled;
 mod layouts;
+mod months;
 mod real_files;
 mod tables;
 

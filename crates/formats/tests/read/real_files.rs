@@ -37,7 +37,7 @@ fn largest_difference(a: &Series, b: &Series) -> f64 {
 fn the_dmi_of_ersst_equals_numpys() {
     let (folder, table) = (real!("ersst-v5"), real!("indices/ersst-v5-dmi.csv"));
     let files = DataFiles { sst: Some(folder.into()), ..DataFiles::default() };
-    let (whole, quick) = (files.load(None).unwrap(), files.load_poles(None).unwrap());
+    let (whole, quick) = (files.load(None).unwrap().0, files.load_poles(None).unwrap().0);
     assert_eq!(whole.sst.poles, quick.sst.poles);
     assert_eq!((whole.target_product(), quick.target_product()), ("ERSST v5", "ERSST v5"));
     let raw = quick.raw_target();
@@ -45,7 +45,7 @@ fn the_dmi_of_ersst_equals_numpys() {
         let settings = IndexSettings { base: Years::new(1982, 2018), detrend };
         let ours = Baseline::fit(&raw, settings).unwrap().anomalies(&raw);
         let theirs = read_series("dmi", &chosen(&table, column), Spelling::default()).unwrap();
-        assert!(largest_difference(&ours, &theirs.values) < 0.002, "{column}");
+        assert!(largest_difference(&ours, &theirs.0.values) < 0.002, "{column}");
     }
 }
 
@@ -191,7 +191,7 @@ fn published_indices_are_read() {
         ("wwv", "XRO_indices_oras5.nc", "1979-01", 11.066_086, "2024-12"),
     ] {
         let location = real!(&format!("indices/{file}")).into();
-        let series = read_series(name, &location, Spelling::default()).unwrap().values;
+        let series = read_series(name, &location, Spelling::default()).unwrap().0.values;
         assert!(
             series.months().eq(month(first).through(month(last))),
             "{file}: {:?}",
@@ -204,7 +204,7 @@ fn published_indices_are_read() {
 #[test]
 fn five_coupled_systems_are_read() {
     let external = real!("peers/dynamical.csv").to_str().unwrap().parse().unwrap();
-    let systems = read_coupled(&[external], Spelling::default()).unwrap();
+    let systems = read_coupled(&[external], Spelling::default()).unwrap().0;
     assert_eq!(systems.len(), 5);
     assert!(systems.values().all(|system| system[&month("2000-04")].len() == 6));
 }

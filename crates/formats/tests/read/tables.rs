@@ -12,7 +12,7 @@ fn read_with(
     let file = scratch();
     std::fs::write(&file, text).unwrap();
     let location = Location { variable: column.map(str::to_owned), ..file.path().into() };
-    let series = read_series("dmi", &location, spelling)?.values;
+    let series = read_series("dmi", &location, spelling)?.0.values;
     Ok(series.iter().map(|(month, value)| format!("{month}={value}")).collect::<Vec<_>>().join(" "))
 }
 
@@ -100,7 +100,7 @@ fn mistakes_are_refused_with_their_line() {
         ("m,v\n2020-01,1\n2020-02,2\n2020-33,3", "line 4"),
         ("m,v\n2020-01,1\n2020-02,high\n2020-03,3", "line 3: \"high\""),
         ("2020-01;0,5\n2020-02;0.5", "line 2"),
-        ("20200105,20200111,0.1\n20200112,20200118,0.2", "columns 2, 3"),
+        ("20200105,20200111,0.1\n20200112,20200118,0.2", "weekly"),
         ("2020-01-05,0.1\n2020-01-12,0.2", "not monthly means: lines 1 and 2"),
         (&[year(2018, 12), year(2019, 11), year(2020, 12)].concat(), "line 2: a year has fewer"),
         (&year(2020, 13), "more than twelve"),

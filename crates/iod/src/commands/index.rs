@@ -19,7 +19,7 @@ pub struct Index {
 impl Index {
     pub fn run(self) -> anyhow::Result<()> {
         let destination = self.output.check(IndexReply::FORMATS)?;
-        let inputs = self.source.load_poles(self.index.years)?;
+        let inputs = self.source.load_index(self.index.years)?;
         let ObservedIndex { index, months } =
             self.source.name_files(ObservedIndex::new(&inputs, self.index.options()))?;
         let provenance = self.source.provenance(&index);

@@ -3,7 +3,7 @@
 use std::fs;
 
 use climate::{Month, Series};
-use fixtures::{NetCdf, cpc_forecast};
+use fixtures::{Archive, C3s, NetCdf, Variable, cpc_forecast, days_since_1900};
 use simulation::Ocean;
 
 use crate::{Folder, number, rows};
@@ -67,7 +67,7 @@ fn leads_that_only_pad_a_file_are_left_out() {
         assert_perfect(&folder, "cpc", 3);
     }
     write_cpc(&folder, "tmpsfc", |file| fill_leads(file, 1..2, 0.0));
-    folder.refuses(&format!("{HINDCAST} cpc"), "1990-09 from the start in 1990-08 is constant");
+    folder.refuses(&format!("{HINDCAST} cpc"), "start in 1990-08: its map number 2 is constant");
 }
 
 #[test]
@@ -79,7 +79,7 @@ fn another_quantity_is_never_taken_for_sst() {
         ("standard_name", "precipitation_flux", "holds rainfall, not SST"),
     ] {
         let mut file = cpc_forecast(Month::new(2000, 8).unwrap(), &[0.5]);
-        *file.variable("fcst") = file.variable("fcst").clone().with(attribute, value);
+        file.set("fcst", attribute, value);
         file.write(folder.path("other.nc"));
         folder.refuses(&format!("{HINDCAST} m=other.nc"), cause);
     }
@@ -99,5 +99,121 @@ fn cpcs_rainfall_and_air_temperature_are_refused() {
         let folder = Folder::new();
         fs::copy(path, folder.path("renamed.nc.gz")).unwrap();
         folder.refuses(&format!("{HINDCAST} m=renamed.nc.gz"), cause);
+    }
+}
+
+#[test]
+fn c3s_is_read_as_the_data_store_and_cfgrib_write_it() {
+    let (folder, truth, starts) = (Folder::new(), truth(), Vec::from_iter(augusts()));
+    for layout in [C3s::DataStore, C3s::Steps, C3s::VerifyingTimes] {
+        layout
+            .file(&starts, &[0.0], 5, |target, _| truth.get(target).unwrap())
+            .write(folder.path("f.nc"));
+        assert_perfect(&folder, "m=f.nc", 5);
+        // The two members' errors cancel only if both are counted for the same init.
+        let lagged = |target: Month, member| {
+            truth.get(target).unwrap() + f64::from(target.year() % 3) * [-0.5, 0.5][member]
+        };
+        layout.file(&starts, &[15.0, 0.0], 5, lagged).write(folder.path("f.nc"));
+        assert_perfect(&folder, "m=f.nc", 5);
+    }
+}
+
+#[test]
+fn leads_from_one_need_valid_times_or_the_option() {
+    let (folder, truth, starts) = (Folder::new(), truth(), Vec::from_iter(augusts()));
+    let mut file =
+        Archive::Ccsr.file(&starts, 5, 1, |start, lead, _| truth.get(start + lead as i32).unwrap());
+    file.variable("L").values.iter_mut().for_each(|lead| *lead += 1.0);
+    file.write(folder.path("f.nc"));
+    folder.refuses(&format!("{HINDCAST} m=f.nc"), "PATH#@first-lead=1");
+    assert_perfect(&folder, "m=f.nc#@first-lead=1", 5);
+
+    let with_valid_times = |shift: i32| {
+        let days = augusts()
+            .flat_map(|start| (0..5).map(move |lead| days_since_1900(start + lead + shift)));
+        let mut file = file.clone();
+        file.variables.push(
+            Variable::new("valid_time", &["S", "L"], days).with("units", "days since 1900-01-01"),
+        );
+        file.write(folder.path("f.nc"));
+    };
+    with_valid_times(0);
+    assert_perfect(&folder, "m=f.nc", 5);
+    folder.refuses(&format!("{HINDCAST} m=f.nc#@first-lead=0"), "valid times disagree");
+    with_valid_times(1);
+    folder.refuses(&format!("{HINDCAST} m=f.nc"), "PATH#@stamp=end");
+    assert_perfect(&folder, "m=f.nc#@stamp=end", 5);
+}
+
+#[test]
+fn daily_steps_are_not_taken_for_months() {
+    let folder = Folder::new();
+    let mut file = C3s::Steps.file(&[Month::new(2000, 8).unwrap()], &[0.0], 2, |_, _| 0.5);
+    file.variable("step").values = vec![24.0 * 31.0, 24.0 * 32.0];
+    file.write(folder.path("f.nc"));
+    folder.refuses(&format!("{HINDCAST} m=f.nc"), "is not monthly means");
+}
+
+#[test]
+fn means_stamped_at_their_end_go_by_their_bounds() {
+    let folder = Folder::new();
+    write_cpc(&folder, "tmpsfc", |file| {
+        let start = Month::new(1960, 1).unwrap() + file.variable("target").values[0] as i32;
+        let bounds = (0..5).map(|lead| [0, 1].map(|end| days_since_1900(start + lead + end)));
+        file.variable("target").values = bounds.clone().map(|[_, end]| end).collect();
+        file.set("target", "units", "days since 1900-01-01");
+        file.add_bounds("target", bounds);
+    });
+    assert_perfect(&folder, "cpc", 5);
+}
+
+#[test]
+fn forecasts_of_the_index_itself_are_read() {
+    let (folder, truth) = (Folder::new(), truth());
+    let values =
+        augusts().flat_map(|start| start.through(start + 4)).map(|month| truth.get(month).unwrap());
+    let variables = vec![
+        Variable::axis("init", augusts().map(days_since_1900))
+            .with("units", "days since 1900-01-01"),
+        Variable::axis("lead", (0..5).map(f64::from)).with("units", "months"),
+        Variable::new("dmi", &["init", "lead"], values),
+    ];
+    let mut file = NetCdf { variables, ..NetCdf::default() };
+    file.add_axis("dmi", Variable::axis("member", [1.0, 2.0]), |member, value| {
+        [value, -999.0][member]
+    });
+    file.write(folder.path("f.nc"));
+    assert_perfect(&folder, "m=f.nc", 5);
+    file.variable("dmi").name = "nino34".to_owned();
+    file.write(folder.path("f.nc"));
+    folder.refuses(&format!("{HINDCAST} m=f.nc"), "holds an index of ENSO");
+}
+
+#[test]
+fn a_system_may_be_a_folder_a_pattern_or_a_list_of_tables() {
+    let (folder, truth) = (Folder::new(), truth());
+    fs::create_dir(folder.path("tables")).unwrap();
+    folder.write("tables/README.txt", "Our forecasts");
+    for start in augusts() {
+        let row = |target, member| {
+            format!("{},{target},{member},{}\n", start - 1, truth.get(target).unwrap())
+        };
+        let rows: String =
+            start.through(start + 4).map(|target| row(target, 1) + &row(target, 2)).collect();
+        folder.write(&format!("tables/{start}.csv"), &format!("init,target,number,value\n{rows}"));
+    }
+    let listed: Vec<String> = augusts().map(|start| format!("tables/{start}.csv")).collect();
+    for paths in ["tables", "tables/*.csv", &listed.join(" ")] {
+        assert_perfect(&folder, &format!("m={paths}"), 5);
+    }
+    for (table, cause) in [
+        ("init,target,value\n1997-07,1997-09/11,1", "\"1997-09/11\" is a season"),
+        ("init,target,value\n1997-07,1997-Q4,1", "is a quarter"),
+        ("init,target,value,value\n1997-07,1997-09,1,2", "columns 3 and 4 are both headed value"),
+        ("init,target,run,value\n1997-07,1997-09,1,1\n1997-07,1997-09,2,2", "no column member"),
+    ] {
+        folder.write("f.csv", table);
+        folder.refuses(&format!("{HINDCAST} m=f.csv"), cause);
     }
 }

@@ -1,6 +1,23 @@
+use std::collections::BTreeMap;
 use std::process::Stdio;
 
 use crate::{Folder, number, rows};
+
+/// The DMI that `iod index` gives with these options, by month.
+pub fn dmi(folder: &Folder, options: &str) -> BTreeMap<String, f64> {
+    let csv = folder.iod(&format!("index --format csv {options}"));
+    rows(&csv).iter().map(|row| (row["month"].to_owned(), number(row["dmi"]))).collect()
+}
+
+/// Asserts that some options give the months and the values of the plain `sst.nc`.
+#[track_caller]
+pub fn assert_same_index(folder: &Folder, options: &str, tolerance: f64) {
+    let (ours, plain) = (dmi(folder, options), dmi(folder, "--sst sst.nc"));
+    assert!(ours.keys().eq(plain.keys()), "{options}: {:?}", ours.first_key_value());
+    for (month, value) in ours {
+        assert!((value - plain[&month]).abs() <= tolerance, "{options}: {value} in {month}");
+    }
+}
 
 #[test]
 fn the_index_is_west_minus_east_and_averages_to_zero_over_its_base() {

@@ -1,15 +1,18 @@
 //! The `iod` command, run as users run it.
 
+mod dates;
 mod external;
 mod files;
 mod forecast;
 mod gate;
+mod grids;
 mod hindcast;
 mod index;
 mod limits;
 mod regions;
 mod reproduce;
 mod sources;
+mod tables;
 mod verify;
 
 use std::collections::HashMap;

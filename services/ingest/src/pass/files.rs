@@ -2,11 +2,11 @@
 
 use std::fs;
 use std::os::unix::fs::MetadataExt;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use chrono::{DateTime, Utc};
 use climate::{Month, SST};
-use formats::{DataFiles, External, Location, MapSource, Named, Spelling};
+use formats::{DataFiles, External, Location, MapSource, Named, Notice, Spelling};
 use store::{InputKey, Manifest, SourceState, Store};
 
 use super::review::Offer;
@@ -88,7 +88,7 @@ impl LocalSource {
     /// passed without a change to them, and another month may have ended.
     pub async fn refresh(&mut self, store: &Store, now: DateTime<Utc>) -> store::Result<()> {
         self.state.last_attempt = now;
-        let files = self.paths().into_iter().flat_map(stamps).collect();
+        let files = self.paths().into_iter().filter_map(stamp).collect();
         let current = Some((Month::containing(now), files));
         if current == self.seen {
             return Ok(());
@@ -116,14 +116,15 @@ impl LocalSource {
         Ok(())
     }
 
-    fn paths(&self) -> Vec<&Path> {
+    fn paths(&self) -> Vec<PathBuf> {
         let locations: Vec<&Location> = match &self.kind {
             Kind::Sample => Vec::new(),
             Kind::Maps(source) => source.mask.iter().chain([&source.location]).collect(),
             Kind::Series(Named { location, .. }, _) | Kind::Observed(location, _) => vec![location],
             Kind::External(all, _) => all.iter().map(|external| &external.location).collect(),
         };
-        locations.into_iter().map(|location| location.path.as_path()).collect()
+        // What cannot be listed is left to the readers.
+        locations.into_iter().flat_map(|location| location.files().unwrap_or_default()).collect()
     }
 
     async fn read(&mut self, store: &Store, now: DateTime<Utc>) -> Result<Manifest, FileError> {
@@ -139,33 +140,39 @@ impl LocalSource {
                 let source = MapSource { months: Some(ended), ..source };
                 let maps = PackedMaps::read(source.clone()).await?;
                 self.check_product(store, &maps.product).await?;
+                self.note(&maps.notices);
                 source.check_not_empty(maps.usable_months().count())?;
                 if self.state.required {
                     formats::check_years(maps.usable_months())
-                        .map_err(|few| few.at(&source.location.path))?;
+                        .map_err(|few| few.at(source.location.path()))?;
                 }
                 manifest.frames.extend(maps.store(store).await?.into_values());
                 (Some(maps.product.clone()), maps.usable_months().max())
             }
             Kind::Series(Named { name, location }, spelling) => {
                 let input = InputKey::Series(name.clone());
-                let mut series =
+                let (mut series, notices) =
                     blocking(move || formats::read_series(&name, &location, spelling)).await?;
+                self.note(&notices);
                 series.values.retain(|month| ended.contains(&month));
                 manifest.series.insert(store.put_series(&input, &series).await?.id);
                 (Some(series.product), series.values.months().next_back())
             }
             Kind::Observed(location, spelling) => {
                 let at = location.clone();
-                let mut dmi = blocking(move || formats::read_series("dmi", &at, spelling)).await?;
+                let (mut dmi, notices) =
+                    blocking(move || formats::read_series("dmi", &at, spelling)).await?;
+                self.note(&notices);
                 dmi.values.retain(|month| ended.contains(&month));
-                formats::check_years(dmi.values.months()).map_err(|few| few.at(&location.path))?;
+                formats::check_years(dmi.values.months()).map_err(|few| few.at(location.path()))?;
                 self.check_product(store, &dmi.product).await?;
                 manifest.series.insert(store.put_series(&InputKey::Observed, &dmi).await?.id);
                 (Some(dmi.product), dmi.values.months().next_back())
             }
             Kind::External(all, spelling) => {
-                let mut systems = blocking(move || formats::read_coupled(&all, spelling)).await?;
+                let (mut systems, notices) =
+                    blocking(move || formats::read_coupled(&all, spelling)).await?;
+                self.note(&notices);
                 for (name, forecasts) in &mut systems {
                     forecasts.retain(|init, _| ended.contains(init));
                     manifest.series.insert(store.put_coupled(name, forecasts).await?.id);
@@ -185,6 +192,10 @@ impl LocalSource {
         Ok(manifest)
     }
 
+    fn note(&mut self, notices: &[Notice]) {
+        self.state.note = notices.last().map(Notice::to_string);
+    }
+
     async fn check_product(&self, store: &Store, product: &str) -> store::Result<()> {
         if self.gives_index { store.check_index_product(product, false).await } else { Ok(()) }
     }
@@ -194,12 +205,7 @@ impl LocalSource {
 /// cannot be kept by a copy.
 type FileStamp = (PathBuf, u64, (i64, i64));
 
-/// Of a file, or of a folder and all that is in it. What cannot be listed is left to the readers.
-fn stamps(path: &Path) -> Vec<FileStamp> {
-    let within = fs::read_dir(path).into_iter().flatten().flatten().map(|entry| entry.path());
-    let stamp = |path: PathBuf| {
-        let file = fs::metadata(&path).ok()?;
-        Some((path, file.len(), (file.ctime(), file.ctime_nsec())))
-    };
-    within.chain([path.to_owned()]).filter_map(stamp).collect()
+fn stamp(path: PathBuf) -> Option<FileStamp> {
+    let file = fs::metadata(&path).ok()?;
+    Some((path, file.len(), (file.ctime(), file.ctime_nsec())))
 }

@@ -43,7 +43,7 @@ async fn files_are_stored_as_the_command_line_reads_them_and_only_once() {
         assert!(bench.ingest(&options).pass(Utc::now()).await.unwrap().is_caught_up());
         assert_eq!(bench.counts().await, (2 * 17 * 12, 1));
     }
-    let (stored, read) = (bench.inputs().await, parse::<DataFiles>(&options).load(None).unwrap());
+    let (stored, read) = (bench.inputs().await, parse::<DataFiles>(&options).load(None).unwrap().0);
     assert_true_to(&stored.fields["z200"], &read.fields["z200"], 0.0);
     assert_true_to(&stored.sst.field, &read.sst.field, 0.0);
     assert_eq!(

@@ -1,0 +1,100 @@
+//! One system's forecasts, gathered from any number of files.
+
+use std::collections::BTreeMap;
+
+use climate::{CoupledForecasts, Month};
+
+use crate::error::refuse;
+use crate::time::Date;
+use crate::{Problem, limits};
+
+/// The members of one forecast that hold data.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(super) struct Ensemble {
+    sum: f64,
+    members: f64,
+}
+
+impl Ensemble {
+    pub fn of(values: impl IntoIterator<Item = f64>) -> Option<Self> {
+        let values = values.into_iter().filter(|value| !value.is_nan());
+        values.map(|sum| Self { sum, members: 1.0 }).reduce(Self::pooled)
+    }
+
+    fn pooled(self, other: Self) -> Self {
+        Self { sum: self.sum + other.sum, members: self.members + other.members }
+    }
+
+    fn mean(self) -> f64 {
+        self.sum / self.members
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct ForecastKey {
+    init: Month,
+    target: Month,
+    /// Minutes before the nominal start. A lagged system has several starts for one init.
+    lag: i32,
+}
+
+impl ForecastKey {
+    pub fn new(init: Month, target: Month, start: Option<Date>) -> Self {
+        let days = start.map_or(0.0, |start| -start.days_after_start_of(init + 1));
+        Self { init, target, lag: (days * 1_440.0).round() as i32 }
+    }
+}
+
+pub(super) struct Forecasts {
+    pub system: String,
+    ensembles: BTreeMap<ForecastKey, Ensemble>,
+    /// Whether the values are anomalies, where the files show it.
+    pub anomalies: Option<bool>,
+}
+
+impl Forecasts {
+    pub fn new(system: String) -> Self {
+        Self { system, ensembles: BTreeMap::new(), anomalies: None }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.ensembles.is_empty()
+    }
+
+    pub fn insert(&mut self, key: ForecastKey, ensemble: Ensemble) -> Result<(), Problem> {
+        if self.ensembles.insert(key, ensemble).is_some_and(|old| old.mean() != ensemble.mean()) {
+            let (system, ForecastKey { init, target, .. }) = (&self.system, key);
+            refuse!("has a second, different forecast of {system} from {init} for {target}");
+        }
+        Ok(())
+    }
+
+    pub fn absorb(&mut self, other: Self) -> Result<(), Problem> {
+        if self.anomalies.zip(other.anomalies).is_some_and(|(a, b)| a != b) {
+            refuse!("mixes anomalies and temperatures of {}; give only one kind", self.system);
+        }
+        self.anomalies = self.anomalies.or(other.anomalies);
+        other.ensembles.into_iter().try_for_each(|(key, ensemble)| self.insert(key, ensemble))
+    }
+
+    /// The mean of all members of each init and target, whichever day they started.
+    pub fn into_means(self) -> CoupledForecasts {
+        let all: Vec<(ForecastKey, Ensemble)> = self.ensembles.into_iter().collect();
+        let mean = |lagged: &[(ForecastKey, Ensemble)]| {
+            let pooled = lagged.iter().map(|(_, ensemble)| *ensemble).reduce(Ensemble::pooled)?;
+            Some((lagged[0].0.target, pooled.mean()))
+        };
+        let by_target = |of_init: &[(ForecastKey, Ensemble)]| {
+            let targets = of_init.chunk_by(|a, b| a.0.target == b.0.target);
+            (of_init[0].0.init, targets.filter_map(mean).collect())
+        };
+        all.chunk_by(|a, b| a.0.init == b.0.init).map(by_target).collect()
+    }
+}
+
+pub(super) fn check_system_count(systems: usize) -> Result<(), Problem> {
+    if systems > limits::SYSTEMS {
+        refuse!("brings the number of systems past the limit of {}", limits::SYSTEMS);
+    }
+    Ok(())
+}
