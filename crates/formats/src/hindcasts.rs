@@ -1,4 +1,4 @@
-//! Reads the hindcast CSVs that `write` makes, also after a spreadsheet has saved them again.
+//! Reads the hindcast CSVs of `iod hindcast`, also after a spreadsheet has saved them again.
 
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
@@ -13,20 +13,20 @@ use verify::Distribution;
 use crate::container::Container;
 use crate::error::{problem, refuse};
 use crate::table::{Cell, Columns, Row, Table, read_months, read_numbers, read_unmarked, text_of};
-use crate::write::Provenance;
 use crate::{Error, Problem, Spelling};
 
 /// No index comes near this many °C, so a larger number is a marker or has lost its decimal mark.
 const LARGEST: f64 = 50.0;
 
-/// The forecasts of all the files, each once. The files must be of one index.
+/// The forecasts of all the files, each once, with their index and whether they are the sample's.
+/// The files must be of one index.
 pub fn read_hindcasts(
     paths: &[PathBuf],
     spelling: Spelling,
-) -> Result<(Vec<Forecast>, Provenance), Error> {
+) -> Result<(Vec<Forecast>, (IndexDefinition, bool)), Error> {
     let mut forecasts: Vec<Forecast> = Vec::new();
     let mut places = HashMap::new();
-    let mut common: Option<Provenance> = None;
+    let mut common: Option<(IndexDefinition, bool)> = None;
     for path in paths {
         let rows = read(path, spelling, &mut common).map_err(|problem| problem.at(path))?;
         places.reserve(rows.len());
@@ -55,7 +55,7 @@ pub fn read_hindcasts(
 fn read(
     path: &Path,
     spelling: Spelling,
-    common: &mut Option<Provenance>,
+    common: &mut Option<(IndexDefinition, bool)>,
 ) -> Result<Vec<(u64, Forecast)>, Problem> {
     let (text, headings) = (text_of(&Container::open(path)?)?, ["init", "target", "forecast"]);
     let table = Table::read(&text, |row| row.has_all(headings))?;
@@ -92,15 +92,15 @@ fn read(
         let (product, base, detrended, sample) = label(at);
         let (product, units) = (product.replace(char::is_control, ""), "°C".to_owned());
         let index = IndexDefinition { product, units, base, base_requested: None, detrended };
-        let here = Provenance { index, sample };
+        let here = (index, sample);
         let before = common.get_or_insert_with(|| here.clone());
         if *before != here {
             refuse!(
                 "line {}: is of {}, and earlier rows of {}; forecasts of different indices cannot \
                  be scored together",
                 rows[at].line,
-                here.describe(),
-                before.describe()
+                here.0,
+                before.0
             );
         }
     }

@@ -1,5 +1,4 @@
-//! Reads NetCDF, GRIB2 and tables into the plain values of `climate`, and [`write`](mod@write)s results as
-//! CSV, CPT and NetCDF.
+//! Reads NetCDF, GRIB2 and tables into the plain values of `climate`.
 //!
 //! [`DataFiles`] loads everything that a run needs. Underneath, [`MapSource`] streams one gridded
 //! variable month by month, so that no file has to fit in memory.
@@ -21,7 +20,6 @@ mod sample;
 mod series;
 mod table;
 mod time;
-pub mod write;
 
 pub use container::gridded_format;
 pub use coupled::{Systems, read_coupled};

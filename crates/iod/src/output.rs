@@ -6,7 +6,7 @@ use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail};
-use report::{Format, Reply};
+use api::{Format, Reply};
 use tempfile::NamedTempFile;
 
 #[derive(clap::Args)]

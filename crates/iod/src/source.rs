@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use anyhow::ensure;
+use api::write::Provenance;
 use climate::{Inputs, Month, Years};
-use formats::write::Provenance;
 use formats::{DataFiles, Notice};
 use pipeline::{Error, IndexDefinition, Plan, Run, gate};
 

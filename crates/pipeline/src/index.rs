@@ -1,3 +1,5 @@
+use std::fmt;
+
 use climate::{Baseline, Inputs, Month, Series, Years};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
@@ -19,6 +21,18 @@ pub struct IndexDefinition {
     pub base_requested: Option<Years>,
     /// Whether a straight line per calendar month is removed.
     pub detrended: bool,
+}
+
+/// The product and base in a few words, such as "ERSST v6, base 1991-2020".
+impl fmt::Display for IndexDefinition {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { product, base, .. } = self;
+        match self.base_requested {
+            _ if self.detrended => write!(f, "{product}, detrended over {base}"),
+            Some(asked) => write!(f, "{product}, base {base} (the data cover no more of {asked})"),
+            None => write!(f, "{product}, base {base}"),
+        }
+    }
 }
 
 /// One month of the index, in °C.

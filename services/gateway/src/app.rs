@@ -1,8 +1,8 @@
 //! What all requests share.
 
+use api::reply::{RunReply, Sources};
+use api::{Catalogue, Format};
 use arc_swap::ArcSwap;
-use report::reply::{RunReply, Sources};
-use report::{Catalogue, Format};
 use store::Store;
 
 use crate::Settings;

@@ -8,6 +8,7 @@ mod app;
 mod limits;
 mod loader;
 mod openapi;
+mod pages;
 mod request;
 mod response;
 mod routes;

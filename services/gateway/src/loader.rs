@@ -5,13 +5,13 @@ use std::convert::Infallible;
 use std::sync::Arc;
 use std::time::Duration;
 
+use api::reply::{
+    Archive, Clock, Issue, Source, Sources, Status, System, Task, TrackRecords, Withdrawal,
+};
+use api::{AnomalyMap, Catalogue};
 use chrono::Utc;
 use climate::{CalendarMonth, Month};
 use pipeline::{Forecast, Method, Survey};
-use report::reply::{
-    Archive, Clock, Issue, Source, Sources, Status, System, Task, TrackRecords, Withdrawal,
-};
-use report::{AnomalyMap, Catalogue};
 use store::{HindcastSet, Published, Purpose, RunId, RunRecord, RunState, SnapshotId, SourceState};
 
 use crate::app::{App, Edition, Operations};

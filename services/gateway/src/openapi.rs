@@ -1,6 +1,6 @@
 //! What the API's description says beyond the handlers' own annotations.
 
-use report::Format;
+use api::Format;
 use utoipa::openapi::path::{Operation, OperationBuilder, ParameterIn};
 use utoipa::openapi::schema::{SchemaType, Type};
 use utoipa::openapi::security::{Http, HttpAuthScheme, SecurityScheme};

@@ -3,11 +3,11 @@
 use std::convert::Infallible;
 use std::sync::Arc;
 
+use api::{Catalogue, Format, Reply};
 use axum::extract::{self, FromRequestParts};
 use axum::http::request::Parts;
 use axum::http::{HeaderMap, Uri, header};
 use axum::response::Response;
-use report::{Catalogue, Format, Reply};
 use serde::de::DeserializeOwned;
 
 use crate::app::{App, Edition};

@@ -1,8 +1,8 @@
 use std::net::{IpAddr, SocketAddr};
 use std::num::NonZeroU32;
 
+use api::reply::DEFAULT_GRACE_DAYS;
 use ipnet::IpNet;
-use report::reply::DEFAULT_GRACE_DAYS;
 
 #[derive(Clone, clap::Args)]
 #[group(id = "gateway")]

@@ -1,8 +1,8 @@
+use api::Reply;
+use api::reply::{Clock, DEFAULT_GRACE_DAYS, Issue, OutlookReply, Threshold};
 use chrono::{SubsecRound, Utc};
 use climate::Month;
 use pipeline::{Method, Plan, Protocol};
-use report::Reply;
-use report::reply::{Clock, DEFAULT_GRACE_DAYS, Issue, OutlookReply, Threshold};
 
 use crate::output::Output;
 use crate::progress;

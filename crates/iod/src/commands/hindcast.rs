@@ -1,7 +1,7 @@
+use api::Reply;
+use api::reply::{Filter, Hindcasts, List, Portion, System};
 use climate::{InitSelection, TargetSelection, Years};
 use pipeline::{Forecast, Method, Plan, Protocol};
-use report::Reply;
-use report::reply::{Filter, Hindcasts, List, Portion, System};
 
 use crate::output::Output;
 use crate::progress;

@@ -1,6 +1,6 @@
+use api::Reply;
+use api::reply::{IndexReply, Portion};
 use pipeline::ObservedIndex;
-use report::Reply;
-use report::reply::{IndexReply, Portion};
 
 use crate::output::Output;
 use crate::source::Source;

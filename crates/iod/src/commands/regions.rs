@@ -1,12 +1,14 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::anyhow;
+use api::reply::RegionCollection;
+use api::{Format, Reply};
+use charts::SAMPLE_STAMP;
+use charts::regions::atlas;
 use clap::ValueEnum;
 use climate::{InitSelection, TargetSelection};
 use pipeline::{Method, Plan, Run, Survey};
 use rayon::prelude::*;
-use report::regions::{RegionCollection, atlas};
-use report::{Format, Reply, SAMPLE_STAMP};
 
 use crate::source::Source;
 use crate::{output, progress};

@@ -1,9 +1,9 @@
 use std::path::PathBuf;
 
 use anyhow::Context;
-use formats::write::hindcast_table;
+use api::write::hindcast_table;
+use paper::{Reproduction, experiments, survey_plan};
 use pipeline::{Forecast, Run};
-use report::reproduce::{Reproduction, experiments, survey_plan};
 
 use super::regions::survey;
 use crate::source::Source;

@@ -1,6 +1,6 @@
+use api::row;
+use api::write::Table;
 use chrono::{DateTime, Utc};
-use formats::row;
-use formats::write::Table;
 use store::{Hold, RunRecord, Store};
 
 use crate::database::Database;

@@ -1,11 +1,11 @@
 use std::path::PathBuf;
 
 use anyhow::bail;
+use api::Reply;
+use api::reply::{Filter, List, System, Verification};
 use climate::{InitSelection, TargetSelection, Years};
 use formats::Spelling;
 use pipeline::{Method, Protocol};
-use report::Reply;
-use report::reply::{Filter, List, System, Verification};
 
 use crate::output::Output;
 
@@ -39,7 +39,8 @@ pub struct Verify {
 impl Verify {
     pub fn run(self) -> anyhow::Result<()> {
         let destination = self.output.check(Verification::FORMATS)?;
-        let (forecasts, provenance) = formats::read_hindcasts(&self.files, self.spelling)?;
+        let (forecasts, (index, sample)) = formats::read_hindcasts(&self.files, self.spelling)?;
+        let provenance = api::write::Provenance { index, sample };
         let filter = Filter {
             methods: self.method,
             protocols: self.protocol,

@@ -1,6 +1,6 @@
 use std::fmt::Write;
 
-use report::number as shown;
+use charts::number as shown;
 use simulation::Ocean;
 
 use crate::{Folder, rows};

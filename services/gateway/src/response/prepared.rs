@@ -2,13 +2,13 @@
 
 use std::io::Write;
 
+use api::{Format, Reply};
 use axum::body::Body;
 use axum::http::{HeaderMap, HeaderName, HeaderValue, StatusCode, header};
 use axum::response::Response;
 use bytes::Bytes;
 use flate2::Compression;
 use flate2::write::GzEncoder;
-use report::{Format, Reply};
 use sha2::{Digest, Sha256};
 
 use super::Problem;

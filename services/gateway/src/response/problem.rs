@@ -2,10 +2,10 @@
 
 use std::fmt::Display;
 
+use api::reply::RunReply;
+use api::write;
 use axum::http::{HeaderValue, StatusCode, header};
 use axum::response::{IntoResponse, Response};
-use formats::write;
-use report::reply::RunReply;
 use serde::Serialize;
 use utoipa::ToSchema;
 
@@ -87,13 +87,13 @@ impl IntoResponse for Problem {
     }
 }
 
-impl From<report::Error> for Problem {
-    fn from(error: report::Error) -> Self {
+impl From<api::Error> for Problem {
+    fn from(error: api::Error) -> Self {
         match error {
-            report::Error::Write(write::Error::Empty) => {
+            api::Error::Write(write::Error::Empty) => {
                 Self::not_found("No forecast passes the filters.")
             }
-            report::Error::Write(_) | report::Error::Json(_) => Self::internal(error),
+            api::Error::Write(_) | api::Error::Json(_) => Self::internal(error),
             _ => Self::bad_request(error),
         }
     }

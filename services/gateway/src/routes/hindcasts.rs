@@ -1,12 +1,12 @@
 use std::sync::Arc;
 
+use api::reply::{Filter, Hindcasts, IssuedScores, List, Predictors, System, Verification};
+use api::write::Provenance;
+use api::{Catalogue, Format};
 use axum::http::header;
 use axum::response::Response;
 use climate::{InitSelection, TargetSelection, Years};
-use formats::write::Provenance;
 use pipeline::{Forecast, Method, Protocol};
-use report::reply::{Filter, Hindcasts, IssuedScores, List, Predictors, System, Verification};
-use report::{Catalogue, Format};
 use serde::Deserialize;
 use store::RunId;
 use tokio::runtime::Handle;

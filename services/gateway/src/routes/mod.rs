@@ -1,4 +1,4 @@
-//! One module per resource. A handler checks its request, makes a reply of `report`, and stops.
+//! One module per resource. A handler checks its request, makes a reply of `api`, and stops.
 
 mod hindcasts;
 mod observations;

@@ -1,6 +1,6 @@
+use api::reply::{IndexReply, Sources};
 use axum::response::Response;
 use climate::Years;
-use report::reply::{IndexReply, Sources};
 use serde::Deserialize;
 use utoipa::IntoParams;
 

@@ -1,8 +1,8 @@
+use api::reply::{ArchivePage, Issue, OutlookReply, Threshold};
+use api::{Catalogue, Format};
 use axum::response::Response;
 use climate::Month;
 use pipeline::Method;
-use report::reply::{ArchivePage, Issue, OutlookReply, Threshold};
-use report::{Catalogue, Format};
 use serde::Deserialize;
 use utoipa::IntoParams;
 

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use api::Catalogue;
+use api::reply::{Probability, Threshold};
 use axum::Router;
 use axum::body::Body;
 use axum::http::{HeaderValue, header};
@@ -10,9 +12,6 @@ use axum::response::Response;
 use axum::routing::{MethodRouter, get};
 use climate::{CalendarMonth, CalendarTarget, Target};
 use pipeline::Method;
-use report::Catalogue;
-use report::page::{self, Page};
-use report::reply::{Probability, Threshold};
 use serde::Deserialize;
 use serde_with::{As, DisplayFromStr};
 
@@ -20,6 +19,7 @@ use super::outlooks::{RevisionPath, Which};
 use super::triggers::TriggerQuery;
 use crate::app::App;
 use crate::limits::Cost;
+use crate::pages::{self, Page};
 use crate::request::{Path, Query, RequestContext};
 use crate::response::{Document, Prepared, Problem};
 
@@ -40,8 +40,8 @@ pub fn router(description: &utoipa::openapi::OpenApi) -> Router<Arc<App>> {
             "/openapi.json",
             fixed("application/json", serde_json::json!(description).to_string()),
         )
-        .route("/style.css", fixed("text/css; charset=utf-8", page::STYLE))
-        .route("/icon.svg", fixed("image/svg+xml", page::ICON))
+        .route("/style.css", fixed("text/css; charset=utf-8", pages::STYLE))
+        .route("/icon.svg", fixed("image/svg+xml", pages::ICON))
 }
 
 /// What is the same for as long as the program runs.
@@ -55,7 +55,7 @@ async fn show_problem(mut response: Response) -> Response {
     let Some(problem) = response.extensions_mut().remove::<Problem>() else { return response };
     let wait = response.headers().get(header::RETRY_AFTER).cloned();
     let title = if wait.is_some() { "Not ready yet" } else { problem.title };
-    *response.body_mut() = Body::from(page::notice(title, &problem.detail).html());
+    *response.body_mut() = Body::from(pages::notice(title, &problem.detail).html());
     let headers = response.headers_mut();
     headers.insert(header::CONTENT_TYPE, HeaderValue::from_static(HTML));
     headers.extend(wait.map(|seconds| (header::REFRESH, seconds)));
@@ -106,7 +106,7 @@ async fn outlook(
     query: MethodQuery,
 ) -> Result<Response, Problem> {
     let render = move |request: &RequestContext, catalogue: &Catalogue| {
-        Ok(page::outlook(&which.find(request, catalogue, query.method.as_ref())?))
+        Ok(pages::outlook(&which.find(request, catalogue, query.method.as_ref())?))
     };
     show(request, Cost::Light, figure, render).await
 }
@@ -139,7 +139,7 @@ async fn why(
     Query(query): Query<WhyQuery>,
 ) -> Result<Response, Problem> {
     show(request, Cost::Light, figure, move |request, catalogue| {
-        Ok(page::why(catalogue, &Which::Newest.find(request, catalogue, None)?, query.target))
+        Ok(pages::why(catalogue, &Which::Newest.find(request, catalogue, None)?, query.target))
     })
     .await
 }
@@ -161,7 +161,7 @@ async fn skill(
     Query(form): Query<FormQuery>,
 ) -> Result<Response, Problem> {
     show(request, Cost::Heavy, figure, move |request, catalogue| {
-        Ok(request.app.scorers.install(|| page::skill(catalogue, form.init.zip(form.target))))
+        Ok(request.app.scorers.install(|| pages::skill(catalogue, form.init.zip(form.target))))
     })
     .await
 }
@@ -174,7 +174,7 @@ async fn triggers(
     let FormQuery { init, target, threshold, probability, method } = form;
     let query = TriggerQuery { init, target, threshold, probability, method, format: None };
     show(request, Cost::Light, figure, move |_, catalogue| {
-        Ok(page::triggers(catalogue, query.rule(catalogue)))
+        Ok(pages::triggers(catalogue, query.rule(catalogue)))
     })
     .await
 }
@@ -191,21 +191,21 @@ async fn archive(
     Query(query): Query<ArchiveQuery>,
 ) -> Result<Response, Problem> {
     show(request, Cost::Light, figure, move |_, catalogue| {
-        Ok(page::archive(catalogue, query.offset))
+        Ok(pages::archive(catalogue, query.offset))
     })
     .await
 }
 
 async fn status(request: RequestContext) -> Response {
     let operations = request.app.operations.load();
-    let page = page::status(request.catalogue(), &operations.sources, &operations.runs);
+    let page = pages::status(request.catalogue(), &operations.sources, &operations.runs);
     request.respond_uncached(Document::for_browsers(HTML, page.html()))
 }
 
 async fn feed(request: RequestContext) -> Result<Response, Problem> {
     request
         .respond(Cost::Light, |_, catalogue| {
-            Ok(Document::new("application/atom+xml", report::legal_xml(&page::feed(catalogue))))
+            Ok(Document::new("application/atom+xml", charts::legal_xml(&pages::feed(catalogue))))
         })
         .await
 }

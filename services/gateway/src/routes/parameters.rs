@@ -1,10 +1,10 @@
 //! What several requests have in common: formats, paging, and how values are spelled.
 
+use api::reply::{Bounded, Portion, Probability, Threshold};
+use api::{Format, Reply};
 use axum::http::{Uri, header};
 use climate::CalendarTarget;
 use pipeline::{Method, Protocol};
-use report::reply::{Bounded, Portion, Probability, Threshold};
-use report::{Format, Reply};
 use serde::Deserialize;
 use utoipa::IntoParams;
 use utoipa::openapi::schema::{ObjectBuilder, Type};

@@ -1,11 +1,11 @@
+use api::Format;
+use api::reply::{Issue, OutlookReply, RunReply, Runs};
 use axum::extract::rejection::BytesRejection;
 use axum::http::{HeaderMap, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use bytes::Bytes;
 use climate::{InitSelection, Month, TargetSelection, Years};
 use pipeline::{Method, Plan, Protocol};
-use report::Format;
-use report::reply::{Issue, OutlookReply, RunReply, Runs};
 use serde::Deserialize;
 use sha2::{Digest, Sha256};
 use store::{Cycle, Purpose, RunId, RunRecord, RunState};

@@ -1,8 +1,8 @@
+use api::Catalogue;
+use api::reply::{Probability, Rule, Sweep, Threshold, TriggerTest};
 use axum::response::Response;
 use climate::{CalendarMonth, CalendarTarget};
 use pipeline::Method;
-use report::Catalogue;
-use report::reply::{Probability, Rule, Sweep, Threshold, TriggerTest};
 use serde::Deserialize;
 use serde_with::{As, DisplayFromStr};
 use utoipa::IntoParams;

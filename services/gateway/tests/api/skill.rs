@@ -1,6 +1,6 @@
+use api::reply::{Filter, Verification};
 use iod_gateway::Settings;
 use pipeline::{Method, Plan, Protocol};
-use report::reply::{Filter, Verification};
 use serde_json::{Value, json};
 
 use crate::world::{World, assert_problem, last_month, ocean_until, settings};
@@ -75,8 +75,9 @@ async fn the_hindcast_csv_gives_exactly_the_services_scores() {
     let file = tempfile::NamedTempFile::new().unwrap();
     let csv = world.text("/v1/hindcasts?method=ridge,persistence,climatology&format=csv").await;
     std::fs::write(&file, csv).unwrap();
-    let (forecasts, provenance) =
+    let (forecasts, (index, sample)) =
         formats::read_hindcasts(&[file.path().to_owned()], Default::default()).unwrap();
+    let provenance = api::write::Provenance { index, sample };
     let from_file = json!(Verification::new(&forecasts, &Filter::default(), provenance, true));
     let served = world.json("/v1/verification").await;
     assert_eq!(served["systems"][0]["cells"].as_array().unwrap().len(), 18);

@@ -1,0 +1,109 @@
+//! An outlook in plain words.
+
+use pipeline::{AlertLevel, InputStatus, Outlook, TargetOutlook, Verdict};
+use verify::Phase;
+
+use super::{Issue, Status, Withdrawal};
+use crate::words;
+
+/// The season that raised the alert, or else the first that is wholly to come.
+pub fn featured(issue: &Issue) -> Option<&TargetOutlook> {
+    let targets = &issue.outlook.targets;
+    let alerted = targets.iter().find(|target| Some(target.target) == issue.outlook.alert.target);
+    let whole = |t: &&TargetOutlook| t.target.calendar().is_season() && t.observed_months == 0;
+    alerted.or_else(|| targets.iter().find(whole)).or(targets.first())
+}
+
+pub fn headline(issue: &Issue) -> String {
+    let event =
+        issue.outlook.alert.phase.filter(|_| issue.outlook.alert.level == AlertLevel::Event);
+    let under_way = event.map(|phase| format!("A {} dipole is under way.", words::phase(phase)));
+    under_way.into_iter().chain(featured(issue).map(expectation)).collect::<Vec<_>>().join(" ")
+}
+
+fn expectation(target: &TargetOutlook) -> String {
+    let when = words::target(target.target);
+    if target.verdict == Verdict::NoUsefulSkill {
+        return format!("The forecast for {when} has no useful skill.");
+    }
+    let chances = [Phase::Negative, Phase::Positive, Phase::Neutral]
+        .map(|phase| (phase, target.probabilities.of(phase)));
+    let (phase, chance) =
+        chances.into_iter().fold(chances[0], |a, b| if b.1 >= a.1 { b } else { a });
+    let (name, percent) = (words::phase(phase), words::chance(chance));
+    // The words of the IPCC's likelihood scale.
+    let likelihood = match chance {
+        0.9.. => "very likely",
+        0.66.. => "likely",
+        0.5.. => "more likely than not",
+        _ => {
+            return format!("No phase is clearly favoured in {when}; {name} leads with {percent}.");
+        }
+    };
+    let subject = match phase {
+        Phase::Neutral => "Neutral conditions are".to_owned(),
+        _ => format!("A {name} dipole is"),
+    };
+    format!("{subject} {likelihood} in {when} ({percent} chance).")
+}
+
+/// What must be read before anything else.
+pub fn caution(issue: &Issue, status: Status, superseded: bool) -> Option<String> {
+    let caution = match status {
+        Status::Withdrawn => return Some(format!("This outlook {}", withdrawal(issue)?)),
+        Status::Sample => words::SAMPLE,
+        Status::Stale if superseded => "This outlook is stale: a newer one has replaced it.",
+        Status::Stale => "This outlook is stale: a newer one is overdue.",
+        Status::Current => return None,
+    };
+    Some(caution.to_owned())
+}
+
+/// For the outlook that is served in the place of a withdrawn one.
+pub fn stand_in_note(withdrawn: &Issue) -> Option<String> {
+    let (init, revision) = (words::month(withdrawn.outlook.init), withdrawn.revision?);
+    Some(format!("A later outlook (from {init}, revision {revision}) {}", withdrawal(withdrawn)?))
+}
+
+fn withdrawal(issue: &Issue) -> Option<String> {
+    let Withdrawal { reason, withdrawn_at } = issue.withdrawal.as_ref()?;
+    let (day, reason) = (words::day(withdrawn_at.date_naive()), reason.trim_end_matches('.'));
+    Some(format!("was withdrawn on {day} and must not be used: {reason}."))
+}
+
+/// The sentences that follow the headline.
+pub fn details(outlook: &Outlook) -> Vec<String> {
+    let observed = outlook.recent.last().map(|now| {
+        let (value, phase) = (words::signed(now.dmi), Phase::of(now.dmi, outlook.threshold));
+        let month = words::month(now.month);
+        // 0.397 reads as +0.40, which the reader knows as positive.
+        let as_read = Phase::of((100.0 * now.dmi).round() / 100.0, outlook.threshold);
+        let (place, phase) =
+            (if as_read == phase { "in" } else { "just inside" }, words::phase(phase));
+        format!("The index was {value} °C in {month}, {place} the {phase} range.")
+    });
+    let without = |status, why: &str| {
+        let inputs = outlook.inputs.iter().filter(|input| input.status == status);
+        let names = words::list(inputs.map(|input| input.name.clone()));
+        (!names.is_empty())
+            .then(|| format!("Issued without {names}, which {why}; the skill is that of the rest."))
+    };
+    let late = without(InputStatus::Late, "came late");
+    let implausible = without(InputStatus::Implausible, "held an implausible value");
+    let in_sample = outlook.in_sample.then(|| words::IN_SAMPLE.to_owned());
+    [observed, Some(reach(outlook)), late, implausible, in_sample].into_iter().flatten().collect()
+}
+
+/// Which months cannot be trusted, with neighbours joined into spans.
+pub fn reach(outlook: &Outlook) -> String {
+    let months = || outlook.targets.iter().filter(|target| !target.target.calendar().is_season());
+    let unskilled = months().filter(|target| target.verdict == Verdict::NoUsefulSkill);
+    let unskilled: Vec<_> = unskilled.map(|target| target.target.first()).collect();
+    if unskilled.is_empty() {
+        return "Past forecasts from this time of year had useful skill for every month."
+            .to_owned();
+    }
+    let spans = unskilled.chunk_by(|a, b| *a + 1 == *b);
+    let spans = spans.map(|span| words::span(span[0], span[span.len() - 1]));
+    format!("There is no useful skill for {}.", words::list(spans))
+}

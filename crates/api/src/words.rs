@@ -1,0 +1,137 @@
+//! Numbers, dates and names as readers expect them.
+
+use crate::write::Provenance;
+pub use charts::{chance, number};
+use chrono::{DateTime, NaiveDate, SecondsFormat, Utc};
+use climate::{CalendarTarget, InitSelection, Month, Target};
+use maud::{Markup, html};
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use verify::{Estimate, Phase};
+
+pub const SAMPLE: &str = "This is a demonstration on the bundled sample, not a current forecast.";
+pub const INCOMPLETE: &str = "A backfill has not finished, so some hindcasts are missing.";
+pub const IN_SAMPLE: &str =
+    "The predictors were chosen on the years that are scored, so the skill is overstated.";
+
+/// "October 2026".
+pub fn month(month: Month) -> String {
+    format!("{} {}", month.calendar(), month.year())
+}
+
+/// "October 2026", "October–December 2026" or "December 2026–February 2027".
+pub fn span(first: Month, last: Month) -> String {
+    match first {
+        _ if first == last => month(first),
+        _ if first.year() == last.year() => format!("{}–{}", first.calendar(), month(last)),
+        _ => format!("{}–{}", month(first), month(last)),
+    }
+}
+
+pub fn target(target: Target) -> String {
+    span(target.first(), target.last())
+}
+
+/// "October" or "October–December".
+pub fn calendar_target(target: CalendarTarget) -> String {
+    let first = target.first();
+    if target.is_season() { format!("{first}–{}", first + 2) } else { first.to_string() }
+}
+
+/// "July", "February and March" or "every month".
+pub fn months(months: &InitSelection) -> String {
+    if *months == InitSelection::default() {
+        return "every month".to_owned();
+    }
+    list(months.iter().map(|month| month.to_string()))
+}
+
+/// An error's message, made to stand alone.
+pub fn sentence(message: impl ToString) -> String {
+    let message = message.to_string();
+    let (first, rest) = message.split_at(message.ceil_char_boundary(1));
+    format!("{}{rest}.", first.to_uppercase())
+}
+
+/// A name as it can stand in an address, whatever it holds.
+pub fn in_address(name: &impl ToString) -> String {
+    const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-');
+    utf8_percent_encode(&name.to_string(), ESCAPED).to_string()
+}
+
+/// "2026-08-03T09:15:00Z".
+pub fn instant(time: DateTime<Utc>) -> String {
+    time.to_rfc3339_opts(SecondsFormat::Secs, true)
+}
+
+/// "3 August 2026".
+pub fn day(day: NaiveDate) -> String {
+    day.format("%-d %B %Y").to_string()
+}
+
+/// "+0.42" or "−0.10".
+pub fn signed(value: f64) -> String {
+    format!("{}{}", if value >= 0.005 { "+" } else { "" }, number(value, 2))
+}
+
+/// "0.42 (0.18 to 0.61)".
+pub fn estimate(estimate: &Estimate) -> String {
+    let (value, interval) = value_and_interval(estimate);
+    interval.map_or(value.clone(), |interval| format!("{value} {interval}"))
+}
+
+/// The same, with the interval in small print.
+pub fn marked_up(estimate: &Estimate) -> Markup {
+    let (value, interval) = value_and_interval(estimate);
+    html! { (value) @if let Some(interval) = interval { " " small { (interval) } } }
+}
+
+/// A dash stands for no value.
+fn value_and_interval(estimate: &Estimate) -> (String, Option<String>) {
+    let ends = estimate.interval().map(|ends| [ends.low, ends.high].map(|end| number(end, 2)));
+    let value = estimate.value.map_or("–".to_owned(), |value| number(value, 2));
+    (value, ends.map(|[low, high]| format!("({low} to {high})")))
+}
+
+pub fn phase(phase: Phase) -> &'static str {
+    match phase {
+        Phase::Negative => "negative",
+        Phase::Neutral => "neutral",
+        Phase::Positive => "positive",
+    }
+}
+
+/// "neutral" or "positive watch".
+pub fn alert(alert: &pipeline::Alert) -> String {
+    alert.phase.map(phase).into_iter().chain([alert.level.name()]).collect::<Vec<_>>().join(" ")
+}
+
+/// "1 year" or "3 years".
+pub fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+/// "a", "a and b" or "a, b and c".
+pub fn list(items: impl IntoIterator<Item = String>) -> String {
+    let mut items: Vec<String> = items.into_iter().collect();
+    let last = items.pop().unwrap_or_default();
+    if items.is_empty() { last } else { format!("{} and {last}", items.join(", ")) }
+}
+
+/// Lines for a terminal, which names from users' files cannot steer.
+pub fn lines(lines: impl IntoIterator<Item = String>) -> String {
+    lines.into_iter().map(|line| line.replace(char::is_control, " ") + "\n").collect()
+}
+
+/// The lines above a table: what it shows, of which index, and any warning.
+pub fn heading(subject: &str, provenance: &Provenance, in_sample: bool) -> String {
+    let title = format!("{subject} (°C; {})", provenance.index);
+    let sample = provenance.sample.then(|| format!("SAMPLE. {SAMPLE}"));
+    let in_sample = in_sample.then(|| format!("IN SAMPLE. {IN_SAMPLE}"));
+    lines([title].into_iter().chain(sample).chain(in_sample)) + "\n"
+}
+
+/// Nothing where no network was trained.
+pub fn networks(count: pipeline::NetworkCount) -> Option<String> {
+    (count.trained > 0)
+        .then(|| format!("{} of {} networks failed to converge.", count.failed, count.trained))
+}

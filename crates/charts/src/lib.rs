@@ -1,0 +1,37 @@
+//! Charts as SVG, each a complete file that can also stand inside a page.
+//!
+//! They use no script, style sheet or id, so any number fit on one page under any content security
+//! policy. A chart takes the width of its container, and reads well from 340 to 720 pixels.
+
+mod axis;
+mod canvas;
+mod colour;
+mod groups;
+mod legend;
+mod map;
+mod phases;
+mod plot;
+mod plume;
+mod polygons;
+pub mod regions;
+mod reliability;
+mod skill_map;
+#[cfg(test)]
+mod tests;
+mod text;
+mod time_series;
+
+pub use canvas::{Chart, Heading};
+pub use colour::{ColourScale, Pen};
+pub use groups::{Group, Groups, grouped_bars, grouped_lines};
+pub use map::{Outline, WorldMap, world_map};
+pub use phases::phase_bars;
+pub use plume::{Plume, plume};
+pub use polygons::polygons;
+pub use reliability::reliability;
+pub use skill_map::{SkillCell, skill_map};
+pub use text::{chance, legal_xml, number};
+pub use time_series::{Track, time_series};
+
+/// The stamp of a chart made from the bundled sample.
+pub const SAMPLE_STAMP: &str = "sample data";

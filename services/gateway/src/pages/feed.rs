@@ -1,0 +1,55 @@
+use std::cmp::Reverse;
+
+use api::reply::{Issue, summary};
+use api::{Catalogue, words};
+use chrono::DateTime;
+use maud::{PreEscaped, html};
+
+use super::parts;
+
+const ENTRIES: usize = 50;
+
+/// The default method's newest issues, as Atom (RFC 4287). Its links are relative, so it needs no
+/// knowledge of the service's public address.
+pub fn feed(catalogue: &Catalogue) -> String {
+    let announced = |issue: &&Issue| !issue.retrospective || issue.withdrawal.is_some();
+    let mut issues: Vec<&Issue> =
+        catalogue.archive.of(&catalogue.method).filter(announced).collect();
+    let changed =
+        |issue: &Issue| issue.withdrawal.as_ref().map_or(issue.issued_at, |own| own.withdrawn_at);
+    issues.sort_by_key(|issue| Reverse(changed(issue)));
+    issues.truncate(ENTRIES);
+    let updated = issues.first().map(|issue| changed(issue)).unwrap_or(DateTime::UNIX_EPOCH);
+    let id = format!("urn:iod:outlooks:{}", words::in_address(&catalogue.index.index.product));
+    let sample = if catalogue.sample { "[sample] " } else { "" };
+    let feed = html! {
+        (PreEscaped(r#"<?xml version="1.0" encoding="utf-8"?>"#))
+        feed xmlns="http://www.w3.org/2005/Atom" {
+            id { (id) }
+            title { (sample) "Indian Ocean Dipole outlooks" }
+            subtitle { (catalogue.index.index) }
+            updated { (words::instant(updated)) }
+            author { name { "iod" } }
+            link rel="self" href="/feed.atom" {}
+            link href="/" {}
+            @for issue in issues {
+                @let (outlook, revision) = (&issue.outlook, issue.revision.unwrap_or(1));
+                @let withdrawn = issue.withdrawal.is_some();
+                // Most readers announce only a new id, so a withdrawal has an entry of its own too.
+                @for suffix in withdrawn.then_some(":withdrawal").into_iter().chain([""]) { entry {
+                    id { (id) ":" (words::in_address(&outlook.method)) ":" (outlook.init) ":" (revision) (suffix) }
+                    title {
+                        @if withdrawn { "[withdrawn] " } (sample) "From " (words::month(outlook.init))
+                        @if revision > 1 { ", revision " (revision) } ": " (summary::headline(issue))
+                    }
+                    updated { (words::instant(changed(issue))) }
+                    category term=(if withdrawn { "withdrawn".to_owned() } else { words::alert(&outlook.alert) }) {}
+                    link href=(parts::page_of(issue)) {}
+                    link rel="related" type="application/json" href=[issue.address()] {}
+                    summary { (catalogue.archive.reply(issue, catalogue.clock).summary) }
+                } }
+            }
+        }
+    };
+    feed.into_string()
+}

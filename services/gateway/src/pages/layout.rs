@@ -1,0 +1,72 @@
+//! What surrounds every page.
+
+use api::reply::Status;
+use maud::{DOCTYPE, Markup, html};
+
+use super::Page;
+
+/// A name in the menu, and its address.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Section(&'static str, &'static str);
+
+impl Section {
+    pub const OUTLOOK: Self = Self("Outlook", "/");
+    pub const WHY: Self = Self("Why", "/why");
+    pub const SKILL: Self = Self("Skill", "/skill");
+    pub const TRIGGERS: Self = Self("Triggers", "/triggers");
+    pub const ARCHIVE: Self = Self("Archive", "/archive");
+    pub const STATUS: Self = Self("Status", "/status");
+    pub const API: Self = Self("API", "/docs");
+    /// For a page that is in no section.
+    pub const NONE: Self = Self("", "");
+    const MENU: [Self; 7] = [
+        Self::OUTLOOK,
+        Self::WHY,
+        Self::SKILL,
+        Self::TRIGGERS,
+        Self::ARCHIVE,
+        Self::STATUS,
+        Self::API,
+    ];
+}
+
+pub fn document(page: &Page) -> Markup {
+    let status = page.caution.as_ref().map(|(status, _)| *status);
+    html! {
+        (DOCTYPE)
+        html lang="en-GB" {
+            head {
+                meta charset="utf-8";
+                meta name="viewport" content="width=device-width, initial-scale=1";
+                title { @if let Some(status) = status { "[" (status) "] " } (page.title) " · Indian Ocean Dipole" }
+                link rel="stylesheet" href="/style.css";
+                link rel="icon" href="/icon.svg" type="image/svg+xml";
+                link rel="alternate" href="/feed.atom" type="application/atom+xml" title="New outlooks";
+            }
+            body {
+                header {
+                    .wide {
+                        a.brand href="/" { img src="/icon.svg" alt="" width="30" height="30"; "Indian Ocean Dipole outlook" }
+                        nav aria-label="Sections" {
+                            @for section @ Section(name, address) in Section::MENU {
+                                a href=(address) aria-current=[(section == page.section).then_some("page")] { (name) }
+                            }
+                        }
+                    }
+                }
+                @if let Some((status, text)) = &page.caution {
+                    aside.caution.(status) role="alert" { p.wide { strong { (status) } " " (text) } }
+                }
+                main.wide { (page.body) }
+                footer.wide {
+                    p {
+                        "An automated forecast of an ocean index. It does not forecast rainfall, and does not "
+                        "replace the warnings of your national meteorological service."
+                        @if status == Some(Status::Sample) { " The sample is HadISST1, © British Crown Copyright, Met Office." }
+                    }
+                    p.downloads { a href="/feed.atom" { "Atom feed" } a href="/openapi.json" { "OpenAPI" } }
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,163 @@
+//! The outlook, which prints as a one-page bulletin.
+
+use api::figure::outlook::{phases, plume};
+use api::reply::{OutlookReply, TargetReply, skill, summary};
+use api::words;
+use api::words::number;
+use climate::Target;
+use maud::{Markup, html};
+use pipeline::{Alert, AlertLevel, AlertRecord, Outlook, TargetOutlook};
+use verify::{Contingency, Phase};
+
+use super::{Page, Section, parts};
+
+pub fn outlook(reply: &OutlookReply) -> Page {
+    let (outlook, address) = (reply.outlook, parts::page_of(reply.issue));
+    let title = format!("Outlook from {}", words::month(outlook.init));
+    let section = if reply.superseded { Section::ARCHIVE } else { Section::OUTLOOK };
+    let mut page = Page::new(section, title, &address).about_outlook(reply);
+    let formats = [("json", "JSON"), ("csv", "CSV"), ("netcdf", "NetCDF"), ("cpt", "CPT")];
+    let body = html! {
+        section.lead {
+            p.eyebrow {
+                "Issued " (words::day(reply.issued_at.date_naive())) " from data to " (words::month(outlook.init))
+                @if let Some(revision @ 2..) = reply.revision { " · revision " (revision) }
+                @if let Some(due) = reply.next_due.filter(|_| !reply.superseded) { " · next due by " (words::day(due)) }
+                (parts::tag(reply.retrospective, "retrospective")) (parts::tag(outlook.in_sample, "in sample"))
+            }
+            h1 { (reply.headline) }
+            p { (summary::details(outlook).join(" ")) }
+            @if let Some(note) = &reply.stand_in_note { p.note { (note) } }
+        }
+        .columns {
+            (page.show("plume", plume(reply)))
+            .beside { (alert(&outlook.alert)) (meaning(outlook)) }
+        }
+        .columns {
+            @for (seasons, name) in [(true, "seasons"), (false, "months")] {
+                section { (page.show(name, phases(reply, seasons))) (targets(reply, seasons)) }
+            }
+        }
+        section.small-print {
+            p {
+                "Trust is how well forecasts from " (outlook.init.calendar()) " did in past years. "
+                "Good skill removes at least 30% of the squared error of climatology, and some skill at least 5%. "
+                "Both need the correlation's 90% interval, in brackets, to lie above zero. "
+                a.screen-only href="/skill" { "More on skill" }
+            }
+            p { (method(reply)) }
+            @if let Some(api) = &reply.address { (parts::downloads(api, &formats)) }
+            p.downloads { a href=(address) { "Permanent link to this outlook" } }
+        }
+    };
+    page.with_body(body)
+}
+
+fn alert(alert: &Alert) -> Markup {
+    use AlertLevel::{Event, Neutral, Warning, Watch};
+    let side = |phase| [Watch, Warning, Event].map(|level| (Some(phase), level));
+    let negative = side(Phase::Negative).into_iter().rev();
+    let steps = negative.chain([(None, Neutral)]).chain(side(Phase::Positive));
+    html! {
+        section.card.alert {
+            h2 { "Alert: " (words::alert(alert)) }
+            ol.gauge aria-hidden="true" {
+                @for (phase, level) in steps {
+                    li.(phase.map_or("neither", words::phase)).(level.name()).now[(phase, level) == (alert.phase, alert.level)] {
+                        (level.name())
+                    }
+                }
+            }
+            p.ends aria-hidden="true" { span { "← negative" } span { "positive →" } }
+            p { (record(alert)) }
+            details { summary { "The rule" } p { (alert.rule) } }
+        }
+    }
+}
+
+/// How the level that is now in force has done before.
+fn record(alert: &Alert) -> String {
+    let total = |alike: &dyn Fn(&AlertRecord) -> bool, count: fn(&Contingency) -> usize| {
+        alert
+            .record
+            .iter()
+            .filter(|record| alike(record))
+            .map(|record| count(&record.outcomes))
+            .sum::<usize>()
+    };
+    let alike = |record: &AlertRecord| match alert.phase {
+        Some(phase) => (record.phase, record.level) == (phase, alert.level),
+        None => record.level == AlertLevel::Watch,
+    };
+    let (hits, misses) = (total(&alike, |c| c.hits), total(&alike, |c| c.misses));
+    let false_alarms = words::count(total(&alike, |c| c.false_alarms), "false alarm");
+    let events = words::count(hits + misses, "event");
+    match alert.level {
+        AlertLevel::Event => "The index has been in this phase for the last two months.".to_owned(),
+        _ if alert.record.is_empty() => {
+            "No season of the next six months is forecast with useful skill, so this is no all-clear.".to_owned()
+        }
+        AlertLevel::Neutral => format!(
+            "No event is favoured in the seasons that have skill. In past years, watches from this month caught {hits} of \
+             {events}, with {false_alarms}."
+        ),
+        _ => format!("In past years, this alert from this month caught {hits} of {events}, with {false_alarms}."),
+    }
+}
+
+fn meaning(outlook: &Outlook) -> Markup {
+    html! {
+        section.card {
+            h2 { "What the dipole does" }
+            p {
+                "The index is the sea's temperature anomaly off East Africa minus that off Sumatra. A "
+                b { "positive" } " phase (+" (outlook.threshold) " °C or more) tends to bring heavier October–December "
+                "rains to East Africa, and drier weather to Indonesia and much of Australia. A "
+                b { "negative" } " phase (−" (outlook.threshold) " °C or less) tends to do the opposite."
+            }
+        }
+    }
+}
+
+fn targets(reply: &OutlookReply, seasons: bool) -> Markup {
+    let row = |&TargetReply { forecast, elapsed, .. }: &TargetReply| {
+        let TargetOutlook { target, mean, quantiles, verdict, observed_months, .. } = forecast;
+        let (first, last) =
+            (target.first().calendar().abbreviation(), target.last().calendar().abbreviation());
+        html! {
+            tr.elapsed[elapsed] {
+                th scope="row" {
+                    span { @if seasons { (first) "–" } (last) " " (years(*target)) }
+                    @if elapsed { " " small { "ended" } }
+                    @else if *observed_months > 0 { " " small { (observed_months) "/3 observed" } }
+                }
+                td.number {
+                    (words::signed(*mean)) " "
+                    small { "(" (number(quantiles.q05, 1)) " to " (number(quantiles.q95, 1)) ")" }
+                }
+                td { (parts::trust(*verdict)) }
+                (parts::score(&skill::estimates(&forecast.skill)[0]))
+            }
+        }
+    };
+    let rows = reply.targets.iter().filter(|t| t.forecast.target.calendar().is_season() == seasons);
+    let headings =
+        [if seasons { "Season" } else { "Month" }, "#°C (90% range)", "Trust", "#Correlation"];
+    html! { .targets { (parts::table(&headings, rows.map(row))) } }
+}
+
+/// "2026", or "2026/27" for a season across the new year.
+fn years(target: Target) -> String {
+    match (target.first().year(), target.last().year()) {
+        (first, last) if first == last => first.to_string(),
+        (first, last) => format!("{first}/{:02}", last % 100),
+    }
+}
+
+fn method(reply: &OutlookReply) -> String {
+    let Outlook { method, method_version, .. } = reply.outlook;
+    let (index, networks) =
+        (reply.issue.provenance().index.to_string(), reply.networks().unwrap_or_default());
+    let inputs = reply.inputs();
+    format!("Index: {index}. Method {method}, version {method_version}. {inputs} {networks}")
+}

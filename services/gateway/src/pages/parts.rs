@@ -1,0 +1,85 @@
+//! Pieces that several pages use.
+
+use api::reply::Issue;
+use api::words;
+use climate::{CalendarMonth, CalendarTarget};
+use maud::{Markup, html};
+use pipeline::Verdict;
+use verify::Estimate;
+
+/// A column whose heading starts with `#` holds numbers. Wide tables scroll on a phone.
+pub fn table(headings: &[&str], rows: impl IntoIterator<Item = Markup>) -> Markup {
+    html! {
+        .scrolls tabindex="0" {
+            table {
+                thead { tr {
+                    @for heading in headings {
+                        th.number[heading.starts_with('#')] scope="col" { (heading.trim_start_matches('#')) }
+                    }
+                } }
+                tbody { @for row in rows { (row) } }
+            }
+        }
+    }
+}
+
+/// A cell with a score, and its interval in small print.
+pub fn score(estimate: &Estimate) -> Markup {
+    html! { td.number { (words::marked_up(estimate)) } }
+}
+
+/// In words and in pips, so that colour is never needed.
+pub fn trust(verdict: Verdict) -> Markup {
+    let (class, pips) = match verdict {
+        Verdict::NoUsefulSkill => ("none", "○○"),
+        Verdict::SomeSkill => ("some", "●○"),
+        Verdict::GoodSkill => ("good", "●●"),
+    };
+    html! { span.trust.(class) { span aria-hidden="true" { (pips) } " " (verdict) } }
+}
+
+pub fn tag(shown: bool, text: &str) -> Markup {
+    html! { @if shown { " " span.tag { (text) } } }
+}
+
+/// Links to a reply of the API in some formats.
+pub fn downloads(address: &str, formats: &[(&str, &str)]) -> Markup {
+    let joint = if address.contains('?') { '&' } else { '?' };
+    html! {
+        p.downloads { @for (format, name) in formats { a href={ (address) (joint) "format=" (format) } { (name) } } }
+    }
+}
+
+pub const TABLE_FORMATS: &[(&str, &str)] = &[("json", "JSON"), ("csv", "CSV")];
+
+/// The permanent page of an issue.
+pub fn page_of(issue: &Issue) -> String {
+    issue.key().map_or("/".to_owned(), |key| format!("/outlooks/{key}"))
+}
+
+pub fn select<T: PartialEq>(
+    label: &str,
+    name: &str,
+    chosen: &T,
+    choices: impl IntoIterator<Item = (T, String, String)>,
+) -> Markup {
+    html! {
+        .field {
+            label for=(name) { (label) }
+            select #(name) name=(name) {
+                @for (choice, value, text) in choices { option value=(value) selected[choice == *chosen] { (text) } }
+            }
+        }
+    }
+}
+
+/// The fields that choose an init month and a target.
+pub fn cell_fields(init: CalendarMonth, target: CalendarTarget) -> Markup {
+    let month = |month: CalendarMonth| (month, month.number().to_string(), month.to_string());
+    let choice =
+        |target: CalendarTarget| (target, target.to_string(), api::words::calendar_target(target));
+    html! {
+        (select("Last observed month", "init", &init, CalendarMonth::all().map(month)))
+        (select("Forecast for", "target", &target, CalendarTarget::all().map(choice)))
+    }
+}

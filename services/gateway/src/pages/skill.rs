@@ -1,0 +1,204 @@
+//! How well the default method has done.
+
+use api::figure::Caption;
+use api::figure::skill::{self as figures, MapCell};
+use api::reply::verification::cells::{Cells, keep_shared};
+use api::reply::{Filter, IssuedScores, System, SystemScores, Verification, skill, summary};
+use api::{Catalogue, Error, words};
+use charts::{Group, Pen};
+use climate::{CalendarMonth, CalendarTarget, LEADS, Years};
+use maud::{Markup, html};
+use pipeline::{Forecast, Method, Protocol};
+use rayon::prelude::*;
+use verify::{Bootstrap, Case};
+
+use super::{Page, Section, parts};
+
+/// Without an init month and a target, it looks closer at those of the headline.
+pub fn skill(catalogue: &Catalogue, cell: Option<(CalendarMonth, CalendarTarget)>) -> Page {
+    let headline = catalogue.archive.current().and_then(|issue| {
+        Some((issue.outlook.init.calendar(), summary::featured(issue)?.target.calendar()))
+    });
+    let main = System { method: catalogue.method.clone(), protocol: Protocol::Nested };
+    let forecasts = Filter::default().of(&main, &catalogue.hindcasts);
+    let years = Years::spanning(forecasts.iter().filter(|f| f.observed.is_some()).map(|f| f.init));
+    let Some(((init, target), years)) = cell.or(headline).zip(years) else {
+        return super::notice("No hindcasts yet", "The first run is still under way.")
+            .about(catalogue);
+    };
+    let address = format!("/skill?init={}&target={target}", init.number());
+    let mut page = Page::new(Section::SKILL, "Skill", address).about(catalogue);
+    let in_sample = forecasts.iter().any(|forecast| forecast.in_sample);
+    let caption = Caption::new(catalogue.provenance(), format!("{main}, {years}"), in_sample);
+    let cells = Cells::new(&forecasts);
+    let pooled =
+        cells.of_kind(false).map(|cells| verify::scores(&cells.concat(), &Bootstrap::default()));
+    let mut maps = |seasons, kind| {
+        let [acc, msss] = figures::maps(&caption, &map_cells(&cells, seasons), seasons);
+        html! { .columns { (page.show(&format!("acc-{kind}"), acc)) (page.show(&format!("msss-{kind}"), msss)) } }
+    };
+    let (months, seasons) = (maps(false, "months"), maps(true, "seasons"));
+    let body = html! {
+        section.lead {
+            h1 { "How far to trust the outlook" }
+            p {
+                "The method was run again for each year of " (years) ", with the twelve months after each start "
+                "withheld from everything that it learns. A correlation of 1 is perfect, and 0 is no better than "
+                "guessing. Skill against climatology is the share of its squared error that the forecast removes."
+            }
+            @if in_sample { p.note { (words::IN_SAMPLE) } }
+            @if !catalogue.is_complete(&Filter::default()) { p.note { (words::INCOMPLETE) } }
+        }
+        (months)
+        details { summary { "The same for three-month seasons" } (seasons) }
+
+        h2 #years { "Year by year" }
+        form action="/skill#years" { (parts::cell_fields(init, target)) button { "Show" } }
+        (one_cell(&mut page, catalogue, &caption, init, target))
+
+        h2 { "Reliability, and the peers" }
+        .columns {
+            @if let Some(pooled) = &pooled {
+                section {
+                    (page.show("reliability", figures::reliability(&caption, pooled)))
+                    @if let Some(covered) = pooled.coverage_90.value {
+                        p { "The 90% range held " (words::chance(covered)) " of the " (pooled.n) " monthly outcomes." }
+                    }
+                }
+            }
+            (page.show("leads", figures::by_lead(&caption, &by_lead(catalogue, &main, &forecasts))))
+        }
+        (peers(catalogue, &main, &forecasts))
+        (parts::downloads("/v1/verification", parts::TABLE_FORMATS))
+
+        h2 { "The outlooks as issued" }
+        (as_issued(&IssuedScores::new(catalogue, main.method.clone())))
+    };
+    page.with_body(body)
+}
+
+fn map_cells(cells: &Cells, seasons: bool) -> Vec<MapCell> {
+    let score = |(&(_, init, lead, _), cases): (&_, &Vec<Case>)| {
+        let [acc, _, msss, _] = skill::estimates(&verify::skill(cases, &Bootstrap::default()));
+        (init, lead, [acc, msss])
+    };
+    cells.0.par_iter().filter(|(cell, _)| cell.0 == seasons).map(score).collect()
+}
+
+fn one_cell(
+    page: &mut Page,
+    catalogue: &Catalogue,
+    caption: &Caption,
+    init: CalendarMonth,
+    target: CalendarTarget,
+) -> Markup {
+    if target.lead(init).is_none() {
+        return html! { p.note { (words::sentence(Error::OutOfReach { init, target })) } };
+    }
+    let (inits, targets) = ([init].into_iter().collect(), [target].into_iter().collect());
+    let filter = catalogue.with_defaults(Filter { inits, targets, ..Filter::default() });
+    let scored = Verification::new(&catalogue.hindcasts, &filter, catalogue.provenance(), true);
+    if scored.years.is_none() {
+        return html! { p.note { "There are no hindcasts for this choice." } };
+    }
+    let title = format!("{} from {init}", words::calendar_target(target));
+    let row = |system: &SystemScores| {
+        let scores = &system.cells[0].scores;
+        html! { tr {
+            th scope="row" { (system.system.method) (parts::tag(system.in_sample, "in sample")) }
+            (parts::score(&scores.acc)) (parts::score(&scores.msss))
+        } }
+    };
+    html! {
+        .columns {
+            (page.show("hindcast", figures::hindcast(caption, &title, &filter.select(&catalogue.hindcasts))))
+            section {
+                (parts::table(&["Method", "#Correlation", "#Skill (MSSS)"], scored.systems.iter().map(row)))
+                p.small-print { "Over the same " (words::count(scored.systems[0].cells[0].scores.n, "year")) ", with 90% intervals." }
+                (parts::downloads(&format!("/v1/verification?init={}&targets={target}", init.number()), parts::TABLE_FORMATS))
+            }
+        }
+    }
+}
+
+/// The main method and the two kinds of persistence, on the forecasts that all of them made.
+fn by_lead(catalogue: &Catalogue, main: &System, forecasts: &[&Forecast]) -> Vec<Group> {
+    let peers =
+        [Method::DAMPED_PERSISTENCE, Method::PERSISTENCE].into_iter().filter(|m| *m != main.method);
+    let of =
+        |method| Filter::default().of(&System { method, ..main.clone() }, &catalogue.hindcasts);
+    let mut sets: Vec<_> = [forecasts.to_vec()]
+        .into_iter()
+        .chain(peers.map(of))
+        .filter(|set| !set.is_empty())
+        .collect();
+    keep_shared(&mut sets);
+    let group = |(set, pen): (&Vec<&Forecast>, Pen)| {
+        let cells = Cells::new(set);
+        let mean_acc = |lead| {
+            let at_lead = cells.0.iter().filter(|(cell, _)| !cell.0 && cell.2 == lead);
+            verify::mean_skill(
+                &at_lead.map(|(_, cases)| cases).collect::<Vec<_>>(),
+                &Bootstrap::default(),
+            )
+            .acc
+        };
+        let estimates = (1..=LEADS as i32).into_par_iter().map(mean_acc).collect();
+        Some(Group { name: set.first()?.method.to_string(), pen, estimates })
+    };
+    sets.iter().zip(Pen::sequence()).filter_map(group).collect()
+}
+
+fn peers(catalogue: &Catalogue, main: &System, forecasts: &[&Forecast]) -> Markup {
+    let row = |peer: &System| {
+        let mut sets = [forecasts.to_vec(), Filter::default().of(peer, &catalogue.hindcasts)];
+        keep_shared(&mut sets);
+        let test = Cells::new(&sets[0]).compare(&Cells::new(&sets[1]), false)?;
+        let in_sample = sets[1].iter().any(|forecast| forecast.in_sample);
+        Some(html! { tr {
+            th scope="row" { (peer) (parts::tag(in_sample, "in sample")) }
+            td.number { (test.cells) }
+            (parts::score(&test.acc.second)) (parts::score(&test.acc.first))
+            (parts::score(&test.msss.second)) (parts::score(&test.msss.difference))
+        } })
+    };
+    let mut others = System::all_in(&*catalogue.hindcasts);
+    let is_baseline =
+        |peer: &System| [Method::PERSISTENCE, Method::CLIMATOLOGY].contains(&peer.method);
+    others.retain(|peer| peer != main && !(is_baseline(peer) && peer.protocol.in_sample()));
+    others.sort_by_key(|peer| peer.protocol.in_sample());
+    let rows: Vec<Markup> = others.par_iter().filter_map(row).collect();
+    let (ours, gain) =
+        (format!("#That of {}", main.method), format!("#MSSS gain of {}", main.method));
+    html! {
+        p {
+            "Each peer meets " (main.method) " on the monthly forecasts that both made, as a mean over those cells of "
+            "init month and lead. A gain whose interval includes zero may be luck. What is marked in sample chose "
+            "its predictors on the years that it is scored on, and looks better than it is."
+        }
+        (parts::table(&["Peer", "#Cells", "#Its correlation", &ours, "#Its skill (MSSS)", &gain], rows))
+    }
+}
+
+fn as_issued(scores: &IssuedScores) -> Markup {
+    let pairs = scores.first_issue.leads.iter().zip(&scores.last_revision.leads);
+    let rows = pairs.filter(|(first, _)| first.targets == "months").map(|(first, last)| {
+        html! { tr {
+            th scope="row" { (words::count(first.lead as usize, "month")) }
+            td.number { (first.skill.n) }
+            @for issue in [first, last] { (parts::score(&skill::estimates(&issue.skill)[1])) }
+        } }
+    });
+    html! {
+        @if scores.first_issue.leads.is_empty() {
+            p { "No outlook that was issued in real time has been followed by observations yet." }
+        } @else {
+            p { "What this service really published, against what was then observed. No hindcast enters here." }
+            (parts::table(&["Lead", "#Forecasts", "#RMSE of the first issue (°C)", "#RMSE of the last revision (°C)"], rows))
+            (parts::downloads("/v1/verification/issued", parts::TABLE_FORMATS))
+        }
+        @if scores.withdrawn > 0 {
+            p { "Withdrawn as wrong, and not scored: " a href="/archive" { (words::count(scores.withdrawn, "revision")) } "." }
+        }
+    }
+}

@@ -1,0 +1,139 @@
+//! The back-test of a trigger, as a form.
+
+use api::reply::{Occasion, Rule, TriggerTest};
+use api::{Catalogue, words};
+use maud::{Markup, html};
+use verify::{Contingency, Estimate};
+
+use super::{Page, Section, parts};
+
+pub fn triggers(catalogue: &Catalogue, rule: Rule) -> Page {
+    let Rule { init, target, threshold, probability, ref method } = rule;
+    let query = format!(
+        "init={}&target={target}&threshold={threshold}&probability={probability}&method={}",
+        init.number(),
+        words::in_address(method),
+    );
+    let body = html! {
+        section.lead {
+            h1 { "Test a trigger" }
+            p { "Before you tie money or action to the outlook, see what your rule would have done in past years." }
+        }
+        form.card action="/triggers" {
+            (parts::cell_fields(init, target))
+            .field {
+                label for="threshold" { "Threshold (°C, may be negative)" }
+                input #threshold name="threshold" type="number" min="-5" max="5" step="any" required value=(threshold);
+            }
+            .field {
+                label for="probability" { "Act above a chance of (0 to 1)" }
+                input #probability name="probability" type="number" min="0" max="1" step="any" required value=(probability);
+            }
+            @if *method != catalogue.method { input type="hidden" name="method" value=(method); }
+            button { "Test the rule" }
+        }
+        @match TriggerTest::new(rule.clone(), catalogue) {
+            Ok(test) => (result(&test, &query)),
+            Err(error) => p.note role="alert" { (words::sentence(error)) },
+        }
+    };
+    Page::new(Section::TRIGGERS, "Triggers", "/triggers").about(catalogue).with_body(body)
+}
+
+fn result(test: &TriggerTest, query: &str) -> Markup {
+    html! {
+        h2 { (test.rule.describe()) }
+        p #record { (test.past()) }
+        @for caution in test.cautions() { p.note { (caution) } }
+        p #now { (now(test)) }
+        @if !test.years.is_empty() {
+            .columns {
+                section { h3 { "The record" } (counts(&test.record)) }
+                section { h3 { "The rates, with exact 90% intervals" } (rates(&test.record)) }
+            }
+            .columns {
+                section {
+                    h3 { "Years with an action or an event" }
+                    (years(test))
+                    (parts::downloads(&format!("/v1/triggers?{query}"), parts::TABLE_FORMATS))
+                }
+                section {
+                    h3 { "At other chances" }
+                    (sweep(test))
+                    p.small-print { "The row that looks best here was partly lucky, and will do worse in future years." }
+                    (parts::downloads(&format!("/v1/triggers/sweep?{query}"), parts::TABLE_FORMATS))
+                }
+            }
+        }
+    }
+}
+
+fn now(test: &TriggerTest) -> Markup {
+    html! {
+        b { @if test.fires_now { "The rule fires now." } @else { "The rule does not fire now." } } " "
+        @if let Some(latest) = &test.latest {
+            "Revision " (latest.revision.unwrap_or(1)) " of the outlook from " (words::month(latest.init)) " gives "
+            (words::target(latest.target)) " a " (words::chance(latest.probability)) " chance, with "
+            (parts::trust(latest.verdict)) "."
+            @if latest.elapsed { " That time has passed." }
+        } @else {
+            "No outlook has been issued from " (test.rule.init) " yet."
+        }
+    }
+}
+
+fn counts(record: &Contingency) -> Markup {
+    let row = |name, cells: [(usize, &str); 2]| {
+        html! { tr { th scope="row" { (name) } @for (count, kind) in cells { td.number { b { (count) } " " small { (kind) } } } } }
+    };
+    let rows = [
+        row("Acted", [(record.hits, "hit"), (record.false_alarms, "in vain")]),
+        row("Did not act", [(record.misses, "missed"), (record.correct_negatives, "quiet")]),
+    ];
+    parts::table(&["Years", "#Event", "#No event"], rows)
+}
+
+fn rate(estimate: &Estimate) -> Markup {
+    let percent = |share: f64| format!("{:.0}", 100.0 * share);
+    html! {
+        td.number {
+            (estimate.value.map_or("–".to_owned(), |share| percent(share) + "%"))
+            @if let Some(ends) = estimate.interval() { " " small { "(" (percent(ends.low)) " to " (percent(ends.high)) ")" } }
+        }
+    }
+}
+
+fn rates(record: &Contingency) -> Markup {
+    let rates = [
+        ("Events caught", &record.hit_rate),
+        ("Actions in vain", &record.false_alarm_ratio),
+        ("Years with an event", &record.event_rate),
+    ];
+    let rows =
+        rates.map(|(name, estimate)| html! { tr { th scope="row" { (name) } (rate(estimate)) } });
+    parts::table(&["Share of", "#Rate"], rows)
+}
+
+fn years(test: &TriggerTest) -> Markup {
+    let row = |year: &Occasion| {
+        html! { tr {
+            th scope="row" { (year.init.year()) }
+            td.number { (words::chance(year.probability)) }
+            td.number { (words::signed(year.observed)) }
+            td { span.trust.good[year.fired && year.event].none[year.fired != year.event] { (year.outcome()) } }
+        } }
+    };
+    let notable = test.years.iter().filter(|year| year.fired || year.event);
+    parts::table(&["Year", "#Chance", "#Observed (°C)", "Outcome"], notable.map(row))
+}
+
+fn sweep(test: &TriggerTest) -> Markup {
+    let rows = test.sweep.iter().skip(1).step_by(2).map(|step| {
+        html! { tr.chosen[step.probability == test.rule.probability] {
+            th scope="row" { (words::chance(step.probability)) }
+            td.number { (step.record.hits) } td.number { (step.record.misses) } td.number { (step.record.false_alarms) }
+            (rate(&step.record.hit_rate))
+        } }
+    });
+    parts::table(&["Act above", "#Hits", "#Misses", "#In vain", "#Events caught"], rows)
+}

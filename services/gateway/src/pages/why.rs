@@ -1,0 +1,174 @@
+//! What lies behind the newest outlook.
+
+use api::figure::{Caption, why as figures};
+use api::reply::{OutlookReply, summary};
+use api::words::number;
+use api::{Catalogue, words};
+use climate::Target;
+use maud::{Markup, html};
+use pipeline::{Analogue, Enso, EnsoState, Method, TargetOutlook};
+
+use super::{Page, Section, parts};
+
+/// Without a `target` of the outlook, it explains the one in the headline.
+pub fn why(catalogue: &Catalogue, reply: &OutlookReply, target: Option<Target>) -> Page {
+    let outlook = reply.outlook;
+    let asked = outlook.targets.iter().find(|own| Some(own.target) == target);
+    let Some(chosen) = asked.or_else(|| summary::featured(reply.issue)) else {
+        return super::notice("Nothing to explain", "The outlook has no target.");
+    };
+    let (when, caption) = (words::target(chosen.target), Caption::of(reply));
+    let mut page = Page::new(Section::WHY, "Why", format!("/why?target={}", chosen.target))
+        .about_outlook(reply);
+    let choice =
+        |own: &TargetOutlook| (own.target, own.target.to_string(), words::target(own.target));
+    // A season is shown by its middle month, or by its first that is still to come.
+    let middle = (chosen.target.first() + (chosen.target.last() - chosen.target.first()) / 2)
+        .max(outlook.init + 1);
+    let survey = catalogue
+        .surveys
+        .iter()
+        .find(|s| (s.init, s.target) == (outlook.init.calendar(), middle.calendar()));
+    let body = html! {
+        section.lead {
+            h1 { "Why the outlook says what it does" }
+            p { (reply.headline) }
+        }
+        .columns.broad {
+            @if let Some(map) = &catalogue.ocean { (page.show("ocean", figures::ocean(&caption, map))) }
+            .beside { (poles(reply)) @if let Some(enso) = outlook.context.enso { (pacific(enso)) } }
+        }
+
+        h2 #drivers { "What pushes the forecast for " (when) }
+        form action="/why#drivers" {
+            (parts::select("Explain", "target", &chosen.target, outlook.targets.iter().map(choice)))
+            button { "Show" }
+        }
+        p {
+            "Climatology and trend alone give " (words::signed(chosen.reference)) " °C. The forecast is "
+            b { (words::signed(chosen.mean)) " °C" } ", with " (parts::trust(chosen.verdict)) "."
+        }
+        .columns { (drivers(chosen)) (shares(chosen)) }
+
+        @if let Some(survey) = survey {
+            h2 { "Predictor regions" }
+            p {
+                "Where the ocean and air of " (survey.init) " have gone with the index of " (survey.target) ". "
+                "Correlations over all years flatter a region; one that most folds find again, with their own "
+                "year withheld, is more likely to be real."
+            }
+            @for (number, field) in (1..).zip(&survey.fields) {
+                @let [correlation, frequency] = figures::screening(&caption, survey, field);
+                .columns {
+                    (page.show(&format!("regions-{number}"), correlation))
+                    (page.show(&format!("folds-{number}"), frequency))
+                }
+            }
+            @let address = format!("/v1/predictors?init={}&targets={}", survey.init.number(), survey.target.number());
+            (parts::downloads(&address, &[("json", "GeoJSON"), ("csv", "CSV")]))
+        }
+
+        @if !outlook.context.analogues.is_empty() {
+            h2 { "Analogue years" }
+            .columns {
+                (page.show("analogues", figures::analogues(reply)))
+                section {
+                    p { "These years' tropical oceans looked most like this one's. They illustrate; the forecast does not use them." }
+                    (analogues(&outlook.context.analogues, chosen.target, outlook.init))
+                }
+            }
+        }
+    };
+    page.with_body(body)
+}
+
+fn poles(reply: &OutlookReply) -> Markup {
+    let now = reply.outlook.recent.last();
+    html! {
+        @if let Some(now) = now {
+            section.card {
+                h2 { "The Indian Ocean" }
+                p {
+                    "The index was " b { (words::signed(now.dmi)) " °C" } " in " (words::month(now.month)) "."
+                    @if let Some((west, east)) = now.west.zip(now.east) {
+                        " The western pole was " (words::signed(west)) " °C from normal, and the eastern "
+                        (words::signed(east)) " °C."
+                    }
+                }
+            }
+        }
+    }
+}
+
+fn pacific(enso: Enso) -> Markup {
+    let state = match enso.state {
+        EnsoState::ElNino => "El Niño conditions, which tend to favour a positive dipole.",
+        EnsoState::Neutral => "Neither El Niño nor La Niña.",
+        EnsoState::LaNina => "La Niña conditions, which tend to favour a negative dipole.",
+    };
+    html! {
+        section.card {
+            h2 { "The Pacific" }
+            p { (state) " Niño 3.4 averaged " b { (words::signed(enso.nino34)) " °C" } " over the last three months." }
+        }
+    }
+}
+
+/// A bar from the middle of its cell, where `share` runs from −1 to 1.
+fn bar(share: f64) -> Markup {
+    let class = if share < 0.0 { "negative" } else { "positive" };
+    html! {
+        td { svg.bar viewBox="-1 0 2 1" preserveAspectRatio="none" aria-hidden="true" {
+            rect.(class) x=(format!("{:.3}", share.min(0.0))) width=(format!("{:.3}", share.abs())) height="1" {}
+            rect x="-0.008" width="0.016" height="1" {}
+        } }
+    }
+}
+
+fn drivers(target: &TargetOutlook) -> Markup {
+    let largest = target.drivers.iter().map(|driver| driver.value.abs()).fold(0.01, f64::max);
+    let rows = target.drivers.iter().map(|driver| {
+        html! { tr { th.wraps scope="row" { (driver.name) } td.number { (words::signed(driver.value)) } (bar(driver.value / largest)) } }
+    });
+    html! {
+        section {
+            h3 { "The strongest drivers" }
+            @if target.drivers.is_empty() { p { "This method names none." } }
+            @else { (parts::table(&["Region or index", "#Push (°C)", "Direction"], rows)) }
+        }
+    }
+}
+
+fn shares(target: &TargetOutlook) -> Markup {
+    let rest = 1.0 - target.shares.iter().map(|share| share.weight).sum::<f64>();
+    let families =
+        target.shares.iter().map(|share| (share.family.clone(), share.weight, share.departure));
+    let rows = families.chain((rest > 0.005).then_some((Method::CLIMATOLOGY, rest, 0.0))).map(
+        |(name, weight, departure)| {
+            html! { tr {
+                th scope="row" { (name) }
+                td.number { (number(100.0 * weight, 0)) "%" }
+                td.number { (words::signed(target.reference + departure)) }
+            } }
+        },
+    );
+    html! {
+        @if !target.shares.is_empty() {
+            section { h3 { "The models in the blend" } (parts::table(&["Model", "#Share", "#Its forecast (°C)"], rows)) }
+        }
+    }
+}
+
+fn analogues(years: &[Analogue], target: Target, init: climate::Month) -> Markup {
+    let row = |year: &Analogue| {
+        let observed =
+            |month| Some(year.followed.iter().find(|v| v.month == year.init + (month - init))?.dmi);
+        html! { tr {
+            th scope="row" { (words::month(year.init)) }
+            td.number { (number(year.similarity, 2)) }
+            td.number { (target.mean(observed).map_or("–".to_owned(), words::signed)) }
+        } }
+    };
+    let followed = format!("#{} that followed (°C)", target.calendar().label());
+    parts::table(&["Analogue", "#Similarity", &followed], years.iter().map(row))
+}
