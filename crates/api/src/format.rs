@@ -4,7 +4,8 @@ use charts::Chart;
 use serde::Serialize;
 
 use crate::Error;
-use crate::write::{ForecastFile, Table};
+use crate::table::Table;
+use crate::write::ForecastFile;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Format {
@@ -19,7 +20,7 @@ pub enum Format {
 
 impl Format {
     pub const TABULAR: &[Self] = &[Self::Table, Self::Csv, Self::Json];
-    pub const PICTURED: &[Self] = &[Self::Table, Self::Csv, Self::Json, Self::Svg];
+    pub const WITH_CHART: &[Self] = &[Self::Table, Self::Csv, Self::Json, Self::Svg];
     pub const FORECASTS: &[Self] = &[Self::Table, Self::Csv, Self::Json, Self::Netcdf, Self::Cpt];
     pub const ALL: &[Self] =
         &[Self::Table, Self::Csv, Self::Json, Self::Netcdf, Self::Cpt, Self::Svg];
@@ -73,7 +74,7 @@ pub trait Reply: Serialize {
         self.table().csv()
     }
 
-    /// What readers get.
+    /// The `table` format, for people to read.
     fn text(&self) -> String {
         self.table().text()
     }
@@ -83,7 +84,7 @@ pub trait Reply: Serialize {
         None
     }
 
-    fn picture(&self) -> Option<Chart> {
+    fn chart(&self) -> Option<Chart> {
         None
     }
 
@@ -95,7 +96,7 @@ pub trait Reply: Serialize {
             Format::Json => (serde_json::to_string(self)? + "\n").into_bytes(),
             Format::Netcdf => self.forecast_file().ok_or_else(lacking)?.netcdf()?,
             Format::Cpt => self.forecast_file().ok_or_else(lacking)?.cpt()?,
-            Format::Svg => self.picture().ok_or_else(lacking)?.into_string().into_bytes(),
+            Format::Svg => self.chart().ok_or_else(lacking)?.into_string().into_bytes(),
         })
     }
 }

@@ -1,13 +1,16 @@
 //! The replies of the command line and the gateway, in every format.
 
-mod catalogue;
+pub mod address;
 mod error;
 pub mod figure;
 mod format;
+mod provenance;
 pub mod reply;
+pub mod schema;
+pub mod table;
 pub mod words;
 pub mod write;
 
-pub use catalogue::{AnomalyMap, Catalogue};
 pub use error::Error;
 pub use format::{Format, Reply};
+pub use provenance::Provenance;

@@ -1,12 +1,13 @@
 //! Numbers, dates and names as readers expect them.
 
-use crate::write::Provenance;
 pub use charts::{chance, number};
 use chrono::{DateTime, NaiveDate, SecondsFormat, Utc};
-use climate::{CalendarTarget, InitSelection, Month, Target};
+use climate::{CalendarTarget, InitSelection, Month, Predictand, Target};
+use evaluation::Threshold;
 use maud::{Markup, html};
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use verify::{Estimate, Phase};
+
+use crate::Provenance;
 
 pub const SAMPLE: &str = "This is a demonstration on the bundled sample, not a current forecast.";
 pub const INCOMPLETE: &str = "A backfill has not finished, so some hindcasts are missing.";
@@ -52,10 +53,10 @@ pub fn sentence(message: impl ToString) -> String {
     format!("{}{rest}.", first.to_uppercase())
 }
 
-/// A name as it can stand in an address, whatever it holds.
-pub fn in_address(name: &impl ToString) -> String {
-    const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-');
-    utf8_percent_encode(&name.to_string(), ESCAPED).to_string()
+/// "+0.4 °C or more" or "−0.4 °C or less".
+pub fn event(Threshold(value): Threshold, predictand: Predictand) -> String {
+    let (sign, side) = if value < 0.0 { ('−', "less") } else { ('+', "more") };
+    format!("{sign}{} {} or {side}", value.abs(), predictand.units)
 }
 
 /// "2026-08-03T09:15:00Z".

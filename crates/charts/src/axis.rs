@@ -1,7 +1,7 @@
 //! Linear scales and their ticks.
 
 use super::canvas::{WIDTH, text_width};
-use crate::text::number;
+use super::text::number;
 
 /// A range of values, and those of them that get a label.
 pub struct Axis {

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use maud::{Markup, PreEscaped, Render, html};
 
 use super::colour::{INK, STAMP};
-use crate::text::legal_xml;
+use super::text::legal_xml;
 
 pub const WIDTH: f64 = 480.0;
 pub const MARGIN: f64 = 6.0;

@@ -3,13 +3,14 @@
 use maud::html;
 
 use super::canvas::{Anchor, Canvas, LINE_HEIGHT, MARGIN, WIDTH, block, label, text_width};
-use super::colour::{ColourScale, GUIDE, Pen};
-use crate::text::number;
+use super::colour::{ColourScale, GUIDE};
+use super::style::LineStyle;
+use super::text::number;
 
 #[derive(Clone, Copy)]
 pub enum Key {
-    Line(Pen),
-    MarkedLine(Pen),
+    Line(LineStyle),
+    MarkedLine(LineStyle),
     Fill(&'static str),
 }
 
@@ -25,8 +26,8 @@ pub fn legend<'a>(canvas: &mut Canvas, keys: impl IntoIterator<Item = (Key, &'a 
         let ends = [Some((x, y)), Some((x + sample, y))];
         canvas.draw(html! {
             @match key {
-                Key::Line(pen) => (pen.line(ends)),
-                Key::MarkedLine(pen) => { (pen.line(ends)) (pen.mark((x + sample / 2.0, y))) }
+                Key::Line(style) => (style.line(ends)),
+                Key::MarkedLine(style) => { (style.line(ends)) (style.mark((x + sample / 2.0, y))) }
                 Key::Fill(colour) => (block((x, x + sample), (y - 6.0, y + 6.0), colour)),
             }
             (label(x + sample + 5.0, y, Anchor::Start, name))

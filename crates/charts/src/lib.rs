@@ -5,8 +5,8 @@
 
 mod axis;
 mod canvas;
+mod categories;
 mod colour;
-mod groups;
 mod legend;
 mod map;
 mod phases;
@@ -16,22 +16,24 @@ mod polygons;
 pub mod regions;
 mod reliability;
 mod skill_map;
+mod style;
 #[cfg(test)]
 mod tests;
 mod text;
 mod time_series;
 
 pub use canvas::{Chart, Heading};
-pub use colour::{ColourScale, Pen};
-pub use groups::{Group, Groups, grouped_bars, grouped_lines};
+pub use categories::{CategoryChart, CategorySeries, grouped_bars, grouped_lines};
+pub use colour::ColourScale;
 pub use map::{Outline, WorldMap, world_map};
 pub use phases::phase_bars;
 pub use plume::{Plume, plume};
 pub use polygons::polygons;
 pub use reliability::reliability;
 pub use skill_map::{SkillCell, skill_map};
+pub use style::LineStyle;
 pub use text::{chance, legal_xml, number};
-pub use time_series::{Track, time_series};
+pub use time_series::{YearlySeries, time_series};
 
 /// The stamp of a chart made from the bundled sample.
 pub const SAMPLE_STAMP: &str = "sample data";

@@ -3,15 +3,16 @@ use verify::{Phase, Phases};
 
 use super::axis::Axis;
 use super::canvas::{Anchor, Canvas, Chart, FONT, Heading, block, label};
-use super::colour::{Pen, legible_on};
+use super::colour::legible_on;
 use super::legend::{Key, legend};
 use super::plot::Plot;
-use crate::text::chance;
+use super::style::LineStyle;
+use super::text::chance;
 
 const STACK: [(Phase, &str, &str); 3] = [
-    (Phase::Negative, "Negative", Pen::BLUE.colour),
+    (Phase::Negative, "Negative", LineStyle::BLUE.colour),
     (Phase::Neutral, "Neutral", "#ddd"),
-    (Phase::Positive, "Positive", Pen::ORANGE.colour),
+    (Phase::Positive, "Positive", LineStyle::ORANGE.colour),
 ];
 
 /// One stacked bar of phase probabilities for each labelled target. Up to a dozen fit.

@@ -5,7 +5,7 @@ use maud::{Markup, html};
 use super::axis::Axis;
 use super::canvas::{Anchor, Canvas, LINE_HEIGHT, MARGIN, WIDTH, label, px, rule, text_width};
 use super::colour::{GRID, GUIDE};
-use crate::text::number;
+use super::text::number;
 
 pub struct Plot {
     x: Axis,

@@ -3,11 +3,12 @@ use maud::html;
 use verify::Quantiles;
 
 use super::axis::Axis;
-use super::canvas::{Anchor, Canvas, Chart, Heading, label, trace};
-use super::colour::{GUIDE, Pen, SHADE};
+use super::canvas::{Anchor, Canvas, Chart, Heading, block, label, trace};
+use super::colour::{GUIDE, SHADE};
 use super::legend::{Key, legend};
 use super::plot::Plot;
-use super::{canvas, number};
+use super::style::LineStyle;
+use super::text::number;
 
 const OUTER: &str = "#c6dff0";
 const INNER: &str = "#86badf";
@@ -39,8 +40,8 @@ pub fn plume(heading: &Heading, plume: &Plume) -> Chart {
         number(threshold, 2).trim_end_matches('0').trim_end_matches('.')
     );
     let keys = [
-        (Key::Line(Pen::BLACK), "Observed"),
-        (Key::MarkedLine(Pen::BLUE), "Forecast median"),
+        (Key::Line(LineStyle::BLACK), "Observed"),
+        (Key::MarkedLine(LineStyle::BLUE), "Forecast median"),
         (Key::Fill(INNER), "50% range"),
         (Key::Fill(OUTER), "90% range"),
         (Key::Fill(SHADE), neutral.as_str()),
@@ -63,7 +64,7 @@ pub fn plume(heading: &Heading, plume: &Plume) -> Chart {
     let ((left, _), (top, bottom)) = (plot.across(), plot.down());
     canvas.draw(html! {
         (plot.grid())
-        (canvas::block(plot.across(), (plot.y(-threshold), plot.y(threshold)), SHADE))
+        (block(plot.across(), (plot.y(-threshold), plot.y(threshold)), SHADE))
         path d=(band(|q| q.q05, |q| q.q95)) fill=(OUTER) {}
         path d=(band(|q| q.q25, |q| q.q75)) fill=(INNER) {}
         (plot.level(0.0, GUIDE))
@@ -72,9 +73,9 @@ pub fn plume(heading: &Heading, plume: &Plume) -> Chart {
             (label(left + 5.0, top + 10.0, Anchor::Start, "Positive"))
             (label(left + 5.0, bottom - 10.0, Anchor::Start, "Negative"))
         }
-        (Pen::BLUE.line(along(|q| q.q50).map(Some)))
-        @for (month, q) in forecast { (Pen::BLUE.mark(at(*month, q.q50))) }
-        (Pen::BLACK.line(history))
+        (LineStyle::BLUE.line(along(|q| q.q50).map(Some)))
+        @for (month, q) in forecast { (LineStyle::BLUE.mark(at(*month, q.q50))) }
+        (LineStyle::BLACK.line(history))
         (plot.frame())
     });
     let y = canvas.take(15.0) + 6.0;

@@ -2,10 +2,10 @@
 
 use pipeline::{FieldSurvey, Survey};
 
-use crate::canvas::{Chart, Heading};
-use crate::colour::ColourScale;
-use crate::map::{Outline, WorldMap, world_map};
-use crate::polygons::polygons;
+use super::canvas::{Chart, Heading};
+use super::colour::ColourScale;
+use super::map::{Outline, WorldMap, world_map};
+use super::polygons::polygons;
 
 /// One field's correlation with the target over all years, with the regions numbered by rank and
 /// any further `outlines`. It is stamped "in sample", and with `stamp`.

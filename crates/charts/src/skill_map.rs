@@ -7,12 +7,13 @@ use super::canvas::{Anchor, Canvas, Chart, Heading, block, label};
 use super::colour::{ColourScale, SHADE, legible_on};
 use super::legend::colour_bar;
 use super::plot::Plot;
-use crate::text::number;
+use super::text::number;
 
 /// A score whose zero means no skill, for one init month and lead.
+#[derive(Clone, Copy)]
 pub struct SkillCell {
     pub init: CalendarMonth,
-    pub lead: usize,
+    pub lead: i32,
     pub score: Estimate,
 }
 
@@ -28,7 +29,7 @@ pub fn skill_map(heading: &Heading, cells: &[SkillCell], scale: &ColourScale) ->
     canvas.draw(block(plot.across(), plot.down(), SHADE));
     for cell in cells {
         let Some(value) = cell.score.value else { continue };
-        let (x, y, colour) = (cell.lead as f64 - 1.0, row(cell.init), scale.colour(value));
+        let (x, y, colour) = (f64::from(cell.lead) - 1.0, row(cell.init), scale.colour(value));
         let weight = cell.score.low.is_some_and(|low| low > 0.0).then_some("bold");
         canvas.draw(html! {
             (block((plot.x(x - 0.5), plot.x(x + 0.5)), (plot.y(y - 0.5), plot.y(y + 0.5)), colour))

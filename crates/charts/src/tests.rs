@@ -12,16 +12,21 @@ fn charts(name: &str, count: usize) -> Vec<Chart> {
     let estimate = Estimate { value: Some(0.5), low: Some(0.1), high: Some(0.7) };
     let (observed, ahead) =
         (vec![(init, 0.0); count], vec![(init + 1, forecast.quantiles()); count]);
-    let series = [Group { name: name.into(), pen: Pen::BLUE, estimates: vec![estimate; count] }];
+    let series = [CategorySeries {
+        name: name.into(),
+        style: LineStyle::BLUE,
+        estimates: vec![estimate; count],
+    }];
     let categories = vec![name.to_owned(); count];
-    let groups = Groups {
+    let groups = CategoryChart {
         categories: &categories,
         series: &series,
         quantity: name,
         range: None,
         benchmark: None,
     };
-    let track = Track { name: name.into(), pen: Pen::RED, points: vec![(2018, 0.0); count] };
+    let track =
+        YearlySeries { name: name.into(), style: LineStyle::RED, points: vec![(2018, 0.0); count] };
     let bin =
         ReliabilityBin { from: 0.0, to: 0.2, n: 4, probability: Some(0.1), frequency: estimate };
     let cell = |lead| SkillCell { init: CalendarMonth::new(4).unwrap(), lead, score: estimate };
@@ -34,9 +39,9 @@ fn charts(name: &str, count: usize) -> Vec<Chart> {
     vec![
         plume(&heading, &Plume { observed: &observed, forecast: &ahead, threshold: 0.4 }),
         phase_bars(&heading, &vec![(name.to_owned(), forecast.phases(0.4)); count]),
-        skill_map(&heading, &(1..=count).map(cell).collect::<Vec<_>>(), &scale),
+        skill_map(&heading, &(1..=count as i32).map(cell).collect::<Vec<_>>(), &scale),
         time_series(&heading, name, None, &[track]),
-        reliability(&heading, &[(name, Pen::BLUE, &vec![bin; count])]),
+        reliability(&heading, &[(name, LineStyle::BLUE, &vec![bin; count])]),
         grouped_bars(&heading, &groups),
         grouped_lines(&heading, &groups),
         world_map(&heading, &map),
@@ -76,7 +81,7 @@ fn no_phase_is_rounded_up_to_certainty() {
 #[test]
 fn a_line_breaks_at_an_absent_year() {
     let points = [2000, 2001, 2003, 2004].map(|year| (year, 0.5)).to_vec();
-    let track = Track { name: String::new(), pen: Pen::BLUE, points };
+    let track = YearlySeries { name: String::new(), style: LineStyle::BLUE, points };
     let svg = time_series(&Heading::new("", ""), "", None, &[track]).into_string();
     let line = svg.rsplit("<path d=\"").next().unwrap().split('"').next().unwrap();
     assert_eq!((line.matches('M').count(), line.matches('L').count()), (2, 2));
@@ -84,8 +89,11 @@ fn a_line_breaks_at_an_absent_year() {
 
 #[test]
 fn a_value_beyond_the_range_is_labelled() {
-    let track =
-        Track { name: String::new(), pen: Pen::BLUE, points: vec![(2000, 0.5), (2001, 6.2)] };
+    let track = YearlySeries {
+        name: String::new(),
+        style: LineStyle::BLUE,
+        points: vec![(2000, 0.5), (2001, 6.2)],
+    };
     let svg = time_series(&Heading::new("", ""), "", Some([-1.0, 1.0]), &[track]).into_string();
     assert!(svg.contains(">↑6.2<") && svg.matches(['↑', '↓']).count() == 1 && !svg.contains(">2<"));
 }

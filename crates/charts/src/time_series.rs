@@ -2,14 +2,15 @@ use maud::html;
 
 use super::axis::Axis;
 use super::canvas::{Canvas, Chart, Heading};
-use super::colour::{GUIDE, Pen};
+use super::colour::GUIDE;
 use super::legend::{Key, legend};
 use super::plot::Plot;
+use super::style::LineStyle;
 
 /// A named series of one value a year.
-pub struct Track {
+pub struct YearlySeries {
     pub name: String,
-    pub pen: Pen,
+    pub style: LineStyle,
     /// In order of year. The line breaks where a year is absent.
     pub points: Vec<(i32, f64)>,
 }
@@ -20,10 +21,10 @@ pub fn time_series(
     heading: &Heading,
     quantity: &str,
     range: Option<[f64; 2]>,
-    tracks: &[Track],
+    tracks: &[YearlySeries],
 ) -> Chart {
     let mut canvas = Canvas::new(heading);
-    legend(&mut canvas, tracks.iter().map(|track| (Key::Line(track.pen), track.name.as_str())));
+    legend(&mut canvas, tracks.iter().map(|track| (Key::Line(track.style), track.name.as_str())));
     let points = || tracks.iter().flat_map(|track| &track.points);
     let x = Axis::years(points().map(|(year, _)| f64::from(*year)));
     let y = Axis::over(range, points().map(|(_, value)| *value));
@@ -34,7 +35,7 @@ pub fn time_series(
         let place = |(year, value): &(i32, f64)| {
             value.is_finite().then(|| plot.at(f64::from(*year), *value))
         };
-        canvas.draw(track.pen.line(runs.flat_map(|run| run.iter().map(place).chain([None]))));
+        canvas.draw(track.style.line(runs.flat_map(|run| run.iter().map(place).chain([None]))));
     }
     points().for_each(|(year, value)| canvas.draw(plot.overflow(f64::from(*year), *value)));
     canvas.draw(plot.frame());

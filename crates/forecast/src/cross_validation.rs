@@ -80,7 +80,7 @@ impl FamilyForecasts {
 }
 
 /// How many ensemble members were trained for a forecast, and how many of them never converged.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, utoipa::ToSchema)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct NetworkCount {
     pub trained: usize,
     pub failed: usize,

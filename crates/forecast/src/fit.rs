@@ -18,9 +18,8 @@ pub struct Prediction {
 }
 
 /// A family's part in the blend. Weights that add up to less than 1 shrink it towards climatology.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, utoipa::ToSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Share {
-    #[schema(value_type = String, example = "ridge")]
     pub family: Method,
     pub weight: f64,
     /// The family's own forecast, in °C from the reference.

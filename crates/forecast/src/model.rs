@@ -64,8 +64,7 @@ pub(crate) trait Model<X = ()> {
 }
 
 /// Something that moves a forecast away from climatology.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, utoipa::ToSchema)]
-#[schema(as = Driver)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Contribution {
     /// The region, index or system.
     pub name: String,

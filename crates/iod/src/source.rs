@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use anyhow::ensure;
-use api::write::Provenance;
+use api::Provenance;
 use climate::{Inputs, Month, Years};
 use formats::{DataFiles, Notice};
 use pipeline::{Error, IndexDefinition, Plan, Run, gate};

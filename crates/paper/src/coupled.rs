@@ -3,12 +3,12 @@
 use maud::{Markup, html};
 use verify::Difference;
 
+use super::hindcasts::{ComparedSystems, SystemHindcasts};
 use super::layout::{ACC, Figure, RMSE, estimate, p_value, period, table};
 use super::published::{INITS, TARGETS, WINTER_INITS};
 use super::series::{self, Column};
-use super::systems::{Contender, Systems};
 
-pub fn section(systems: &Systems) -> Markup {
+pub fn section(systems: &ComparedSystems) -> Markup {
     let coupled = systems.coupled.within(systems.recent);
     let as_published = coupled.by_start_month();
     let alignments = [
@@ -49,9 +49,9 @@ pub fn section(systems: &Systems) -> Markup {
     }
 }
 
-fn members(systems: &Systems) -> Markup {
+fn members(systems: &ComparedSystems) -> Markup {
     let inits = || [WINTER_INITS[1]].into_iter().chain(INITS);
-    let row = |member: &Contender| {
+    let row = |member: &SystemHindcasts| {
         let member = member.within(systems.recent);
         let reach = |init| {
             let last =
@@ -73,33 +73,33 @@ fn members(systems: &Systems) -> Markup {
 }
 
 /// The coupled mean, then its rivals, each cut to the forecasts that all of them made.
-fn contest(systems: &Systems, coupled: &Contender) -> [Contender; 4] {
+fn with_rivals(systems: &ComparedSystems, coupled: &SystemHindcasts) -> [SystemHindcasts; 4] {
     let all = [coupled, &systems.tables, &systems.nested, &systems.persistence];
     let common = all.iter().fold(coupled.clone(), |common, system| common.shared_with(system));
     all.map(|system| system.shared_with(&common))
 }
 
-fn scores(systems: &Systems, alignments: &[Column]) -> Figure {
+fn scores(systems: &ComparedSystems, alignments: &[Column]) -> Figure {
     let caption = "Correlation and error of the coupled mean and of the other forecasts, on the \
         years and targets that they share.";
     let mut figure = Figure::new("4B", caption);
     for Column { name: alignment, system, .. } in alignments {
-        let contest = contest(systems, system);
+        let rivals = with_rivals(systems, system);
         for init in INITS {
-            let Some(years) = contest[0].years(&[init]).map(period) else { continue };
+            let Some(years) = rivals[0].years(&[init]).map(period) else { continue };
             for score in [&ACC, &RMSE] {
                 let title = format!("{}, {alignment}, {years}", init.abbreviation());
-                figure.score_panel(&title, &contest, init, score, None);
+                figure.score_panel(&title, &rivals, init, score, None);
             }
         }
     }
     figure
 }
 
-fn tests(name: &str, systems: &Systems, alignment: &Column) -> Markup {
-    let contest = contest(systems, alignment.system);
-    let row = |(place, system): (usize, &Contender)| {
-        let test = system.against(&contest[0], &INITS);
+fn tests(name: &str, systems: &ComparedSystems, alignment: &Column) -> Markup {
+    let rivals = with_rivals(systems, alignment.system);
+    let row = |(place, system): (usize, &SystemHindcasts)| {
+        let test = system.against(&rivals[0], &INITS);
         let hit_rate = system.pooled_scores(&INITS).sign_hit_rate;
         let gap = |gap: Difference| {
             html! {
@@ -113,9 +113,9 @@ fn tests(name: &str, systems: &Systems, alignment: &Column) -> Markup {
         "Alignment “{}”: means over the {} shared forecasts, and paired tests against the coupled \
          mean. The RMSE is in °C.",
         alignment.name,
-        contest[0].cells(&INITS).concat().len()
+        rivals[0].cells(&INITS).concat().len()
     );
     let columns =
         ["", "ACC", "RMSE", "Paper’s hit rate", "ACC minus coupled", "RMSE minus coupled"];
-    table(name, &caption, columns, contest.iter().enumerate().map(row))
+    table(name, &caption, columns, rivals.iter().enumerate().map(row))
 }

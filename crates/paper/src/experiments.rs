@@ -1,9 +1,9 @@
 //! The hindcasts that the report needs.
 
-use climate::{CalendarTarget, Inputs};
+use climate::Inputs;
 use pipeline::{Method, Plan, Protocol, Settings};
 
-use super::published::{INITS, TARGETS, WHOLE_PERIOD, WINTER_INITS};
+use super::published::{INITS, WHOLE_PERIOD, WINTER_INITS};
 
 /// One hindcast, and the file that it is saved to.
 #[derive(Debug, Clone)]
@@ -61,10 +61,6 @@ pub fn experiments(inputs: &Inputs, settings: Settings) -> Vec<Experiment> {
 
 /// The paper's 21 forecasts with the regions screened in each fold. Its surveys give the maps.
 pub fn survey_plan(settings: Settings) -> Plan {
-    Plan {
-        inits: INITS.into_iter().collect(),
-        targets: TARGETS.into_iter().map(CalendarTarget::Month).collect(),
-        verify: Some(WHOLE_PERIOD),
-        ..Plan::hindcast(settings, Method::SCREENED)
-    }
+    let study = Plan::paper_study(settings, Method::SCREENED, Protocol::Nested);
+    Plan { verify: Some(WHOLE_PERIOD), ..study }
 }

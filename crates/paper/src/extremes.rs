@@ -1,16 +1,16 @@
 //! Outcomes of a standard deviation or more: the paper's Figure 3.
 
-use charts::{Chart, Group, Groups, Heading, Pen, grouped_bars};
+use charts::{CategoryChart, CategorySeries, Chart, Heading, LineStyle, grouped_bars};
 use climate::CalendarMonth;
 use maud::{Markup, html};
 use verify::Case;
 
+use super::hindcasts::{ComparedSystems, SystemHindcasts};
 use super::layout::{Figure, HIT_RATE, estimate, exactly, period, table};
 use super::published::{EXTREME_EVENTS, INITS, NETWORK_HIT_RATES, NMME_HIT_RATES, TARGETS};
-use super::series::{DEPARTURE, INIT_PENS, observed_range, outcomes};
-use super::systems::{Contender, Systems};
+use super::series::{DEPARTURE, INIT_STYLES, observed_range, outcomes};
 
-pub fn section(systems: &Systems) -> Markup {
+pub fn section(systems: &ComparedSystems) -> Markup {
     let years = period(systems.recent);
     let main = systems.main(systems.recent);
     let caption = format!(
@@ -42,22 +42,28 @@ pub fn section(systems: &Systems) -> Markup {
     }
 }
 
-fn events(heading: &Heading, system: &Contender, target: CalendarMonth, range: [f64; 2]) -> Chart {
+fn events(
+    heading: &Heading,
+    system: &SystemHindcasts,
+    target: CalendarMonth,
+    range: [f64; 2],
+) -> Chart {
     let events: Vec<Case> =
         outcomes(system, target).into_values().filter(Case::is_extreme).collect();
     let estimates = events.iter().map(|event| exactly(event.observed_departure())).collect();
-    let mut series = vec![Group { name: "Observed".to_owned(), pen: Pen::BLACK, estimates }];
-    series.extend(INITS.into_iter().zip(INIT_PENS).map(|(init, pen)| {
+    let mut series =
+        vec![CategorySeries { name: "Observed".to_owned(), style: LineStyle::BLACK, estimates }];
+    series.extend(INITS.into_iter().zip(INIT_STYLES).map(|(init, style)| {
         let forecast = |event: &Case| {
             let case = system.cases(init, target).iter().find(|case| case.year == event.year);
             case.map(|case| exactly(case.forecast_departure())).unwrap_or_default()
         };
         let name = format!("From {}", init.abbreviation());
-        Group { name, pen, estimates: events.iter().map(forecast).collect() }
+        CategorySeries { name, style, estimates: events.iter().map(forecast).collect() }
     }));
     let years: Vec<String> =
         events.iter().map(|event| format!("’{:02}", event.year % 100)).collect();
-    let groups = Groups {
+    let groups = CategoryChart {
         categories: &years,
         series: &series,
         quantity: DEPARTURE,
@@ -67,7 +73,7 @@ fn events(heading: &Heading, system: &Contender, target: CalendarMonth, range: [
     grouped_bars(heading, &groups)
 }
 
-fn from_february(main: &[Contender; 4], years: &str) -> Markup {
+fn from_february(main: &[SystemHindcasts; 4], years: &str) -> Markup {
     let by_target = |name: &str, cells: [Markup; 7]| (name.to_owned(), cells.to_vec());
     let published = |name, rates: [f64; 7]| by_target(name, rates.map(exactly).map(estimate));
     let events =
@@ -92,8 +98,8 @@ fn from_february(main: &[Contender; 4], years: &str) -> Markup {
     table("D", &caption, [""].into_iter().chain(TARGETS.map(CalendarMonth::abbreviation)), rows)
 }
 
-fn usual_scores(main: &[Contender; 4], years: &str) -> Markup {
-    let row = |system: &Contender| {
+fn usual_scores(main: &[SystemHindcasts; 4], years: &str) -> Markup {
+    let row = |system: &SystemHindcasts| {
         let s = system.pooled_scores(&INITS);
         let row = [
             s.sign_hit_rate,

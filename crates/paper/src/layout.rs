@@ -1,13 +1,13 @@
 //! Figures, tables and numbers, set alike throughout the report.
 
 use api::words;
-use charts::{Chart, Group, Groups, Heading, Pen, grouped_lines};
+use charts::{CategoryChart, CategorySeries, Chart, Heading, LineStyle, grouped_lines};
 use climate::{CalendarMonth, Years};
 use maud::{Markup, Render, html};
 use verify::{Estimate, Scores};
 
+use super::hindcasts::SystemHindcasts;
 use super::published::TARGETS;
-use super::systems::Contender;
 
 /// Lettered panels, two to a row, above a caption.
 pub struct Figure {
@@ -25,10 +25,10 @@ impl Figure {
     pub fn panel<'a>(
         &mut self,
         title: &str,
-        systems: impl IntoIterator<Item = &'a Contender>,
+        systems: impl IntoIterator<Item = &'a SystemHindcasts>,
         draw: impl FnOnce(&Heading) -> Chart,
     ) {
-        let systems: Vec<&Contender> = systems.into_iter().collect();
+        let systems: Vec<&SystemHindcasts> = systems.into_iter().collect();
         let in_sample = systems.iter().filter(|system| system.in_sample).count();
         let how_far = if in_sample < systems.len() { "partly in sample" } else { "in sample" };
         let stamps =
@@ -48,18 +48,18 @@ impl Figure {
     pub fn score_panel(
         &mut self,
         title: &str,
-        systems: &[Contender],
+        systems: &[SystemHindcasts],
         init: CalendarMonth,
         score: &Score,
         published: Option<[f64; 7]>,
     ) {
-        let published = published.map(|values| Group {
+        let published = published.map(|values| CategorySeries {
             name: "Published (in sample)".to_owned(),
-            pen: Pen::BLACK,
+            style: LineStyle::BLACK,
             estimates: values.map(exactly).to_vec(),
         });
         let curves = systems.iter().map(|system| system.curve(init, score.of));
-        let groups = Groups {
+        let groups = CategoryChart {
             categories: &TARGETS.map(|target| target.abbreviation().to_owned()),
             series: &published.into_iter().chain(curves).collect::<Vec<_>>(),
             quantity: score.name,

@@ -4,6 +4,7 @@
 mod coupled;
 mod experiments;
 mod extremes;
+mod hindcasts;
 mod layout;
 mod predictors;
 mod published;
@@ -11,17 +12,15 @@ mod series;
 mod setup;
 mod skill;
 mod summary;
-mod systems;
 mod winter;
 
-use api::write::Provenance;
+use api::Provenance;
+use charts::SAMPLE_STAMP;
+use hindcasts::ComparedSystems;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 use pipeline::{Forecast, InputUse, Settings, Survey};
 
 pub use experiments::{Experiment, experiments, survey_plan};
-use systems::Systems;
-
-use charts::SAMPLE_STAMP;
 
 /// All that the report is made from.
 pub struct Reproduction<'a> {
@@ -40,7 +39,7 @@ impl Reproduction<'_> {
     /// One HTML file that needs no other.
     pub fn page(&self) -> Markup {
         let stamp = self.provenance.sample.then_some(SAMPLE_STAMP);
-        let systems = Systems::new(self.forecasts(), stamp);
+        let systems = ComparedSystems::new(self.forecasts(), stamp);
         let sections = [
             ("Summary", summary::section(&systems, self.settings.members)),
             ("Differences from the paper", setup::section(self, &systems)),

@@ -2,28 +2,28 @@
 
 use std::collections::BTreeMap;
 
-use charts::{Pen, Track, time_series};
+use charts::{LineStyle, YearlySeries, time_series};
 use climate::{CalendarMonth, Years};
 use maud::{Markup, html};
 use verify::Case;
 
+use super::hindcasts::{ComparedSystems, SystemHindcasts};
 use super::layout::{Figure, period};
 use super::published::{INITS, TARGETS};
-use super::systems::{Contender, Systems};
 
 pub const DEPARTURE: &str = "DMI departure (°C)";
 /// For forecasts from February, March and April.
-pub const INIT_PENS: [Pen; 3] = [Pen::SKY, Pen::PURPLE, Pen::GREEN];
+pub const INIT_STYLES: [LineStyle; 3] = [LineStyle::SKY, LineStyle::PURPLE, LineStyle::GREEN];
 
-pub fn section(systems: &Systems) -> Markup {
+pub fn section(systems: &ComparedSystems) -> Markup {
     html! { (networks("1", systems, systems.recent)) }
 }
 
-pub fn supplement(systems: &Systems) -> Markup {
+pub fn supplement(systems: &ComparedSystems) -> Markup {
     html! { (networks("A2", systems, systems.whole)) }
 }
 
-fn networks(name: &str, systems: &Systems, years: Years) -> Figure {
+fn networks(name: &str, systems: &ComparedSystems, years: Years) -> Figure {
     let caption = format!(
         "The observed index and the ensemble-mean forecasts for May to November, {}: with the \
          paper’s tables, in sample, and nested, out of sample.",
@@ -39,7 +39,7 @@ fn networks(name: &str, systems: &Systems, years: Years) -> Figure {
 
 pub struct Column<'a> {
     pub name: &'a str,
-    pub system: &'a Contender,
+    pub system: &'a SystemHindcasts,
     /// The words before an init month in the legend.
     pub from: &'a str,
 }
@@ -56,11 +56,12 @@ pub fn figure(mut figure: Figure, columns: &[Column]) -> Figure {
                 if own.is_empty() { (&of_any, ": no forecast") } else { (&own, "") };
             let points =
                 observed.values().map(|case| (case.year, case.observed_departure())).collect();
-            let mut tracks = vec![Track { name: "Observed".to_owned(), pen: Pen::BLACK, points }];
-            tracks.extend(INITS.into_iter().zip(INIT_PENS).map(|(init, pen)| {
-                Track {
+            let mut tracks =
+                vec![YearlySeries { name: "Observed".to_owned(), style: LineStyle::BLACK, points }];
+            tracks.extend(INITS.into_iter().zip(INIT_STYLES).map(|(init, style)| {
+                YearlySeries {
                     name: format!("{from} {}", init.abbreviation()),
-                    pen,
+                    style,
                     points: (system.cases(init, target).iter())
                         .map(|case| (case.year, case.forecast_departure()))
                         .collect(),
@@ -76,14 +77,14 @@ pub fn figure(mut figure: Figure, columns: &[Column]) -> Figure {
 }
 
 /// An axis set by the outcomes, so that one wild network does not flatten every panel.
-pub fn observed_range<'a>(systems: impl IntoIterator<Item = &'a Contender>) -> [f64; 2] {
+pub fn observed_range<'a>(systems: impl IntoIterator<Item = &'a SystemHindcasts>) -> [f64; 2] {
     let cases = systems.into_iter().flat_map(|system| system.cells(&INITS).concat());
     let reach = cases.map(|case| case.observed_departure().abs()).fold(0.0, f64::max);
     [-reach, reach]
 }
 
 /// One case a year. The inits' references differ very slightly, so the earliest's is taken.
-pub fn outcomes(system: &Contender, target: CalendarMonth) -> BTreeMap<i32, Case> {
+pub fn outcomes(system: &SystemHindcasts, target: CalendarMonth) -> BTreeMap<i32, Case> {
     let cases = INITS.iter().rev().flat_map(|init| system.cases(*init, target));
     cases.map(|case| (case.year, *case)).collect()
 }

@@ -5,11 +5,11 @@ use maud::{Markup, html};
 use pipeline::{InputKind, InputUse, NetworkCount, paper_networks};
 
 use super::Reproduction;
+use super::hindcasts::ComparedSystems;
 use super::layout::{period, table};
 use super::published::{FIELDS, MEMBERS};
-use super::systems::Systems;
 
-pub fn section(run: &Reproduction, systems: &Systems) -> Markup {
+pub fn section(run: &Reproduction, systems: &ComparedSystems) -> Markup {
     let boxes = || paper_networks().iter().flat_map(|network| &network.regions);
     let screened = |name: &str| run.surveys.iter().flat_map(|s| &s.fields).any(|f| f.name == name);
     let usable = boxes().filter(|(field, _)| screened(field)).count();
@@ -43,7 +43,7 @@ pub fn section(run: &Reproduction, systems: &Systems) -> Markup {
     }
 }
 
-fn rows(run: &Reproduction, systems: &Systems) -> Vec<(String, Vec<Markup>)> {
+fn rows(run: &Reproduction, systems: &ComparedSystems) -> Vec<(String, Vec<Markup>)> {
     let described = |wanted: &dyn Fn(&InputUse) -> bool| {
         let found: Vec<String> =
             run.inputs.iter().filter(|i| wanted(i)).filter_map(describe).collect();

@@ -1,16 +1,16 @@
 //! Scores by init and target: the paper's Figure 2.
 
 use api::words::number;
-use charts::{Pen, reliability};
+use charts::{LineStyle, reliability};
 use climate::Years;
 use maud::{Markup, html};
 use pipeline::paper_networks;
 
+use super::hindcasts::{ComparedSystems, SystemHindcasts};
 use super::layout::{ACC, Figure, RMSE, estimate, exactly, period, table};
 use super::published::{INITS, TARGETS, network};
-use super::systems::{Contender, Systems};
 
-pub fn section(systems: &Systems) -> Markup {
+pub fn section(systems: &ComparedSystems) -> Markup {
     html! {
         (by_target("2", systems, systems.recent, false))
         (february(systems))
@@ -19,11 +19,11 @@ pub fn section(systems: &Systems) -> Markup {
     }
 }
 
-pub fn supplement(systems: &Systems) -> Markup {
+pub fn supplement(systems: &ComparedSystems) -> Markup {
     html! { (by_target("A1", systems, systems.whole, true)) }
 }
 
-fn by_target(name: &str, systems: &Systems, years: Years, with_published: bool) -> Figure {
+fn by_target(name: &str, systems: &ComparedSystems, years: Years, with_published: bool) -> Figure {
     let aside = if with_published {
         "The published correlations are for 1949–2018."
     } else {
@@ -39,8 +39,8 @@ fn by_target(name: &str, systems: &Systems, years: Years, with_published: bool) 
     figure
 }
 
-fn february(systems: &Systems) -> Markup {
-    let ranges = |system: &Contender| {
+fn february(systems: &ComparedSystems) -> Markup {
+    let ranges = |system: &SystemHindcasts| {
         let scores = TARGETS.map(|target| system.within(systems.recent).scores(INITS[0], target));
         let range = |mut values: Vec<f64>| {
             values.sort_by(f64::total_cmp);
@@ -66,9 +66,9 @@ fn february(systems: &Systems) -> Markup {
     }
 }
 
-fn correlations(systems: &Systems) -> Markup {
+fn correlations(systems: &ComparedSystems) -> Markup {
     let main = systems.main(systems.whole);
-    let [tables, screened, nested, persistence] = main.each_ref().map(Contender::label);
+    let [tables, screened, nested, persistence] = main.each_ref().map(SystemHindcasts::label);
     let rows = paper_networks().iter().map(|net| {
         let [tables, screened, nested, persistence] =
             main.each_ref().map(|s| s.scores(net.init, net.target).acc);
@@ -95,7 +95,7 @@ fn correlations(systems: &Systems) -> Markup {
     table("C", &caption, columns, rows)
 }
 
-fn probabilities(systems: &Systems) -> Figure {
+fn probabilities(systems: &ComparedSystems) -> Figure {
     let caption = format!(
         "Reliability of the phase probabilities, with the 21 pairs of init and target pooled, {}. \
          The paper gives no probabilities. Ours take their spread from errors on blocks of \
@@ -107,8 +107,8 @@ fn probabilities(systems: &Systems) -> Figure {
     for system in [&screened, &nested] {
         let scores = system.pooled_scores(&INITS);
         let events = [
-            ("Positive phase", Pen::ORANGE, scores.positive.reliability.as_slice()),
-            ("Negative phase", Pen::BLUE, &scores.negative.reliability),
+            ("Positive phase", LineStyle::ORANGE, scores.positive.reliability.as_slice()),
+            ("Negative phase", LineStyle::BLUE, &scores.negative.reliability),
         ];
         figure.panel(system.name(), [system], |heading| reliability(heading, &events));
     }

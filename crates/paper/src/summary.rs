@@ -4,11 +4,11 @@ use maud::{Markup, html};
 use pipeline::{PaperNetwork, paper_networks};
 use verify::Estimate;
 
+use super::hindcasts::{ComparedSystems, SystemHindcasts};
 use super::layout::{estimate, exactly, p_value, period, table};
 use super::published::{INITS, MEMBERS};
-use super::systems::{Contender, Systems};
 
-pub fn section(systems: &Systems, members: usize) -> Markup {
+pub fn section(systems: &ComparedSystems, members: usize) -> Markup {
     let (recent, whole) = (period(systems.recent), period(systems.whole));
     let [tables, screened, nested, persistence] = systems.main(systems.recent);
     let (leak, gain) =
@@ -61,13 +61,13 @@ pub fn section(systems: &Systems, members: usize) -> Markup {
     }
 }
 
-fn rows(systems: &Systems) -> Vec<(String, Vec<Markup>)> {
+fn rows(systems: &ComparedSystems) -> Vec<(String, Vec<Markup>)> {
     let published = |name: &str, acc: fn(&PaperNetwork) -> f64| {
         let mean = paper_networks().iter().map(acc).sum::<f64>() / paper_networks().len() as f64;
         let row = [exactly(mean)].into_iter().chain([Estimate::default(); 4]);
         (name.to_owned(), row.map(estimate).collect())
     };
-    let ours = |system: &Contender| {
+    let ours = |system: &SystemHindcasts| {
         let [whole, recent] =
             [systems.whole, systems.recent].map(|y| system.within(y).mean_skill(&INITS));
         let row = [whole.acc, recent.acc, recent.rmse, recent.msss, recent.crpss];

@@ -2,11 +2,11 @@
 
 use maud::{Markup, html};
 
+use super::hindcasts::ComparedSystems;
 use super::layout::{ACC, Figure, estimate, period, table};
 use super::published::WINTER_INITS;
-use super::systems::Systems;
 
-pub fn section(systems: &Systems) -> Markup {
+pub fn section(systems: &ComparedSystems) -> Markup {
     let mut figure = Figure::new(
         "5",
         "Correlation by target month, from December and January. Years are those of the init. A \

@@ -2,7 +2,6 @@
 
 use climate::{AnomalyMaps, Departures, Field, LEADS, Month, NINO_34};
 use serde::{Deserialize, Serialize};
-use utoipa::ToSchema;
 
 use crate::{IndexValue, ObservedIndex};
 
@@ -12,7 +11,7 @@ const ANALOGUES: usize = 5;
 /// Analogues are matched on the tropical ocean.
 const ANALOGUE_LATITUDE: f64 = 30.0;
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Context {
     /// Null where the SST does not reach the central Pacific.
     pub enso: Option<Enso>,
@@ -20,14 +19,14 @@ pub struct Context {
     pub analogues: Vec<Analogue>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Enso {
     /// Niño 3.4 over the three months up to the init, in °C from its climatology and trend.
     pub nino34: f64,
     pub state: EnsoState,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum EnsoState {
     #[serde(rename = "El Niño")]
     ElNino,
@@ -37,9 +36,8 @@ pub enum EnsoState {
     LaNina,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Analogue {
-    #[schema(value_type = String, example = "1997-07")]
     pub init: Month,
     /// The area-weighted pattern correlation of the SST anomalies of 30°S–30°N, uncentred.
     pub similarity: f64,

@@ -3,7 +3,6 @@
 use climate::{Month, Target};
 use forecast::{Contribution, Method, NetworkCount, Predictors, Protocol, Share};
 use serde::{Deserialize, Serialize};
-use utoipa::ToSchema;
 use verify::{Case, Distribution};
 
 /// The result of the screening step: regions and predictor series.
@@ -24,18 +23,14 @@ pub struct Fitted {
 }
 
 /// One forecast, in °C of the published index.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Forecast {
-    #[schema(value_type = String, example = "blend")]
     pub method: Method,
-    #[schema(value_type = String, example = "nested")]
     pub protocol: Protocol,
     /// Whether predictors were chosen on the years scored, which overstates the skill.
     pub in_sample: bool,
     /// The last observed month.
-    #[schema(value_type = String, example = "2019-07")]
     pub init: Month,
-    #[schema(value_type = String, example = "2019-OND")]
     pub target: Target,
     /// Its mean is `reference` plus `departure`.
     pub distribution: Distribution,

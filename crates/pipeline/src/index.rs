@@ -2,22 +2,17 @@ use std::fmt;
 
 use climate::{Baseline, Inputs, Month, Series, Years};
 use serde::{Deserialize, Serialize};
-use utoipa::ToSchema;
 
 use crate::{Error, IndexOptions};
 
 /// Which Dipole Mode Index the numbers are of. Its spread differs by half between SST products.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct IndexDefinition {
-    #[schema(example = "ERSST v6")]
     pub product: String,
-    #[schema(example = "°C")]
     pub units: String,
     /// The years that the anomalies are really taken from. A detrended index uses all years.
-    #[schema(value_type = String, example = "1991-2020")]
     pub base: Years,
     /// The base that was asked for, where the data cover only part of it.
-    #[schema(value_type = Option<String>)]
     pub base_requested: Option<Years>,
     /// Whether a straight line per calendar month is removed.
     pub detrended: bool,
@@ -36,9 +31,8 @@ impl fmt::Display for IndexDefinition {
 }
 
 /// One month of the index, in °C.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct IndexValue {
-    #[schema(value_type = String, example = "2019-10")]
     pub month: Month,
     pub dmi: f64,
     /// The anomaly of 50–70°E, 10°S–10°N. Null where the index is a published series.
@@ -47,7 +41,7 @@ pub struct IndexValue {
     pub east: Option<f64>,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct ObservedIndex {
     pub index: IndexDefinition,
     pub months: Vec<IndexValue>,

@@ -1,21 +1,17 @@
 use climate::Month;
 use forecast::{Method, Protocol};
 use serde::{Deserialize, Serialize};
-use utoipa::ToSchema;
 
 use crate::{Alert, Context, IndexDefinition, IndexValue, InputUse, TargetOutlook};
 
 /// The forecast from one init. It holds nothing that depends on the clock, so it never changes.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Outlook {
     /// The last observed month.
-    #[schema(value_type = String, example = "2026-07")]
     pub init: Month,
-    #[schema(value_type = String, example = "blend")]
     pub method: Method,
     pub method_version: u32,
     /// The protocol of the hindcasts that give the skill.
-    #[schema(value_type = String, example = "nested")]
     pub protocol: Protocol,
     /// Whether that skill is overstated, because predictors were chosen on the years scored.
     pub in_sample: bool,
@@ -31,4 +27,11 @@ pub struct Outlook {
     pub recent: Vec<IndexValue>,
     pub context: Context,
     pub alert: Alert,
+}
+
+impl Outlook {
+    /// Whether a month later than its init had been observed when it was computed.
+    pub fn is_retrospective(&self, newest_observed: Option<Month>) -> bool {
+        newest_observed > Some(self.init)
+    }
 }

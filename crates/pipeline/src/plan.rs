@@ -1,7 +1,10 @@
 use std::collections::BTreeSet;
 
-use climate::{CalendarMonth, InitSelection, Inputs, Lead, Month, Target, TargetSelection, Years};
-use forecast::{Method, Protocol};
+use climate::{
+    CalendarMonth, CalendarTarget, InitSelection, Inputs, Lead, Month, Target, TargetSelection,
+    Years,
+};
+use forecast::{Method, Protocol, paper_networks};
 use serde::{Deserialize, Serialize};
 
 use crate::{Error, Settings, Span};
@@ -35,6 +38,14 @@ impl Plan {
             verify: None,
             issue: None,
         }
+    }
+
+    /// The paper's 21 cells: May to November from February, March and April.
+    pub fn paper_study(settings: Settings, method: Method, protocol: Protocol) -> Self {
+        let inits = paper_networks().iter().map(|network| network.init).collect();
+        let targets =
+            paper_networks().iter().map(|net| CalendarTarget::Month(net.target)).collect();
+        Self { protocol, inits, targets, ..Self::hindcast(settings, method) }
     }
 
     /// The outlook from `init`, or else from the newest month, with the hindcasts that score it.

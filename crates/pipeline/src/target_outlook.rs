@@ -3,17 +3,15 @@ use std::fmt;
 use climate::Target;
 use forecast::{Contribution, NetworkCount, Share};
 use serde::{Deserialize, Serialize};
-use utoipa::ToSchema;
 use verify::{Bootstrap, Case, Distribution, Phases, Quantiles, Skill};
 
 use crate::{Explanation, Forecast};
 
 const DRIVERS_SHOWN: usize = 6;
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct TargetOutlook {
     /// A month, or a season with the year of its first month.
-    #[schema(value_type = String, example = "2026-OND")]
     pub target: Target,
     /// Months from the init to the target's last month.
     pub lead: i32,
@@ -68,7 +66,7 @@ impl TargetOutlook {
 }
 
 /// The chances of the three classes that climatology makes equally likely.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Terciles {
     pub below: f64,
     pub normal: f64,
@@ -87,7 +85,7 @@ impl Terciles {
 }
 
 /// How far to trust a forecast, in plain words.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, ToSchema)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Verdict {
     /// The hindcasts' correlation cannot be told from zero, or they remove under 5% of
     /// climatology's squared error, or there are fewer than 15 of them.

@@ -3,9 +3,8 @@
 use climate::{Inputs, Month, SST, SST_CHECK};
 use forecast::{Input, Method};
 use serde::{Deserialize, Serialize};
-use utoipa::ToSchema;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum InputKind {
     Sst,
@@ -18,7 +17,7 @@ pub enum InputKind {
     Coupled,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum InputStatus {
     Used,
@@ -34,16 +33,13 @@ pub enum InputStatus {
     Absent,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct InputUse {
-    #[schema(example = "sst")]
     pub name: String,
     pub kind: InputKind,
     pub product: Option<String>,
-    #[schema(value_type = Option<String>, example = "1950-01")]
     pub first: Option<Month>,
     /// Its newest month; for another system's forecasts, their newest init.
-    #[schema(value_type = Option<String>, example = "2026-12")]
     pub newest: Option<Month>,
     pub status: InputStatus,
 }

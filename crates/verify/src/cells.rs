@@ -5,7 +5,6 @@ use std::collections::BTreeMap;
 
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
-use utoipa::ToSchema;
 
 use crate::draws::{Draws, years_of};
 use crate::estimate::Replicates;
@@ -15,7 +14,7 @@ use crate::{Bootstrap, Case, Estimate, Scores};
 
 /// Scores averaged over cells, a cell being one init month and target. Where a score is undefined
 /// in only some cells, such as the correlation of a constant forecast, those count as 0.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct MeanSkill {
     /// The number of cells that have forecasts.
     pub cells: usize,
@@ -39,7 +38,7 @@ pub fn mean_skill(cells: &[impl AsRef<[Case]>], bootstrap: &Bootstrap) -> MeanSk
 }
 
 /// The scores of a set of cells taken together.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Overall {
     pub mean: MeanSkill,
     pub pooled: Scores,
@@ -61,7 +60,7 @@ pub fn score_cells(cells: &[&[Case]], bootstrap: &Bootstrap) -> (Vec<Scores>, Ov
 }
 
 /// A paired test of two systems, on the forecasts that both made. Scores are means over cells.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Comparison {
     /// The number of cells in which the systems share a year.
     pub cells: usize,
@@ -74,7 +73,7 @@ pub struct Comparison {
 }
 
 /// One score of two systems. Higher is better, except for the RMSE.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Difference {
     /// The first system's score on the shared forecasts.
     pub first: Estimate,

@@ -1,13 +1,12 @@
 use serde::{Deserialize, Serialize};
 use statrs::function::beta::inv_beta_reg;
-use utoipa::ToSchema;
 
 use crate::Estimate;
 use crate::estimate::TAIL;
 
 /// How a yes-or-no rule would have done. Events are few, so the 90% intervals are exact
 /// (Clopper–Pearson). They take the occasions as independent, as years are.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Contingency {
     /// The rule acted and the event came.
     pub hits: usize,

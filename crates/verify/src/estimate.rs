@@ -1,5 +1,4 @@
 use serde::{Deserialize, Serialize};
-use utoipa::ToSchema;
 
 /// The coverage of every interval.
 pub(crate) const CONFIDENCE: f64 = 0.9;
@@ -7,7 +6,7 @@ pub(crate) const CONFIDENCE: f64 = 0.9;
 pub(crate) const TAIL: f64 = (1.0 - CONFIDENCE) / 2.0;
 
 /// A score with its 90% confidence interval.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 pub struct Estimate {
     /// Null where the score is undefined, such as the correlation of a constant forecast.
     pub value: Option<f64>,
@@ -24,7 +23,7 @@ impl Estimate {
 }
 
 /// A 90% confidence interval.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Interval {
     pub low: f64,
     pub high: f64,

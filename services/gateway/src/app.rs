@@ -1,18 +1,19 @@
 //! What all requests share.
 
+use api::Format;
 use api::reply::{RunReply, Sources};
-use api::{Catalogue, Format};
 use arc_swap::ArcSwap;
 use store::Store;
 
 use crate::Settings;
+use crate::catalogue::Catalogue;
 use crate::limits::{HEAVY_AT_ONCE, InFlightLimiter, RateLimiter, RenderLimiter};
 use crate::response::{Document, Prepared, Problem, ResponseCache};
 
 pub struct App {
     pub store: Store,
     pub settings: Settings,
-    pub edition: ArcSwap<Edition>,
+    pub published: ArcSwap<PublishedState>,
     pub operations: ArcSwap<Operations>,
     pub rate_limiter: RateLimiter,
     pub render_limiter: RenderLimiter,
@@ -27,7 +28,7 @@ impl App {
             store,
             rate_limiter: RateLimiter::new(&settings),
             settings,
-            edition: ArcSwap::from_pointee(Edition::new(None)),
+            published: ArcSwap::from_pointee(PublishedState::new(None)),
             operations: ArcSwap::default(),
             render_limiter: RenderLimiter::new(),
             in_flight_limiter: InFlightLimiter::new(),
@@ -38,7 +39,7 @@ impl App {
 
 /// What is published on one day, and the replies made from it so far. It is replaced as a whole,
 /// so no reply outlives what it was made from.
-pub struct Edition {
+pub struct PublishedState {
     /// Absent until there are data.
     pub catalogue: Option<Catalogue>,
     /// The reply to `/v1/outlook`, made in advance and never evicted.
@@ -46,7 +47,7 @@ pub struct Edition {
     pub replies: ResponseCache,
 }
 
-impl Edition {
+impl PublishedState {
     pub fn new(catalogue: Option<Catalogue>) -> Self {
         let outlook = catalogue.as_ref().and_then(Catalogue::outlook);
         let outlook = outlook.and_then(|reply| Document::of(&reply, Format::Json).ok());

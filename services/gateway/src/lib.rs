@@ -1,10 +1,11 @@
 //! Serves outlooks, hindcasts and their skill over HTTP.
 //!
-//! `loader` keeps everything that has been published in memory, as an `Edition`. The `routes`
+//! `loader` keeps everything that has been published in memory, as an `PublishedState`. The `routes`
 //! render replies from it, and the `server` sends them within the `limits`. So no read waits for
 //! Postgres, except those of a single run.
 
 mod app;
+mod catalogue;
 mod limits;
 mod loader;
 mod openapi;

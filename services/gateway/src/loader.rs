@@ -5,22 +5,22 @@ use std::convert::Infallible;
 use std::sync::Arc;
 use std::time::Duration;
 
-use api::reply::{
-    Archive, Clock, Issue, Source, Sources, Status, System, Task, TrackRecords, Withdrawal,
-};
-use api::{AnomalyMap, Catalogue};
+use api::figure::why::AnomalyMap;
+use api::reply::{Source, Sources, Task};
 use chrono::Utc;
 use climate::{CalendarMonth, Month};
+use evaluation::{Archive, Clock, ForecastSystem, IssuedOutlook, Status, TrackRecords, Withdrawal};
 use pipeline::{Forecast, Method, Survey};
 use store::{HindcastSet, Published, Purpose, RunId, RunRecord, RunState, SnapshotId, SourceState};
 
-use crate::app::{App, Edition, Operations};
+use crate::app::{App, Operations, PublishedState};
+use crate::catalogue::Catalogue;
 use crate::routes::runs::describe;
 
 /// How often the progress of runs and the date are looked at.
 const TICK: Duration = Duration::from_secs(1);
 /// A database that hangs must not keep an outlook from turning stale.
-const PATIENCE: Duration = Duration::from_secs(60);
+const READ_TIMEOUT: Duration = Duration::from_secs(60);
 const RUNS_SHOWN: u32 = 100;
 
 /// Results never change, so it remembers them and reads only what is new.
@@ -71,7 +71,7 @@ impl Loader {
 
     /// Whatever fails, what was loaded before is still served.
     pub async fn refresh(&mut self) {
-        match tokio::time::timeout(PATIENCE, self.read_database()).await {
+        match tokio::time::timeout(READ_TIMEOUT, self.read_database()).await {
             Ok(Ok(())) if std::mem::take(&mut self.failing) => self.task.succeeded().await,
             Ok(Ok(())) => {}
             Ok(Err(error)) if !error.is_outage() && self.app.store.ping().await.is_ok() => {
@@ -88,8 +88,8 @@ impl Loader {
                 self.app.operations.store(Arc::new(operations));
             }
         }
-        let (edition, clock) = (self.app.edition.load_full(), self.clock());
-        let Some(catalogue) = &edition.catalogue else { return };
+        let (published, clock) = (self.app.published.load_full(), self.clock());
+        let Some(catalogue) = &published.catalogue else { return };
         if catalogue.clock != clock {
             self.publish(Some(Catalogue { clock, ..catalogue.clone() }));
         }
@@ -103,7 +103,7 @@ impl Loader {
     }
 
     fn publish(&self, catalogue: Option<Catalogue>) {
-        self.app.edition.store(Arc::new(Edition::new(catalogue)));
+        self.app.published.store(Arc::new(PublishedState::new(catalogue)));
     }
 
     /// Runs are read before results, so that a run shown as done has its results served.
@@ -155,7 +155,7 @@ impl Loader {
         let sets = store.hindcast_sets().await?;
         Ok(Some(Catalogue {
             sample: snapshot.sample,
-            track_records: TrackRecords::new(&self.archive, &index),
+            track_records: Arc::new(TrackRecords::by_method(&self.archive, &index)),
             index: Arc::new(index),
             archive: self.archive.clone(),
             hindcasts: self.hindcasts(&sets, &method).await?,
@@ -184,7 +184,7 @@ impl Loader {
             let revision = Some(revision);
             self.snapshots.insert((issue.method, issue.init, revision), issue.snapshot);
             self.archive.add(
-                Issue { outlook, issued_at, revision, retrospective, sample, withdrawal },
+                IssuedOutlook { outlook, issued_at, revision, retrospective, sample, withdrawal },
                 main,
             );
             self.last_issue = id;
@@ -194,7 +194,9 @@ impl Loader {
     }
 
     async fn read_ocean(&mut self) -> store::Result<()> {
-        let Some(Issue { outlook, revision, .. }) = self.archive.current() else { return Ok(()) };
+        let Some(IssuedOutlook { outlook, revision, .. }) = self.archive.current() else {
+            return Ok(());
+        };
         let (init, snapshot) =
             (outlook.init, self.snapshots[&(outlook.method.clone(), outlook.init, *revision)]);
         if self.ocean.as_ref().is_none_or(|(read, map)| (*read, map.month) != (snapshot, init)) {
@@ -258,7 +260,7 @@ fn set_gauges(task: &store::Task) {
 }
 
 /// What the services' own runs are still computing, or stopped short of with nothing in its place.
-fn awaited(runs: &[RunRecord], sets: &[HindcastSet]) -> Vec<(System, CalendarMonth)> {
+fn awaited(runs: &[RunRecord], sets: &[HindcastSet]) -> Vec<(ForecastSystem, CalendarMonth)> {
     let mut awaited = Vec::new();
     for RunRecord { plan, state, .. } in runs.iter().filter(|run| run.purpose != Purpose::Request) {
         let stopped = matches!(state, RunState::Parked | RunState::Failed | RunState::Cancelled);
@@ -267,7 +269,7 @@ fn awaited(runs: &[RunRecord], sets: &[HindcastSet]) -> Vec<(System, CalendarMon
                 (&set.method, set.protocol, set.init_month) == (&plan.method, plan.protocol, init)
             };
             if state.is_unfinished() || (stopped && !sets.iter().any(fills)) {
-                let of = |method| (System { method, protocol: plan.protocol }, init);
+                let of = |method| (ForecastSystem { method, protocol: plan.protocol }, init);
                 awaited.extend(plan.methods().into_iter().map(of));
             }
         }

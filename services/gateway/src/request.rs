@@ -3,24 +3,25 @@
 use std::convert::Infallible;
 use std::sync::Arc;
 
-use api::{Catalogue, Format, Reply};
+use api::{Format, Reply};
 use axum::extract::{self, FromRequestParts};
 use axum::http::request::Parts;
 use axum::http::{HeaderMap, Uri, header};
 use axum::response::Response;
 use serde::de::DeserializeOwned;
 
-use crate::app::{App, Edition};
+use crate::app::{App, PublishedState};
+use crate::catalogue::Catalogue;
 use crate::limits::{Client, Cost};
 use crate::response::{Document, Prepared, Problem};
 
-/// A request, with the edition that was current when it came.
+/// A request, with what was published when it came.
 pub struct RequestContext {
     pub app: Arc<App>,
     pub uri: Uri,
     client: Client,
     headers: HeaderMap,
-    edition: Arc<Edition>,
+    published: Arc<PublishedState>,
 }
 
 impl FromRequestParts<Arc<App>> for RequestContext {
@@ -29,7 +30,7 @@ impl FromRequestParts<Arc<App>> for RequestContext {
     async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> Result<Self, Infallible> {
         let (uri, headers) = (parts.uri.clone(), parts.headers.clone());
         let client = *parts.extensions.get().expect("the server names the client");
-        Ok(Self { app: app.clone(), uri, client, headers, edition: app.edition.load_full() })
+        Ok(Self { app: app.clone(), uri, client, headers, published: app.published.load_full() })
     }
 }
 
@@ -41,7 +42,7 @@ impl RequestContext {
         render: impl FnOnce(&Self, &Catalogue) -> Result<Document, Problem> + Send + 'static,
     ) -> Result<Response, Problem> {
         let request = Arc::new(self);
-        let (cache, limiter) = (&request.edition.replies, &request.app.render_limiter);
+        let (cache, limiter) = (&request.published.replies, &request.app.render_limiter);
         let address = request.uri.path_and_query().map_or("/", |address| address.as_str());
         if let Some(reply) = cache.get(address).await {
             metrics::counter!("iod_http_cached_total").increment(1);
@@ -64,13 +65,13 @@ impl RequestContext {
         Ok(cache.get_or_render(address, rendering).await?.respond(&request.headers))
     }
 
-    /// For what is small, and may differ at the next request.
+    /// For small replies that may change at any moment, such as the state of a run.
     pub fn respond_uncached(&self, document: Document) -> Response {
         Prepared::new(document.always_revalidated()).respond(&self.headers)
     }
 
     pub fn catalogue(&self) -> Option<&Catalogue> {
-        self.edition.catalogue.as_ref()
+        self.published.catalogue.as_ref()
     }
 
     pub fn not_ready(&self) -> Problem {

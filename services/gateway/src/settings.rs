@@ -1,7 +1,7 @@
 use std::net::{IpAddr, SocketAddr};
 use std::num::NonZeroU32;
 
-use api::reply::DEFAULT_GRACE_DAYS;
+use evaluation::DEFAULT_GRACE_DAYS;
 use ipnet::IpNet;
 
 #[derive(Clone, clap::Args)]

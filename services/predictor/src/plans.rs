@@ -1,6 +1,6 @@
 //! Which runs a snapshot calls for.
 
-use climate::{CalendarMonth, CalendarTarget, Inputs, Lead, Month};
+use climate::{CalendarMonth, Inputs, Month};
 use pipeline::{METHOD_VERSION, Method, Plan, Protocol};
 use serde_json::json;
 use store::{PlannedRun, Purpose};
@@ -44,25 +44,15 @@ pub(crate) fn wanted(inputs: &Inputs, settings: &Settings) -> Vec<PlannedRun> {
 
 /// The paper's 21 cells by its own method and by ours, out of sample and as published.
 fn paper_study(settings: pipeline::Settings) -> impl Iterator<Item = Plan> {
-    let experiments = [Protocol::Nested, Protocol::Paper]
-        .into_iter()
-        .flat_map(|protocol| [(Method::PAPER, protocol), (Method::SCREENED, protocol)]);
-    experiments.flat_map(move |(method, protocol)| {
-        CalendarMonth::all().filter_map(move |init| {
-            let leads = Method::PAPER.leads(init);
-            let mut plan =
-                Plan { protocol, ..from(init, Plan::hindcast(settings, method.clone())) };
-            if method == Method::SCREENED {
-                let target = |lead: &Lead| CalendarTarget::Month(init + *lead);
-                plan.targets = leads.iter().map(target).collect();
-            }
-            // Under `nested` the baselines come with the main method.
-            if (&method, protocol) == (&Method::PAPER, Protocol::Paper) {
-                plan = plan.with_baselines();
-            }
-            (!leads.is_empty()).then_some(plan)
-        })
-    })
+    let plans = [Protocol::Nested, Protocol::Paper].into_iter().flat_map(move |protocol| {
+        let study = |method| Plan::paper_study(settings, method, protocol);
+        // The paper's own method also gives the seasons that its months make up.
+        let paper = Plan { targets: Default::default(), ..study(Method::PAPER) };
+        // Under `nested` the baselines come with the main method.
+        let paper = if protocol == Protocol::Paper { paper.with_baselines() } else { paper };
+        [paper, study(Method::SCREENED)]
+    });
+    plans.flat_map(|plan| Vec::from_iter(plan.inits.iter().map(|init| from(init, plan.clone()))))
 }
 
 fn from(init: CalendarMonth, plan: Plan) -> Plan {

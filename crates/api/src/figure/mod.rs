@@ -5,9 +5,11 @@ pub mod skill;
 pub mod why;
 
 use charts::{Chart, Heading, SAMPLE_STAMP};
+use evaluation::Status;
 
-use crate::reply::{OutlookReply, Status};
-use crate::write::{Provenance, Table};
+use crate::Provenance;
+use crate::reply::OutlookReply;
+use crate::table::{Table, TableBuilder};
 
 pub struct Figure {
     pub chart: Chart,
@@ -33,7 +35,7 @@ impl Caption {
     pub fn of(reply: &OutlookReply) -> Self {
         let source =
             format!("{} from {}", reply.outlook.method, crate::words::month(reply.outlook.init));
-        let caption = Self::new(reply.issue.provenance(), source, reply.outlook.in_sample);
+        let caption = Self::new(reply.provenance(), source, reply.outlook.in_sample);
         let outdated = matches!(reply.status, Status::Stale | Status::Withdrawn);
         Self { outdated: outdated.then_some(reply.status), ..caption }
     }
@@ -55,10 +57,10 @@ impl Caption {
         Heading::new(title, description).stamped(self.stamp().as_deref()).with_footnote(footnote)
     }
 
-    fn figure(&self, chart: Chart, data: Table) -> Figure {
+    fn figure<T: Copy>(&self, chart: Chart, data: TableBuilder<T>) -> Figure {
         let data = self
             .provenance
-            .label(data.with("source", &*self.source).with("in_sample", self.in_sample));
+            .label(data.build().with("source", &*self.source).with("in_sample", self.in_sample));
 
         let data =
             self.outdated.iter().fold(data, |data, status| data.with("status", status.to_string()));

@@ -1,12 +1,10 @@
 use charts::Plume;
 use pipeline::{TargetOutlook, Verdict};
-use verify::{Phases, Quantiles};
 
 use super::{Caption, Figure};
 use crate::reply::OutlookReply;
-use crate::reply::summary::reach;
-use crate::row;
-use crate::write::{Cell, Table};
+use crate::reply::summary::skill_limits;
+use crate::table::Table;
 
 const OBSERVED_MONTHS: usize = 15;
 
@@ -29,16 +27,17 @@ pub fn plume(reply: &OutlookReply) -> Figure {
     let forecast: Vec<_> = targets(reply, false).map(|t| (t.target.first(), t.quantiles)).collect();
     let heading = caption
         .heading("The index so far, and its forecast", &reply.summary)
-        .with_footnote(reach(outlook));
+        .with_footnote(skill_limits(outlook));
     let plume = Plume { observed: &observed, forecast: &forecast, threshold: outlook.threshold };
 
-    let past = observed
-        .iter()
-        .map(|(month, dmi)| [row![Cell::text(month), *dmi], vec![Cell::Empty; 5]].concat());
-    let ahead = forecast.iter().map(|&(month, Quantiles { q05, q25, q50, q75, q95 })| {
-        row![Cell::text(month), Cell::Empty, q05, q25, q50, q75, q95]
-    });
-    let data = Table::new("month,observed,q05,q25,q50,q75,q95", past.chain(ahead));
+    let past = observed.iter().map(|&(month, value)| (month, Some(value), None));
+    let ahead = forecast.iter().map(|&(month, quantiles)| (month, None, Some(quantiles)));
+    let data = Table::of(past.chain(ahead))
+        .column("month", |(month, ..)| month)
+        .column("observed", |(_, observed, _)| observed)
+        .columns(["q05", "q25", "q50", "q75", "q95"], |(.., quantiles)| {
+            quantiles.map_or([None; 5], |q| [q.q05, q.q25, q.q50, q.q75, q.q95].map(Some))
+        });
     caption.figure(charts::plume(&heading, &plume), data)
 }
 
@@ -55,14 +54,10 @@ pub fn phases(reply: &OutlookReply, seasons: bool) -> Figure {
     if targets(reply, seasons).any(is_unskilled) {
         heading = heading.with_footnote("* No useful skill");
     }
-    let row = |target: &TargetOutlook| {
-        let Phases { negative, neutral, positive } = target.probabilities;
-        row![Cell::text(target.target), negative, neutral, positive, Cell::text(target.verdict)]
-    };
-    let data = Table::new(
-        "target,p_negative,p_neutral,p_positive,verdict",
-        targets(reply, seasons).map(row),
-    );
+    let data = Table::of(targets(reply, seasons))
+        .column("target", |target| target.target)
+        .phases(|target| target.probabilities)
+        .column("verdict", |target| target.verdict);
     caption.figure(
         charts::phase_bars(&heading, &targets(reply, seasons).map(bar).collect::<Vec<_>>()),
         data,

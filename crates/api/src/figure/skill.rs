@@ -1,39 +1,30 @@
-use charts::{Chart, ColourScale, Group, Groups, Heading, Pen, SkillCell, Track};
-use climate::{CalendarMonth, LEADS};
+use charts::{
+    CategoryChart, CategorySeries, Chart, ColourScale, Heading, LineStyle, SkillCell, YearlySeries,
+};
+use climate::LEADS;
+use evaluation::{CellScores, TargetKind};
 use pipeline::Forecast;
 use verify::{Estimate, Scores};
 
 use super::{Caption, Figure};
-use crate::reply::{CellScores, Verification};
-use crate::row;
-use crate::write::{Cell, Table};
-
-/// One init month and lead, with its ACC and MSSS.
-pub type MapCell = (CalendarMonth, i32, [Estimate; 2]);
+use crate::reply::Verification;
+use crate::table::{Table, TableBuilder};
 
 /// The ACC and the MSSS by init month and lead.
-pub fn maps(caption: &Caption, cells: &[MapCell], seasons: bool) -> [Figure; 2] {
+pub fn maps(caption: &Caption, cells: &[[SkillCell; 2]], kind: TargetKind) -> [Figure; 2] {
     let scores = [(0, "Correlation", "ACC"), (1, "Skill against climatology", "MSSS")];
     scores.map(|(at, title, score)| {
-        let cell = |(init, lead, scores): &MapCell| SkillCell {
-            init: *init,
-            lead: *lead as usize,
-            score: scores[at],
-        };
-        let cells: Vec<SkillCell> = cells.iter().map(cell).collect();
-        let title = format!("{title}, for {}", if seasons { "seasons" } else { "months" });
+        let cells: Vec<SkillCell> = cells.iter().map(|pair| pair[at]).collect();
+        let title = format!("{title}, for {}", kind.name());
         let mut heading = caption.heading(title, format!("The {score} by init month and lead."));
-        if seasons {
+        if kind == TargetKind::Seasons {
             heading =
                 heading.with_footnote("Seasons at leads 1 and 2 are partly observed already.");
         }
-        let row = |SkillCell { init, lead, score }: &SkillCell| {
-            row![init.number(), *lead, score.value, score.low, score.high]
-        };
-        let data = Table::new(
-            &format!("init,lead,{},low,high", score.to_lowercase()),
-            cells.iter().map(row),
-        );
+        let data = Table::of(&cells)
+            .column("init", |cell| cell.init.number())
+            .column("lead", |cell| cell.lead)
+            .columns([&score.to_lowercase(), "low", "high"], |cell| ends(cell.score));
         caption.figure(charts::skill_map(&heading, &cells, &ColourScale::skill(score)), data)
     })
 }
@@ -44,12 +35,12 @@ pub fn sheet(verification: &Verification) -> Chart {
         let years = verification.years.map(|years| format!(", {years}")).unwrap_or_default();
         let source = format!("{}{years}", scored.system);
         let caption = Caption::new(verification.provenance.clone(), source, scored.in_sample);
-        let seasons = scored.months.is_none();
-        let cells = scored.cells.iter().filter(|cell| cell.target.is_season() == seasons);
-        let cell = |CellScores { init, lead, scores, .. }: &CellScores| {
-            (*init, *lead, [scores.acc, scores.msss])
+        let kind = if scored.months.is_some() { TargetKind::Months } else { TargetKind::Seasons };
+        let cells = scored.cells.iter().filter(|cell| TargetKind::of(cell.target) == kind);
+        let pair = |&CellScores { init, lead, ref scores, .. }: &CellScores| {
+            [scores.acc, scores.msss].map(|score| SkillCell { init, lead, score })
         };
-        maps(&caption, &cells.map(cell).collect::<Vec<_>>(), seasons).map(|figure| figure.chart)
+        maps(&caption, &cells.map(pair).collect::<Vec<_>>(), kind).map(|figure| figure.chart)
     });
     Chart::sheet(
         &Heading::new("Skill by init month and lead", "The ACC beside the MSSS."),
@@ -59,62 +50,72 @@ pub fn sheet(verification: &Verification) -> Chart {
 
 /// `forecasts` are of one init month and target, in order of year.
 pub fn hindcast(caption: &Caption, title: &str, forecasts: &[&Forecast]) -> Figure {
-    let track = |name: &str, pen, value: fn(&Forecast) -> Option<f64>| {
+    let track = |name: &str, style, value: fn(&Forecast) -> Option<f64>| {
         let points = forecasts.iter().filter_map(|f| Some((f.init.year(), value(f)?))).collect();
-        Track { name: name.to_owned(), pen, points }
+        YearlySeries { name: name.to_owned(), style, points }
     };
     let tracks = [
-        track("Observed", Pen::BLACK, |forecast| forecast.observed),
-        track("Forecast", Pen::BLUE, |forecast| Some(forecast.distribution.mean)),
+        track("Observed", LineStyle::BLACK, |forecast| forecast.observed),
+        track("Forecast", LineStyle::BLUE, |forecast| Some(forecast.distribution.mean)),
     ];
     let heading = caption.heading(title, "Each year's forecast, and what was then observed.");
-    let row = |f: &&Forecast| {
-        row![Cell::text(f.init), Cell::text(f.target), f.distribution.mean, f.observed]
-    };
-    let data = Table::new("init,target,forecast,observed", forecasts.iter().map(row));
+    let data = Table::of(forecasts)
+        .column("init", |f| f.init)
+        .column("target", |f| f.target)
+        .columns(["forecast", "observed"], |f| [Some(f.distribution.mean), f.observed]);
     caption.figure(charts::time_series(&heading, "Dipole Mode Index (°C)", None, &tracks), data)
 }
 
 pub fn reliability(caption: &Caption, pooled: &Scores) -> Figure {
     let events = [
-        ("Positive", Pen::ORANGE, &pooled.positive.reliability[..]),
-        ("Negative", Pen::BLUE, &pooled.negative.reliability[..]),
+        ("Positive", LineStyle::ORANGE, &pooled.positive.reliability[..]),
+        ("Negative", LineStyle::BLUE, &pooled.negative.reliability[..]),
     ];
     let heading = caption.heading(
         "Do the chances come true?",
         "How often each phase followed the chance given to it.",
     );
-    let rows = events.iter().flat_map(|(phase, _, bins)| {
-        bins.iter().map(|bin| {
-            let Estimate { value, low, high } = bin.frequency;
-            row![phase.to_lowercase(), bin.from, bin.to, bin.n, bin.probability, value, low, high]
-        })
-    });
-    let data = Table::new("phase,from,to,n,probability,frequency,low,high", rows);
+    let bins = events.iter().flat_map(|(phase, _, bins)| bins.iter().map(move |bin| (phase, bin)));
+    let data = Table::of(bins)
+        .column("phase", |(phase, _)| phase.to_lowercase())
+        .columns(["from", "to"], |(_, bin)| [bin.from, bin.to])
+        .column("n", |(_, bin)| bin.n)
+        .column("probability", |(_, bin)| bin.probability)
+        .columns(["frequency", "low", "high"], |(_, bin)| ends(bin.frequency));
     caption.figure(charts::reliability(&heading, &events), data)
 }
 
 /// Each series holds a method's mean ACC at leads 1 to 9.
-pub fn by_lead(caption: &Caption, series: &[Group]) -> Figure {
+pub fn by_lead(caption: &Caption, series: &[CategorySeries]) -> Figure {
     let categories: Vec<String> = (1..=LEADS).map(|lead| lead.to_string()).collect();
     let heading = caption
         .heading("Correlation by lead, in months", "The mean ACC of each method at each lead.");
-    let groups = Groups {
+    let groups = CategoryChart {
         categories: &categories,
         series,
         quantity: "Mean ACC",
         range: None,
         benchmark: Some(0.0),
     };
-    let rows = series.iter().flat_map(|group| {
-        group
-            .estimates
-            .iter()
-            .zip(1..=LEADS)
-            .map(|(e, lead)| row![&*group.name, lead, e.value, e.low, e.high])
-    });
-    caption.figure(
-        charts::grouped_lines(&heading, &groups),
-        Table::new("method,lead,acc,low,high", rows),
-    )
+    let data = by_series_and_lead(series, "method", 1)
+        .columns(["acc", "low", "high"], |(.., acc)| ends(acc));
+    caption.figure(charts::grouped_lines(&heading, &groups), data)
+}
+
+fn ends(Estimate { value, low, high }: Estimate) -> [Option<f64>; 3] {
+    [value, low, high]
+}
+
+/// A row for each point of each series, whose first is at lead `first`.
+pub(super) fn by_series_and_lead<'a>(
+    series: &'a [CategorySeries],
+    name: &str,
+    first: i32,
+) -> TableBuilder<(&'a CategorySeries, i32, Estimate)> {
+    let points = |own: &'a CategorySeries| {
+        (first..).zip(&own.estimates).map(move |(lead, at)| (own, lead, *at))
+    };
+    Table::of(series.iter().flat_map(points))
+        .column(name, |(own, ..)| &own.name)
+        .column("lead", |(_, lead, _)| lead)
 }

@@ -1,14 +1,32 @@
-use charts::regions;
-use charts::{ColourScale, Group, Groups, Heading, Outline, Pen, WorldMap};
-use climate::{EAST_BOX, Grid, LEADS, NINO_34, Target, WEST_BOX};
+use charts::{
+    CategoryChart, CategorySeries, ColourScale, Heading, LineStyle, Outline, WorldMap, regions,
+};
+use climate::{AnomalyMaps, EAST_BOX, Field, Grid, LEADS, Month, NINO_34, Target, WEST_BOX};
 use pipeline::{Analogue, FieldSurvey, Survey};
 use verify::Estimate;
 
 use super::{Caption, Figure};
+use crate::figure::skill::by_series_and_lead;
 use crate::reply::OutlookReply;
-use crate::row;
-use crate::write::Table;
-use crate::{AnomalyMap, words};
+use crate::table::{Table, TableBuilder};
+use crate::words;
+
+/// One month's SST as departures from climatology and trend, in °C.
+#[derive(Debug, Clone)]
+pub struct AnomalyMap {
+    pub month: Month,
+    pub product: String,
+    pub grid: Grid,
+    /// NaN on land and ice.
+    pub values: Vec<f32>,
+}
+
+impl AnomalyMap {
+    pub fn new(sst: &Field, month: Month) -> Option<Self> {
+        let values = AnomalyMaps::fit(sst, month.calendar(), 90.0).map(month)?;
+        Some(Self { month, product: sst.product.clone(), grid: sst.grid().clone(), values })
+    }
+}
 
 pub fn ocean(caption: &Caption, map: &AnomalyMap) -> Figure {
     let title = format!("Sea surface temperature, {}", words::month(map.month));
@@ -46,24 +64,24 @@ pub fn screening(caption: &Caption, survey: &Survey, field: &FieldSurvey) -> [Fi
     ]
 }
 
-fn cells(grid: &Grid, name: &str, values: impl Iterator<Item = f32>) -> Table {
+fn cells(grid: &Grid, name: &str, values: impl Iterator<Item = f32>) -> TableBuilder<[f64; 3]> {
     let places = grid.lats().iter().flat_map(|lat| grid.lons().iter().map(|lon| (*lat, *lon)));
     let known = places.zip(values).filter(|(_, value)| !value.is_nan());
-    let rows = known.map(|((lat, lon), value)| row![lat, lon, f64::from(value)]);
-    Table::new(&format!("latitude,longitude,{name}"), rows)
+    Table::of(known.map(|((lat, lon), value)| [lat, lon, value.into()]))
+        .columns(["latitude", "longitude", name], |row| row)
 }
 
 /// What followed each analogue year, beside the forecast.
 pub fn analogues(reply: &OutlookReply) -> Figure {
     let (outlook, caption) = (reply.outlook, Caption::of(reply));
     let leads = || 0..=LEADS as i32;
-    let group = |name: String, pen, value: &dyn Fn(i32) -> Option<f64>| {
+    let group = |name: String, style, value: &dyn Fn(i32) -> Option<f64>| {
         let estimates = leads().map(|lead| Estimate { value: value(lead), ..Estimate::default() });
-        Group { name, pen, estimates: estimates.collect() }
+        CategorySeries { name, style, estimates: estimates.collect() }
     };
-    let past = |(year, pen): (&Analogue, Pen)| {
+    let past = |(year, style): (&Analogue, LineStyle)| {
         let observed = |lead| Some(year.followed.iter().find(|v| v.month == year.init + lead)?.dmi);
-        group(year.init.year().to_string(), pen, &observed)
+        group(year.init.year().to_string(), style, &observed)
     };
     let forecast = |lead| match lead {
         0 => Some(outlook.recent.last()?.dmi),
@@ -71,9 +89,9 @@ pub fn analogues(reply: &OutlookReply) -> Figure {
             outlook.targets.iter().find(|t| t.target == Target::Month(outlook.init + lead))?.mean,
         ),
     };
-    let mut series: Vec<Group> =
-        outlook.context.analogues.iter().zip(Pen::sequence()).map(past).collect();
-    series.push(group("Forecast".to_owned(), Pen::BLACK, &forecast));
+    let mut series: Vec<CategorySeries> =
+        outlook.context.analogues.iter().zip(LineStyle::sequence()).map(past).collect();
+    series.push(group("Forecast".to_owned(), LineStyle::BLACK, &forecast));
 
     let categories: Vec<String> =
         leads().map(|lead| (outlook.init + lead).calendar().abbreviation().to_owned()).collect();
@@ -82,15 +100,13 @@ pub fn analogues(reply: &OutlookReply) -> Figure {
         "The index after each analogue year, beside the forecast.",
     );
     let quantity = "Dipole Mode Index (°C)";
-    let groups = Groups {
+    let groups = CategoryChart {
         categories: &categories,
         series: &series,
         quantity,
         range: None,
         benchmark: Some(0.0),
     };
-    let rows = series.iter().flat_map(|group| {
-        group.estimates.iter().zip(leads()).map(|(e, lead)| row![&*group.name, lead, e.value])
-    });
-    caption.figure(charts::grouped_lines(&heading, &groups), Table::new("series,lead,dmi", rows))
+    let data = by_series_and_lead(&series, "series", 0).column("dmi", |(.., point)| point.value);
+    caption.figure(charts::grouped_lines(&heading, &groups), data)
 }

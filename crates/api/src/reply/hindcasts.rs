@@ -1,12 +1,13 @@
-use pipeline::{Forecast, NetworkCount};
+use evaluation::{ForecastSystem, networks_behind};
+use pipeline::Forecast;
 use serde::Serialize;
 use utoipa::ToSchema;
 use verify::{Phases, Quantiles};
 
-use super::{Portion, System, mark_incomplete};
-use crate::row;
-use crate::write::{Cell, ForecastFile, Provenance, Table, hindcast_table};
-use crate::{Format, Reply, words};
+use super::Pagination;
+use crate::table::Table;
+use crate::write::{ForecastFile, forecasts_and_outcomes, hindcast_table};
+use crate::{Format, Provenance, Reply, schema, words};
 
 /// A little over the usual, so that the buffer need not be copied as it grows.
 const CSV_ROW_BYTES: usize = 400;
@@ -19,21 +20,25 @@ pub struct Hindcasts {
     /// False while a backfill is still adding hindcasts.
     pub complete: bool,
     /// Every system that has hindcasts, whatever the filters.
-    pub available: Vec<System>,
+    #[schema(value_type = Vec<schema::ForecastSystem>)]
+    pub available: Vec<ForecastSystem>,
     #[serde(flatten)]
-    pub page: Portion,
+    pub page: Pagination,
     pub hindcasts: Vec<Hindcast>,
 }
 
 #[derive(Debug, Clone, Serialize, ToSchema)]
 pub struct Hindcast {
     #[serde(flatten)]
+    #[schema(value_type = schema::Forecast)]
     pub of: Forecast,
     /// Months from the init to the target's last month.
     pub lead: i32,
     /// The forecast mean, in °C.
     pub forecast: f64,
+    #[schema(value_type = schema::Quantiles)]
     pub quantiles: Quantiles,
+    #[schema(value_type = schema::Phases)]
     pub probabilities: Phases,
 }
 
@@ -56,17 +61,8 @@ impl Hindcasts {
 
     fn table_of(&self, hindcasts: &[Hindcast]) -> Table {
         let forecasts = hindcasts.iter().map(|hindcast| &hindcast.of);
-        mark_incomplete(hindcast_table(forecasts, &self.provenance), self.complete)
+        hindcast_table(forecasts, &self.provenance).mark_incomplete(self.complete)
     }
-}
-
-/// A season repeats the networks of its months, so it counts only where no month stands beside it.
-pub(super) fn networks_behind(forecasts: &[&Forecast]) -> NetworkCount {
-    let is_season = |forecast: &Forecast| forecast.target.calendar().is_season();
-    let only_seasons = forecasts.iter().all(|forecast| is_season(forecast));
-    let mut total = NetworkCount::default();
-    forecasts.iter().filter(|f| only_seasons || !is_season(f)).for_each(|f| total += f.networks);
-    total
 }
 
 impl Reply for Hindcasts {
@@ -82,21 +78,14 @@ impl Reply for Hindcasts {
     }
 
     fn text(&self) -> String {
-        let row = |Hindcast { of, forecast, quantiles, probabilities, .. }: &Hindcast| {
-            let (init, target) = (Cell::text(of.init), Cell::text(of.target));
-            let mut row =
-                row![Cell::text(&of.method), of.protocol.name(), of.in_sample, init, target];
-            row.extend(row![*forecast, of.observed, quantiles.q05, quantiles.q95]);
-            row.extend(row![probabilities.negative, probabilities.neutral, probabilities.positive]);
-            row
-        };
-        let columns = "method,protocol,in_sample,init,target,forecast,observed,q05,q95,\
-                       p_negative,p_neutral,p_positive";
+        let table = forecasts_and_outcomes(self.forecasts())
+            .columns(["q05", "q95"], |f| [0.05, 0.95].map(|level| f.distribution.quantile(level)))
+            .phases(|f| f.distribution.phases(f.threshold));
         let in_sample = self.forecasts().any(|forecast| forecast.in_sample);
         let incomplete = (!self.complete).then(|| words::INCOMPLETE.to_owned());
         let networks = networks_behind(&self.forecasts().collect::<Vec<_>>());
         words::heading("Hindcasts of the Dipole Mode Index", &self.provenance, in_sample)
-            + &Table::new(columns, self.hindcasts.iter().map(row)).text()
+            + &table.build().text()
             + &words::lines(words::networks(networks).into_iter().chain(incomplete))
     }
 

@@ -2,10 +2,9 @@ use pipeline::IndexValue;
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::Portion;
-use crate::row;
-use crate::write::{Cell, Provenance, Table};
-use crate::{Reply, words};
+use super::Pagination;
+use crate::table::Table;
+use crate::{Provenance, Reply, schema, words};
 
 /// The observed Dipole Mode Index and its two poles, oldest month first.
 #[derive(Debug, Clone, Serialize, ToSchema)]
@@ -13,15 +12,17 @@ pub struct IndexReply {
     #[serde(flatten)]
     pub provenance: Provenance,
     #[serde(flatten)]
-    pub page: Portion,
+    pub page: Pagination,
+    #[schema(value_type = Vec<schema::IndexValue>)]
     pub months: Vec<IndexValue>,
 }
 
 impl IndexReply {
     fn values(&self) -> Table {
-        let row =
-            |value: &IndexValue| row![Cell::text(value.month), value.dmi, value.west, value.east];
-        Table::new("month,dmi,west,east", self.months.iter().map(row))
+        Table::of(&self.months)
+            .column("month", |value| value.month)
+            .columns(["dmi", "west", "east"], |value| [Some(value.dmi), value.west, value.east])
+            .build()
     }
 }
 

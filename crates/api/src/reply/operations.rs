@@ -6,9 +6,8 @@ use pipeline::{Method, Protocol};
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use crate::row;
-use crate::write::{Cell, Table};
-use crate::{Reply, words};
+use crate::Reply;
+use crate::table::Table;
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, ToSchema)]
 pub struct Sources {
@@ -55,16 +54,13 @@ pub struct Source {
 
 impl Reply for Sources {
     fn table(&self) -> Table {
-        let row = |source: &Source| {
-            let mut row = row![&*source.name, source.product.as_deref(), source.required];
-            row.extend(row![source.newest.map(Cell::text), words::instant(source.last_attempt)]);
-            row.extend(row![source.last_error.as_deref(), source.note.as_deref()]);
-            row
-        };
-        Table::new(
-            "name,product,required,newest,last_attempt,last_error,note",
-            self.sources.iter().map(row),
-        )
+        Table::of(&self.sources)
+            .columns(["name", "product"], |source| [Some(&source.name), source.product.as_ref()])
+            .column("required", |source| source.required)
+            .column("newest", |source| source.newest)
+            .column("last_attempt", |source| source.last_attempt)
+            .columns(["last_error", "note"], |s| [s.last_error.as_ref(), s.note.as_ref()])
+            .build()
     }
 }
 
@@ -124,16 +120,16 @@ impl RunReply {
 
 impl Reply for Runs {
     fn table(&self) -> Table {
-        let row = |run: &RunReply| {
-            let mut row =
-                row![Cell::Count(run.id), &*run.purpose, &*run.state, Cell::text(&run.method)];
-            row.extend(row![run.protocol.name(), run.init.map(Cell::text), Cell::text(&run.inits)]);
-            row.extend(row![run.folds, run.fitted, words::instant(run.created_at)]);
-            row.extend(row![run.finished_at.map(words::instant), run.error.as_deref()]);
-            row
-        };
-        let columns =
-            "id,purpose,state,method,protocol,init,inits,folds,fitted,created_at,finished_at,error";
-        Table::new(columns, self.runs.iter().map(row))
+        Table::of(&self.runs)
+            .column("id", |run| run.id)
+            .columns(["purpose", "state"], |run| [&run.purpose, &run.state])
+            .column("method", |run| &run.method)
+            .column("protocol", |run| run.protocol)
+            .column("init", |run| run.init)
+            .column("inits", |run| &run.inits)
+            .columns(["folds", "fitted"], |run| [run.folds, Some(run.fitted)])
+            .columns(["created_at", "finished_at"], |run| [Some(run.created_at), run.finished_at])
+            .column("error", |run| run.error.as_ref())
+            .build()
     }
 }

@@ -1,26 +1,27 @@
 use charts::Chart;
 use chrono::{DateTime, NaiveDate, Utc};
 use climate::Month;
+use evaluation::{Archive, Clock, IssuedOutlook, Status, Threshold, Withdrawal, networks_behind};
 use pipeline::{
     Alert, Context, IndexDefinition, IndexValue, InputStatus, InputUse, Method, Outlook, Protocol,
     TargetOutlook,
 };
 use serde::Serialize;
 use utoipa::ToSchema;
-use verify::{Phases, Quantiles};
+use verify::Phase;
 
-use super::hindcasts::networks_behind;
-use super::skill::{SKILL_COLUMNS, skill_cells};
-use super::{Clock, Issue, Status, Threshold, Withdrawal, summary};
-use crate::row;
-use crate::write::{Cell, ForecastFile, Table, Variable};
-use crate::{Format, Reply, figure, words};
+use super::summary;
+use crate::table::Table;
+use crate::write::{ForecastFile, Variable};
+use crate::{Format, Provenance, Reply, address, figure, schema, words};
 
 /// An outlook, with what the clock says about it. Values of the index are in °C.
 #[derive(Debug, Clone, Serialize, ToSchema)]
 pub struct OutlookReply<'a> {
+    #[schema(value_type = schema::Status)]
     pub status: Status,
     /// Null unless it has been withdrawn.
+    #[schema(value_type = Option<schema::Withdrawal>)]
     pub withdrawal: Option<&'a Withdrawal>,
     /// The forecast in a sentence or two.
     #[schema(example = "A positive dipole is likely in October–December 2026 (74% chance).")]
@@ -52,20 +53,25 @@ pub struct OutlookReply<'a> {
     in_sample: bool,
     members: usize,
     seed: u64,
+    #[schema(value_type = schema::IndexDefinition)]
     index: &'a IndexDefinition,
     /// The phase is positive from this many °C on, and negative from as far below zero.
     threshold: f64,
+    #[schema(value_type = Vec<schema::InputUse>)]
     inputs: &'a [InputUse],
     /// The observed index over the two years up to the init.
+    #[schema(value_type = Vec<schema::IndexValue>)]
     recent: &'a [IndexValue],
+    #[schema(value_type = schema::Context)]
     context: &'a Context,
+    #[schema(value_type = schema::Alert)]
     alert: &'a Alert,
     /// The months at leads 1 to 9, then the seasons that end in them.
     pub targets: Vec<TargetReply<'a>>,
     #[serde(skip)]
     pub outlook: &'a Outlook,
     #[serde(skip)]
-    pub issue: &'a Issue,
+    pub issue: &'a IssuedOutlook,
     /// Which later outlook was withdrawn, if this one is served in its place.
     #[serde(skip)]
     pub stand_in_note: Option<String>,
@@ -74,6 +80,7 @@ pub struct OutlookReply<'a> {
 #[derive(Debug, Clone, Serialize, ToSchema)]
 pub struct TargetReply<'a> {
     #[serde(flatten)]
+    #[schema(value_type = schema::TargetOutlook)]
     pub forecast: &'a TargetOutlook,
     /// Whether the target has already ended.
     pub elapsed: bool,
@@ -89,7 +96,7 @@ pub struct Exceedance {
 }
 
 impl<'a> OutlookReply<'a> {
-    pub fn new(issue: &'a Issue, clock: Clock, superseded: bool) -> Self {
+    pub fn new(issue: &'a IssuedOutlook, clock: Clock, superseded: bool) -> Self {
         let (outlook, status) = (&issue.outlook, clock.status(issue, superseded));
         let headline = summary::headline(issue);
         let caution = summary::caution(issue, status, superseded);
@@ -109,7 +116,7 @@ impl<'a> OutlookReply<'a> {
             issued_at: issue.issued_at,
             next_due: (!issue.sample).then(|| clock.next_due(outlook.init)),
             revision: issue.revision,
-            address: issue.address(),
+            address: address::of_outlook(issue),
             superseded,
             retrospective: issue.retrospective,
             init: outlook.init,
@@ -131,10 +138,11 @@ impl<'a> OutlookReply<'a> {
         }
     }
 
-    pub fn in_place_of(mut self, withdrawn: &Issue) -> Self {
-        self.stand_in_note = summary::stand_in_note(withdrawn);
-        self.summary.extend(self.stand_in_note.iter().map(|note| format!(" {note}")));
-        self
+    pub fn archived(issue: &'a IssuedOutlook, archive: &Archive, clock: Clock) -> Self {
+        let mut reply = Self::new(issue, clock, archive.is_superseded(issue));
+        reply.stand_in_note = archive.stands_in_for(issue).and_then(summary::stand_in_note);
+        reply.summary.extend(reply.stand_in_note.iter().map(|note| format!(" {note}")));
+        reply
     }
 
     pub fn with_threshold(mut self, threshold: Option<Threshold>) -> Self {
@@ -145,6 +153,10 @@ impl<'a> OutlookReply<'a> {
             });
         }
         self
+    }
+
+    pub fn provenance(&self) -> Provenance {
+        Provenance::of(self.issue)
     }
 
     fn asked_threshold(&self) -> Option<f64> {
@@ -200,39 +212,36 @@ impl Reply for OutlookReply<'_> {
     const FORMATS: &'static [Format] = Format::ALL;
 
     fn table(&self) -> Table {
-        let mut columns = format!(
-            "init,target,lead,observed_months,elapsed,mean,q05,q25,q50,q75,q95,p_negative,p_neutral,\
-             p_positive,p_below,p_normal,p_above,verdict,{SKILL_COLUMNS},networks_trained,networks_failed"
-        );
-        if self.asked_threshold().is_some() {
-            columns += ",exceedance_threshold,exceedance_probability";
+        let mut table = Table::of(&self.targets)
+            .column("init", |_| self.init)
+            .column("target", |t| t.forecast.target)
+            .column("lead", |t| t.forecast.lead)
+            .column("observed_months", |t| t.forecast.observed_months)
+            .column("elapsed", |t| t.elapsed)
+            .column("mean", |t| t.forecast.mean)
+            .quantiles(|t| t.forecast.quantiles)
+            .phases(|t| t.forecast.probabilities)
+            .column("p_below", |t| t.forecast.terciles.below)
+            .column("p_normal", |t| t.forecast.terciles.normal)
+            .column("p_above", |t| t.forecast.terciles.above)
+            .column("verdict", |t| t.forecast.verdict)
+            .skill(|t| &t.forecast.skill)
+            .networks(|t| t.forecast.networks);
+        if let Some(threshold) = self.asked_threshold() {
+            table = table
+                .column("exceedance_threshold", |_| threshold)
+                .column("exceedance_probability", |t| Some(t.exceedance?.probability));
         }
-        let row = |TargetReply { forecast, elapsed, exceedance }: &TargetReply| {
-            let TargetOutlook { target, lead, terciles, skill, networks, .. } = forecast;
-            let Quantiles { q05, q25, q50, q75, q95 } = forecast.quantiles;
-            let Phases { negative, neutral, positive } = forecast.probabilities;
-            let mut row = row![Cell::text(self.outlook.init), Cell::text(target), *lead];
-            row.extend(row![forecast.observed_months, *elapsed, forecast.mean]);
-            row.extend(row![q05, q25, q50, q75, q95, negative, neutral, positive]);
-            row.extend(row![terciles.below, terciles.normal, terciles.above]);
-            row.push(Cell::text(forecast.verdict));
-            row.extend(skill_cells(skill));
-            row.extend(row![networks.trained, networks.failed]);
-            row.extend(
-                exceedance.iter().flat_map(|asked| row![asked.threshold, asked.probability]),
-            );
-            row
-        };
-        let table = Table::new(&columns, self.targets.iter().map(row))
+        let table = table
+            .build()
             .with("threshold", self.outlook.threshold)
-            .with("method", Cell::text(&self.outlook.method))
+            .with("method", self.method)
             .with("in_sample", self.outlook.in_sample)
             .with("alert", words::alert(&self.outlook.alert))
-            .with("issued_at", words::instant(self.issued_at))
+            .with("issued_at", self.issued_at)
             .with("revision", self.revision)
             .with("retrospective", self.retrospective);
-        let table =
-            self.issue.provenance().name_index(table).with("status", Cell::text(self.status));
+        let table = self.provenance().name_index(table).with("status", self.status);
         match self.withdrawal {
             Some(withdrawal) => table.with("withdrawal_reason", &*withdrawal.reason),
             None => table,
@@ -240,24 +249,25 @@ impl Reply for OutlookReply<'_> {
     }
 
     fn text(&self) -> String {
-        let mut columns = "target,lead,mean,q05,q95,negative,neutral,positive".to_owned();
-        if let Some(threshold) = self.asked_threshold() {
-            columns += &format!(",{}", super::Bounded(threshold).describe());
+        let chance = |probability| format!("{:>4}", words::chance(probability));
+        let mut table = Table::of(&self.outlook.targets)
+            .column("target", |t| t.target)
+            .column("lead", |t| t.lead)
+            .columns(["mean", "q05", "q95"], |t| [t.mean, t.quantiles.q05, t.quantiles.q95]);
+        for phase in [Phase::Negative, Phase::Neutral, Phase::Positive] {
+            table = table.column(words::phase(phase), |t| chance(t.probabilities.of(phase)));
         }
-        let row = |TargetReply { forecast, exceedance, .. }: &TargetReply| {
-            let TargetOutlook { target, lead, mean, quantiles, skill, verdict, .. } = forecast;
-            let Phases { negative, neutral, positive } = forecast.probabilities;
-            let mut row = row![Cell::text(target), *lead, *mean, quantiles.q05, quantiles.q95];
-            let chances = [negative, neutral, positive].into_iter();
-            let chances = chances.chain(exceedance.map(|asked| asked.probability));
-            row.extend(chances.map(|chance| Cell::text(format!("{:>4}", words::chance(chance)))));
-            let observed = match forecast.observed_months {
-                0 => String::new(),
-                months => format!(" ({} observed)", words::count(months, "month")),
-            };
-            row.extend(row![skill.acc, skill.msss, skill.n, format!("{verdict}{observed}")]);
-            row
-        };
+        if let Some(threshold) = self.asked_threshold().map(Threshold) {
+            let event = words::event(threshold, self.provenance().predictand());
+            table = table.column(&event, |t| chance(threshold.probability(&t.distribution)));
+        }
+        let table = table
+            .columns(["acc", "msss"], |t| [t.skill.acc, t.skill.msss])
+            .column("n", |t| t.skill.n)
+            .column("trust", |t| match t.observed_months {
+                0 => t.verdict.to_string(),
+                months => format!("{} ({} observed)", t.verdict, words::count(months, "month")),
+            });
         let subject =
             format!("Indian Ocean Dipole outlook from {}", words::month(self.outlook.init));
         let caution = summary::caution(self.issue, self.status, self.superseded);
@@ -266,15 +276,15 @@ impl Reply for OutlookReply<'_> {
             caution.into_iter().chain([self.headline.clone()]).chain(self.stand_in_note.clone());
         let details = summary::details(self.outlook).into_iter().filter(|s| s != words::IN_SAMPLE);
         [
-            words::heading(&subject, &self.issue.provenance(), self.outlook.in_sample)
+            words::heading(&subject, &self.provenance(), self.outlook.in_sample)
                 + &words::lines(opening.chain(details)),
-            Table::new(&(columns + ",acc,msss,n,trust"), self.targets.iter().map(row)).text(),
+            table.build().text(),
             words::lines(self.notes()),
         ]
         .join("\n")
     }
 
-    fn picture(&self) -> Option<Chart> {
+    fn chart(&self) -> Option<Chart> {
         Some(figure::outlook::plume(self).chart)
     }
 
@@ -307,7 +317,10 @@ impl Reply for OutlookReply<'_> {
         attributes.extend(self.address.clone().map(|address| ("address", address)));
         attributes.extend(self.withdrawal.map(|own| ("withdrawal_reason", own.reason.clone())));
         if let Some(threshold) = self.asked_threshold() {
-            attributes.push(("exceedance_event", super::Bounded(threshold).describe()));
+            attributes.push((
+                "exceedance_event",
+                words::event(Threshold(threshold), self.provenance().predictand()),
+            ));
             let read = |target: &TargetReply| Some(target.exceedance?.probability);
             variables.push(variable(
                 "exceedance",
@@ -317,6 +330,6 @@ impl Reply for OutlookReply<'_> {
             ));
         }
         let forecasts = self.issue.forecasts().collect();
-        Some(ForecastFile { provenance: self.issue.provenance(), forecasts, attributes, variables })
+        Some(ForecastFile { provenance: self.provenance(), forecasts, attributes, variables })
     }
 }

@@ -6,9 +6,8 @@ use pipeline::{FieldSurvey, Survey};
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use crate::row;
-use crate::write::{Provenance, Table};
-use crate::{Reply, words};
+use crate::table::Table;
+use crate::{Provenance, Reply, words};
 
 /// Predictor regions as GeoJSON (RFC 7946).
 #[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
@@ -79,16 +78,17 @@ impl RegionCollection {
     }
 
     fn rows(&self) -> Table {
-        let row = |feature: &RegionFeature| {
-            let p = &feature.properties;
-            let mut row = row![p.init.number(), p.target.number(), p.field.as_str(), p.rank];
-            row.extend(row![p.latitude, p.longitude, p.area, p.correlation, p.years, p.in_sample]);
-            row.extend(row![p.recurrence, p.folds]);
-            row
-        };
-        let columns = "init,target,field,rank,latitude,longitude,area,correlation,\
-            years,in_sample,recurrence,folds";
-        Table::new(columns, self.features.iter().map(row))
+        Table::of(self.features.iter().map(|feature| &feature.properties))
+            .columns(["init", "target"], |region| [region.init.number(), region.target.number()])
+            .column("field", |region| &region.field)
+            .column("rank", |region| region.rank)
+            .columns(["latitude", "longitude"], |region| [region.latitude, region.longitude])
+            .columns(["area", "correlation"], |region| [region.area, region.correlation])
+            .column("years", |region| region.years)
+            .column("in_sample", |region| region.in_sample)
+            .column("recurrence", |region| region.recurrence)
+            .column("folds", |region| region.folds)
+            .build()
     }
 }
 

@@ -1,20 +1,20 @@
 //! An outlook in plain words.
 
+use evaluation::{IssuedOutlook, Status, Withdrawal};
 use pipeline::{AlertLevel, InputStatus, Outlook, TargetOutlook, Verdict};
 use verify::Phase;
 
-use super::{Issue, Status, Withdrawal};
 use crate::words;
 
 /// The season that raised the alert, or else the first that is wholly to come.
-pub fn featured(issue: &Issue) -> Option<&TargetOutlook> {
+pub fn featured(issue: &IssuedOutlook) -> Option<&TargetOutlook> {
     let targets = &issue.outlook.targets;
     let alerted = targets.iter().find(|target| Some(target.target) == issue.outlook.alert.target);
     let whole = |t: &&TargetOutlook| t.target.calendar().is_season() && t.observed_months == 0;
     alerted.or_else(|| targets.iter().find(whole)).or(targets.first())
 }
 
-pub fn headline(issue: &Issue) -> String {
+pub fn headline(issue: &IssuedOutlook) -> String {
     let event =
         issue.outlook.alert.phase.filter(|_| issue.outlook.alert.level == AlertLevel::Event);
     let under_way = event.map(|phase| format!("A {} dipole is under way.", words::phase(phase)));
@@ -47,8 +47,8 @@ fn expectation(target: &TargetOutlook) -> String {
     format!("{subject} {likelihood} in {when} ({percent} chance).")
 }
 
-/// What must be read before anything else.
-pub fn caution(issue: &Issue, status: Status, superseded: bool) -> Option<String> {
+/// The warning that opens the summary of an outlook that is not current.
+pub fn caution(issue: &IssuedOutlook, status: Status, superseded: bool) -> Option<String> {
     let caution = match status {
         Status::Withdrawn => return Some(format!("This outlook {}", withdrawal(issue)?)),
         Status::Sample => words::SAMPLE,
@@ -60,12 +60,12 @@ pub fn caution(issue: &Issue, status: Status, superseded: bool) -> Option<String
 }
 
 /// For the outlook that is served in the place of a withdrawn one.
-pub fn stand_in_note(withdrawn: &Issue) -> Option<String> {
+pub fn stand_in_note(withdrawn: &IssuedOutlook) -> Option<String> {
     let (init, revision) = (words::month(withdrawn.outlook.init), withdrawn.revision?);
     Some(format!("A later outlook (from {init}, revision {revision}) {}", withdrawal(withdrawn)?))
 }
 
-fn withdrawal(issue: &Issue) -> Option<String> {
+fn withdrawal(issue: &IssuedOutlook) -> Option<String> {
     let Withdrawal { reason, withdrawn_at } = issue.withdrawal.as_ref()?;
     let (day, reason) = (words::day(withdrawn_at.date_naive()), reason.trim_end_matches('.'));
     Some(format!("was withdrawn on {day} and must not be used: {reason}."))
@@ -91,11 +91,14 @@ pub fn details(outlook: &Outlook) -> Vec<String> {
     let late = without(InputStatus::Late, "came late");
     let implausible = without(InputStatus::Implausible, "held an implausible value");
     let in_sample = outlook.in_sample.then(|| words::IN_SAMPLE.to_owned());
-    [observed, Some(reach(outlook)), late, implausible, in_sample].into_iter().flatten().collect()
+    [observed, Some(skill_limits(outlook)), late, implausible, in_sample]
+        .into_iter()
+        .flatten()
+        .collect()
 }
 
 /// Which months cannot be trusted, with neighbours joined into spans.
-pub fn reach(outlook: &Outlook) -> String {
+pub fn skill_limits(outlook: &Outlook) -> String {
     let months = || outlook.targets.iter().filter(|target| !target.target.calendar().is_season());
     let unskilled = months().filter(|target| target.verdict == Verdict::NoUsefulSkill);
     let unskilled: Vec<_> = unskilled.map(|target| target.target.first()).collect();

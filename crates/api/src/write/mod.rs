@@ -1,41 +1,14 @@
-//! Results out: tables as CSV or text, and forecasts as CPT v10 or CF NetCDF.
+//! Forecasts as files: the hindcast CSV, CPT v10 and CF NetCDF.
 
 mod cpt;
 mod hindcasts;
 mod netcdf;
-mod table;
 
-use pipeline::{Forecast, IndexDefinition};
-use serde::Serialize;
-use utoipa::ToSchema;
+use pipeline::Forecast;
 
+pub(crate) use self::hindcasts::forecasts_and_outcomes;
 pub use self::hindcasts::hindcast_table;
-pub use self::table::{Cell, Table};
-
-/// What every result says about the data behind it.
-#[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
-pub struct Provenance {
-    pub index: IndexDefinition,
-    /// True for results from the bundled sample, which are a demonstration and no forecast.
-    pub sample: bool,
-}
-
-impl Provenance {
-    /// Adds the columns that name the index, and marks the sample.
-    pub fn label(&self, table: Table) -> Table {
-        self.mark_sample(self.name_index(table))
-    }
-
-    pub fn name_index(&self, table: Table) -> Table {
-        (table.with("product", self.index.product.as_str()))
-            .with("base", Cell::text(self.index.base))
-            .with("detrended", self.index.detrended)
-    }
-
-    pub fn mark_sample(&self, table: Table) -> Table {
-        if self.sample { table.with("status", "sample") } else { table }
-    }
-}
+use crate::Provenance;
 
 /// Forecasts on their way into a CPT or NetCDF file.
 #[derive(Debug, Clone)]

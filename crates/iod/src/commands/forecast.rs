@@ -1,7 +1,8 @@
 use api::Reply;
-use api::reply::{Clock, DEFAULT_GRACE_DAYS, Issue, OutlookReply, Threshold};
+use api::reply::OutlookReply;
 use chrono::{SubsecRound, Utc};
 use climate::Month;
+use evaluation::{Clock, DEFAULT_GRACE_DAYS, IssuedOutlook, Threshold};
 use pipeline::{Method, Plan, Protocol};
 
 use crate::output::Output;
@@ -41,10 +42,10 @@ impl Forecast {
         let run = self.source.start(&inputs, plan)?;
         let outlook = run.publish(&progress::execute(&run)?)?;
         let now = Utc::now().trunc_subsecs(0);
-        let issue = Issue {
+        let issue = IssuedOutlook {
             issued_at: now,
             revision: None,
-            retrospective: inputs.inits().last().is_some_and(|newest| *newest > outlook.init),
+            retrospective: outlook.is_retrospective(inputs.inits().last().copied()),
             sample: self.source.sample,
             withdrawal: None,
             outlook,

@@ -1,6 +1,7 @@
 use api::Reply;
-use api::reply::{Filter, Hindcasts, List, Portion, System};
+use api::reply::{Hindcasts, Pagination};
 use climate::{InitSelection, TargetSelection, Years};
+use evaluation::{Filter, ForecastSystem, List};
 use pipeline::{Forecast, Method, Plan, Protocol};
 
 use crate::output::Output;
@@ -53,7 +54,7 @@ impl Hindcast {
         let fitted = progress::execute(&run)?;
         let forecasts: Vec<Forecast> = fitted.into_iter().flat_map(|fold| fold.forecasts).collect();
 
-        let available = System::all_in(&forecasts);
+        let available = ForecastSystem::all_in(&forecasts);
         for method in methods.iter().filter(|method| available.iter().all(|s| s.method != **method))
         {
             eprintln!("warning: {method} has no forecast for these inputs, inits and targets");
@@ -63,7 +64,7 @@ impl Hindcast {
             provenance: self.source.provenance(&run.index().index),
             complete: true,
             available,
-            page: Portion::whole(forecasts.len()),
+            page: Pagination::whole(forecasts.len()),
             hindcasts: in_order.select(&forecasts).into_iter().map(Into::into).collect(),
         })
     }

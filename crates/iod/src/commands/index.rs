@@ -1,5 +1,5 @@
 use api::Reply;
-use api::reply::{IndexReply, Portion};
+use api::reply::{IndexReply, Pagination};
 use pipeline::ObservedIndex;
 
 use crate::output::Output;
@@ -23,6 +23,6 @@ impl Index {
         let ObservedIndex { index, months } =
             self.source.name_files(ObservedIndex::new(&inputs, self.index.options()))?;
         let provenance = self.source.provenance(&index);
-        destination.write(&IndexReply { provenance, page: Portion::whole(months.len()), months })
+        destination.write(&IndexReply { provenance, page: Pagination::whole(months.len()), months })
     }
 }

@@ -1,7 +1,7 @@
-use api::row;
-use api::write::Table;
+use api::table::Table;
 use chrono::{DateTime, Utc};
-use store::{Hold, RunRecord, Store};
+use pipeline::Plan;
+use store::{Hold, Store};
 
 use crate::database::Database;
 use crate::output;
@@ -50,11 +50,13 @@ async fn outlook(store: &Store) -> anyhow::Result<String> {
 }
 
 async fn sources(store: &Store) -> anyhow::Result<String> {
-    let rows = store.sources().await?.into_iter().map(|source| {
-        let newest = source.newest.map(|month| month.to_string()).unwrap_or_default();
-        row![source.name, newest, time(source.last_attempt), source.error.unwrap_or_default()]
-    });
-    Ok(Table::new("source,newest,checked,error", rows).text())
+    let sources = store.sources().await?;
+    let table = Table::of(&sources)
+        .column("source", |source| &source.name)
+        .column("newest", |source| source.newest.map(|month| month.to_string()).unwrap_or_default())
+        .column("checked", |source| time(source.last_attempt))
+        .column("error", |source| source.error.as_deref().unwrap_or_default());
+    Ok(table.build().text())
 }
 
 async fn holds(store: &Store) -> anyhow::Result<String> {
@@ -70,17 +72,13 @@ async fn holds(store: &Store) -> anyhow::Result<String> {
 }
 
 async fn tasks(store: &Store) -> anyhow::Result<String> {
-    let rows = store.tasks().await?.into_iter().map(|task| {
-        let (state, failed) = (task.state(), task.last_failure.map(time).unwrap_or_default());
-        row![
-            task.name,
-            state,
-            task.failures.to_string(),
-            failed,
-            task.last_error.unwrap_or_default()
-        ]
-    });
-    Ok(Table::new("task,state,failures,last failure,error", rows).text())
+    let tasks = store.tasks().await?;
+    let table = Table::of(&tasks)
+        .columns(["task", "state"], |task| [&task.name, task.state()])
+        .column("failures", |task| task.failures.to_string())
+        .column("last failure", |task| task.last_failure.map(time).unwrap_or_default())
+        .column("error", |task| task.last_error.as_deref().unwrap_or_default());
+    Ok(table.build().text())
 }
 
 /// Of the archive, and of whatever the sections before have read.
@@ -93,25 +91,26 @@ async fn unreadable_rows(store: &Store) -> anyhow::Result<String> {
 }
 
 async fn queue(store: &Store) -> anyhow::Result<String> {
-    let queues = store.queue_depths().await?.into_iter();
-    let rows = queues
-        .map(|queue| row![queue.worker, queue.waiting.to_string(), queue.running.to_string()]);
-    Ok(Table::new("jobs for,waiting,running", rows).text())
+    let queues = store.queue_depths().await?;
+    let table = Table::of(&queues)
+        .column("jobs for", |queue| &*queue.worker)
+        .columns(["waiting", "running"], |q| [q.waiting.to_string(), q.running.to_string()]);
+    Ok(table.build().text())
 }
 
 async fn runs(store: &Store, ended: u32) -> anyhow::Result<String> {
     let mut runs = store.unfinished_runs().await?;
     runs.extend(store.ended_runs(ended).await?);
-    let line = |run: RunRecord| {
-        let progress = run.folds.map(|folds| format!("{}/{folds}", run.fitted)).unwrap_or_default();
-        let init =
-            run.plan.issue.map_or_else(|| run.plan.inits.to_string(), |init| init.to_string());
-        let what = format!("{} ({})", run.plan.method, run.plan.protocol);
-        let (id, purpose, state) =
-            (run.id.to_string(), run.purpose.to_string(), run.state.to_string());
-        row![id, purpose, what, init, state, progress, run.error.unwrap_or_default()]
-    };
-    Ok(Table::new("run,purpose,method,init,state,folds,error", runs.into_iter().map(line)).text())
+    let init = |plan: &Plan| plan.issue.map_or(plan.inits.to_string(), |init| init.to_string());
+    let table = Table::of(&runs)
+        .columns(["run", "purpose"], |run| [run.id.to_string(), run.purpose.to_string()])
+        .column("method", |run| format!("{} ({})", run.plan.method, run.plan.protocol))
+        .columns(["init", "state"], |run| [init(&run.plan), run.state.to_string()])
+        .column("folds", |run| {
+            run.folds.map(|all| format!("{}/{all}", run.fitted)).unwrap_or_default()
+        })
+        .column("error", |run| run.error.as_deref().unwrap_or_default());
+    Ok(table.build().text())
 }
 
 fn time(time: DateTime<Utc>) -> String {

@@ -1,9 +1,10 @@
 use std::path::PathBuf;
 
 use anyhow::bail;
-use api::Reply;
-use api::reply::{Filter, List, System, Verification};
+use api::reply::Verification;
+use api::{Provenance, Reply};
 use climate::{InitSelection, TargetSelection, Years};
+use evaluation::{Filter, ForecastSystem, List};
 use formats::Spelling;
 use pipeline::{Method, Protocol};
 
@@ -40,7 +41,7 @@ impl Verify {
     pub fn run(self) -> anyhow::Result<()> {
         let destination = self.output.check(Verification::FORMATS)?;
         let (forecasts, (index, sample)) = formats::read_hindcasts(&self.files, self.spelling)?;
-        let provenance = api::write::Provenance { index, sample };
+        let provenance = Provenance { index, sample };
         let filter = Filter {
             methods: self.method,
             protocols: self.protocol,
@@ -49,7 +50,8 @@ impl Verify {
             years: self.years,
         };
         let verification = Verification::new(&forecasts, &filter, provenance, true);
-        let held: Vec<String> = verification.available.iter().map(System::to_string).collect();
+        let held: Vec<String> =
+            verification.available.iter().map(ForecastSystem::to_string).collect();
         let (held, scored) = (held.join(", "), &verification.systems);
         let mut asked = filter.methods.iter().flat_map(|methods| &methods.0);
         if let Some(method) =

@@ -8,7 +8,6 @@ use std::ops::RangeInclusive;
 
 use climate::{Month, Target};
 use serde::{Deserialize, Serialize};
-use utoipa::ToSchema;
 use verify::{Case, Contingency, Phase};
 
 use crate::{Forecast, ObservedIndex, TargetOutlook, Verdict};
@@ -22,7 +21,7 @@ const RULE: &str = "Event: the last two observed months were in the phase. Other
     least a 70% or a 50% chance of the phase.";
 const PHASES: [Phase; 2] = [Phase::Positive, Phase::Negative];
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, ToSchema)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum AlertLevel {
     Neutral,
@@ -50,16 +49,14 @@ impl AlertLevel {
     }
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Alert {
     pub level: AlertLevel,
     /// Positive or negative; null at level neutral.
     pub phase: Option<Phase>,
     /// The season that raised a watch or a warning.
-    #[schema(value_type = Option<String>, example = "2026-OND")]
     pub target: Option<Target>,
     /// The seasons that the rule looks at. With none, only an event can be declared.
-    #[schema(value_type = Vec<String>)]
     pub seasons: Vec<Target>,
     pub rule: String,
     /// The forecast part of the rule, tried on the hindcasts from this month of earlier years.
@@ -67,7 +64,7 @@ pub struct Alert {
 }
 
 /// The rule acts when it reaches `level`; the event is any of the seasons observed in `phase`.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct AlertRecord {
     pub phase: Phase,
     pub level: AlertLevel,

@@ -25,7 +25,7 @@ pub(crate) async fn archive(
     .bind(&init)
     .fetch_one(&mut *connection)
     .await?;
-    let retrospective = parse::<Month>(&newest_ever)? > outlook.init;
+    let retrospective = outlook.is_retrospective(Some(parse::<Month>(&newest_ever)?));
     let is_news = match run.purpose {
         // It enters only as the first of an earlier init, so that it never displaces an issue.
         Purpose::Request => {

@@ -1,5 +1,4 @@
 use serde::{Deserialize, Serialize};
-use utoipa::ToSchema;
 
 use crate::sample::Sample;
 use crate::{Estimate, Phase};
@@ -8,7 +7,7 @@ use crate::{Estimate, Phase};
 const BINS: u8 = 5;
 
 /// How often the event followed forecasts of about one probability.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct ReliabilityBin {
     /// The lowest probability in the bin.
     pub from: f64,

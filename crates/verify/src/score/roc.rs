@@ -1,14 +1,13 @@
 //! The relative operating characteristic: how well probabilities tell events from non-events.
 
 use serde::{Deserialize, Serialize};
-use utoipa::ToSchema;
 
 use crate::Phase;
 use crate::estimate::Replicates;
 use crate::sample::{Sample, ScoredCase};
 
 /// What follows from warning whenever the forecast probability reaches a level.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct RocPoint {
     /// The level at or above which a warning is given.
     pub probability: f64,

@@ -1,18 +1,19 @@
-use api::reply::Issue;
-use api::{Catalogue, words};
+use api::{address, words};
+use evaluation::IssuedOutlook;
 use maud::html;
 
 use super::{Page, Section, parts};
+use crate::catalogue::Catalogue;
 
 const PAGE: usize = 60;
 
 /// Every method's issues, newest first, after skipping `offset` of them.
 pub fn archive(catalogue: &Catalogue, offset: usize) -> Page {
-    let row = |issue: &Issue| {
-        let (reply, outlook) = (catalogue.archive.reply(issue, catalogue.clock), &issue.outlook);
+    let row = |issue: &IssuedOutlook| {
+        let (reply, outlook) = (catalogue.reply(issue), &issue.outlook);
         html! { tr {
             th.state scope="row" {
-                a href=(parts::page_of(issue)) { (words::month(outlook.init)) }
+                a href=[address::of_page(issue)] { (words::month(outlook.init)) }
                 (parts::tag(issue.sample, "sample")) (parts::tag(issue.retrospective, "retrospective"))
                 (parts::tag(reply.withdrawal.is_some(), "withdrawn"))
             }

@@ -1,26 +1,28 @@
 use std::cmp::Reverse;
 
-use api::reply::{Issue, summary};
-use api::{Catalogue, words};
+use api::reply::summary;
+use api::{address, words};
 use chrono::DateTime;
+use evaluation::IssuedOutlook;
 use maud::{PreEscaped, html};
 
-use super::parts;
+use crate::catalogue::Catalogue;
 
 const ENTRIES: usize = 50;
 
 /// The default method's newest issues, as Atom (RFC 4287). Its links are relative, so it needs no
 /// knowledge of the service's public address.
 pub fn feed(catalogue: &Catalogue) -> String {
-    let announced = |issue: &&Issue| !issue.retrospective || issue.withdrawal.is_some();
-    let mut issues: Vec<&Issue> =
+    let announced = |issue: &&IssuedOutlook| !issue.retrospective || issue.withdrawal.is_some();
+    let mut issues: Vec<&IssuedOutlook> =
         catalogue.archive.of(&catalogue.method).filter(announced).collect();
-    let changed =
-        |issue: &Issue| issue.withdrawal.as_ref().map_or(issue.issued_at, |own| own.withdrawn_at);
+    let changed = |issue: &IssuedOutlook| {
+        issue.withdrawal.as_ref().map_or(issue.issued_at, |own| own.withdrawn_at)
+    };
     issues.sort_by_key(|issue| Reverse(changed(issue)));
     issues.truncate(ENTRIES);
     let updated = issues.first().map(|issue| changed(issue)).unwrap_or(DateTime::UNIX_EPOCH);
-    let id = format!("urn:iod:outlooks:{}", words::in_address(&catalogue.index.index.product));
+    let id = format!("urn:iod:outlooks:{}", address::escaped(&catalogue.index.index.product));
     let sample = if catalogue.sample { "[sample] " } else { "" };
     let feed = html! {
         (PreEscaped(r#"<?xml version="1.0" encoding="utf-8"?>"#))
@@ -37,16 +39,16 @@ pub fn feed(catalogue: &Catalogue) -> String {
                 @let withdrawn = issue.withdrawal.is_some();
                 // Most readers announce only a new id, so a withdrawal has an entry of its own too.
                 @for suffix in withdrawn.then_some(":withdrawal").into_iter().chain([""]) { entry {
-                    id { (id) ":" (words::in_address(&outlook.method)) ":" (outlook.init) ":" (revision) (suffix) }
+                    id { (id) ":" (address::escaped(&outlook.method)) ":" (outlook.init) ":" (revision) (suffix) }
                     title {
                         @if withdrawn { "[withdrawn] " } (sample) "From " (words::month(outlook.init))
                         @if revision > 1 { ", revision " (revision) } ": " (summary::headline(issue))
                     }
                     updated { (words::instant(changed(issue))) }
                     category term=(if withdrawn { "withdrawn".to_owned() } else { words::alert(&outlook.alert) }) {}
-                    link href=(parts::page_of(issue)) {}
-                    link rel="related" type="application/json" href=[issue.address()] {}
-                    summary { (catalogue.archive.reply(issue, catalogue.clock).summary) }
+                    link href=[address::of_page(issue)] {}
+                    link rel="related" type="application/json" href=[address::of_outlook(issue)] {}
+                    summary { (catalogue.reply(issue).summary) }
                 } }
             }
         }

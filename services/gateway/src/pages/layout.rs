@@ -1,6 +1,6 @@
 //! What surrounds every page.
 
-use api::reply::Status;
+use evaluation::Status;
 use maud::{DOCTYPE, Markup, html};
 
 use super::Page;

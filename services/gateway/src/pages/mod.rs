@@ -10,6 +10,10 @@ mod status;
 mod triggers;
 mod why;
 
+use api::figure::Figure;
+use api::reply::{OutlookReply, summary};
+use api::{Format, address, words};
+use evaluation::Status;
 use maud::{Markup, html};
 
 pub use self::archive::archive;
@@ -20,9 +24,7 @@ pub use self::skill::skill;
 pub use self::status::{notice, status};
 pub use self::triggers::triggers;
 pub use self::why::why;
-use api::figure::Figure;
-use api::reply::{OutlookReply, Status, summary};
-use api::{Catalogue, Format, words};
+use crate::catalogue::Catalogue;
 
 pub const STYLE: &str = include_str!("style.css");
 pub const ICON: &str = include_str!("icon.svg");
@@ -66,8 +68,7 @@ impl Page {
 
     /// The figure as it stands in the page, with links to its picture and its numbers.
     fn show(&mut self, name: &str, figure: Figure) -> Markup {
-        let joint = if self.address.contains('?') { '&' } else { '?' };
-        let link = |ending| format!("{}{joint}figure={name}.{ending}", self.address);
+        let link = |ending| address::with(&self.address, "figure", format!("{name}.{ending}"));
         let markup = html! {
             figure #(name) {
                 (figure.chart)

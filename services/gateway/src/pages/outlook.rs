@@ -1,9 +1,9 @@
 //! The outlook, which prints as a one-page bulletin.
 
 use api::figure::outlook::{phases, plume};
-use api::reply::{OutlookReply, TargetReply, skill, summary};
-use api::words;
+use api::reply::{OutlookReply, TargetReply, summary};
 use api::words::number;
+use api::{address, words};
 use climate::Target;
 use maud::{Markup, html};
 use pipeline::{Alert, AlertLevel, AlertRecord, Outlook, TargetOutlook};
@@ -12,7 +12,7 @@ use verify::{Contingency, Phase};
 use super::{Page, Section, parts};
 
 pub fn outlook(reply: &OutlookReply) -> Page {
-    let (outlook, address) = (reply.outlook, parts::page_of(reply.issue));
+    let (outlook, address) = (reply.outlook, address::of_page(reply.issue).unwrap_or_default());
     let title = format!("Outlook from {}", words::month(outlook.init));
     let section = if reply.superseded { Section::ARCHIVE } else { Section::OUTLOOK };
     let mut page = Page::new(section, title, &address).about_outlook(reply);
@@ -136,7 +136,7 @@ fn targets(reply: &OutlookReply, seasons: bool) -> Markup {
                     small { "(" (number(quantiles.q05, 1)) " to " (number(quantiles.q95, 1)) ")" }
                 }
                 td { (parts::trust(*verdict)) }
-                (parts::score(&skill::estimates(&forecast.skill)[0]))
+                (parts::score(&forecast.skill.estimates().acc))
             }
         }
     };
@@ -157,7 +157,7 @@ fn years(target: Target) -> String {
 fn method(reply: &OutlookReply) -> String {
     let Outlook { method, method_version, .. } = reply.outlook;
     let (index, networks) =
-        (reply.issue.provenance().index.to_string(), reply.networks().unwrap_or_default());
+        (reply.provenance().index.to_string(), reply.networks().unwrap_or_default());
     let inputs = reply.inputs();
     format!("Index: {index}. Method {method}, version {method_version}. {inputs} {networks}")
 }

@@ -1,7 +1,6 @@
 //! Pieces that several pages use.
 
-use api::reply::Issue;
-use api::words;
+use api::{address, words};
 use climate::{CalendarMonth, CalendarTarget};
 use maud::{Markup, html};
 use pipeline::Verdict;
@@ -44,18 +43,12 @@ pub fn tag(shown: bool, text: &str) -> Markup {
 
 /// Links to a reply of the API in some formats.
 pub fn downloads(address: &str, formats: &[(&str, &str)]) -> Markup {
-    let joint = if address.contains('?') { '&' } else { '?' };
     html! {
-        p.downloads { @for (format, name) in formats { a href={ (address) (joint) "format=" (format) } { (name) } } }
+        p.downloads { @for (format, name) in formats { a href=(address::with(address, "format", format)) { (name) } } }
     }
 }
 
 pub const TABLE_FORMATS: &[(&str, &str)] = &[("json", "JSON"), ("csv", "CSV")];
-
-/// The permanent page of an issue.
-pub fn page_of(issue: &Issue) -> String {
-    issue.key().map_or("/".to_owned(), |key| format!("/outlooks/{key}"))
-}
 
 pub fn select<T: PartialEq>(
     label: &str,

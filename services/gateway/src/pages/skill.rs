@@ -1,25 +1,26 @@
 //! How well the default method has done.
 
 use api::figure::Caption;
-use api::figure::skill::{self as figures, MapCell};
-use api::reply::verification::cells::{Cells, keep_shared};
-use api::reply::{Filter, IssuedScores, System, SystemScores, Verification, skill, summary};
-use api::{Catalogue, Error, words};
-use charts::{Group, Pen};
+use api::figure::skill::{self as figures};
+use api::reply::{IssuedScores, Verification, summary};
+use api::words;
+use charts::{CategorySeries, LineStyle, SkillCell};
 use climate::{CalendarMonth, CalendarTarget, LEADS, Years};
+use evaluation::{Cell, Cells, Filter, ForecastSystem, SystemScores, TargetKind, keep_shared};
 use maud::{Markup, html};
 use pipeline::{Forecast, Method, Protocol};
 use rayon::prelude::*;
 use verify::{Bootstrap, Case};
 
 use super::{Page, Section, parts};
+use crate::catalogue::Catalogue;
 
 /// Without an init month and a target, it looks closer at those of the headline.
 pub fn skill(catalogue: &Catalogue, cell: Option<(CalendarMonth, CalendarTarget)>) -> Page {
     let headline = catalogue.archive.current().and_then(|issue| {
         Some((issue.outlook.init.calendar(), summary::featured(issue)?.target.calendar()))
     });
-    let main = System { method: catalogue.method.clone(), protocol: Protocol::Nested };
+    let main = ForecastSystem { method: catalogue.method.clone(), protocol: Protocol::Nested };
     let forecasts = Filter::default().of(&main, &catalogue.hindcasts);
     let years = Years::spanning(forecasts.iter().filter(|f| f.observed.is_some()).map(|f| f.init));
     let Some(((init, target), years)) = cell.or(headline).zip(years) else {
@@ -30,14 +31,14 @@ pub fn skill(catalogue: &Catalogue, cell: Option<(CalendarMonth, CalendarTarget)
     let mut page = Page::new(Section::SKILL, "Skill", address).about(catalogue);
     let in_sample = forecasts.iter().any(|forecast| forecast.in_sample);
     let caption = Caption::new(catalogue.provenance(), format!("{main}, {years}"), in_sample);
-    let cells = Cells::new(&forecasts);
-    let pooled =
-        cells.of_kind(false).map(|cells| verify::scores(&cells.concat(), &Bootstrap::default()));
-    let mut maps = |seasons, kind| {
-        let [acc, msss] = figures::maps(&caption, &map_cells(&cells, seasons), seasons);
+    let months = Cells::new(&forecasts, TargetKind::Months);
+    let pooled = months.cases().map(|cells| verify::scores(&cells.concat(), &Bootstrap::default()));
+    let maps = |kind: TargetKind| {
+        let [acc, msss] = figures::maps(&caption, &map_cells(&Cells::new(&forecasts, kind)), kind);
+        let kind = kind.name();
         html! { .columns { (page.show(&format!("acc-{kind}"), acc)) (page.show(&format!("msss-{kind}"), msss)) } }
     };
-    let (months, seasons) = (maps(false, "months"), maps(true, "seasons"));
+    let [months, seasons] = TargetKind::BOTH.map(maps);
     let body = html! {
         section.lead {
             h1 { "How far to trust the outlook" }
@@ -72,17 +73,17 @@ pub fn skill(catalogue: &Catalogue, cell: Option<(CalendarMonth, CalendarTarget)
         (parts::downloads("/v1/verification", parts::TABLE_FORMATS))
 
         h2 { "The outlooks as issued" }
-        (as_issued(&IssuedScores::new(catalogue, main.method.clone())))
+        (as_issued(&catalogue.issued_scores(main.method.clone())))
     };
     page.with_body(body)
 }
 
-fn map_cells(cells: &Cells, seasons: bool) -> Vec<MapCell> {
-    let score = |(&(_, init, lead, _), cases): (&_, &Vec<Case>)| {
-        let [acc, _, msss, _] = skill::estimates(&verify::skill(cases, &Bootstrap::default()));
-        (init, lead, [acc, msss])
+fn map_cells(cells: &Cells) -> Vec<[SkillCell; 2]> {
+    let score = |(&Cell { init, lead, .. }, cases): (&_, &Vec<Case>)| {
+        let skill = verify::skill(cases, &Bootstrap::default()).estimates();
+        [skill.acc, skill.msss].map(|score| SkillCell { init, lead, score })
     };
-    cells.0.par_iter().filter(|(cell, _)| cell.0 == seasons).map(score).collect()
+    cells.0.par_iter().map(score).collect()
 }
 
 fn one_cell(
@@ -93,7 +94,7 @@ fn one_cell(
     target: CalendarTarget,
 ) -> Markup {
     if target.lead(init).is_none() {
-        return html! { p.note { (words::sentence(Error::OutOfReach { init, target })) } };
+        return html! { p.note { (words::sentence(evaluation::Error::OutOfReach { init, target })) } };
     }
     let (inits, targets) = ([init].into_iter().collect(), [target].into_iter().collect());
     let filter = catalogue.with_defaults(Filter { inits, targets, ..Filter::default() });
@@ -122,21 +123,26 @@ fn one_cell(
 }
 
 /// The main method and the two kinds of persistence, on the forecasts that all of them made.
-fn by_lead(catalogue: &Catalogue, main: &System, forecasts: &[&Forecast]) -> Vec<Group> {
+fn by_lead(
+    catalogue: &Catalogue,
+    main: &ForecastSystem,
+    forecasts: &[&Forecast],
+) -> Vec<CategorySeries> {
     let peers =
         [Method::DAMPED_PERSISTENCE, Method::PERSISTENCE].into_iter().filter(|m| *m != main.method);
-    let of =
-        |method| Filter::default().of(&System { method, ..main.clone() }, &catalogue.hindcasts);
+    let of = |method| {
+        Filter::default().of(&ForecastSystem { method, ..main.clone() }, &catalogue.hindcasts)
+    };
     let mut sets: Vec<_> = [forecasts.to_vec()]
         .into_iter()
         .chain(peers.map(of))
         .filter(|set| !set.is_empty())
         .collect();
     keep_shared(&mut sets);
-    let group = |(set, pen): (&Vec<&Forecast>, Pen)| {
-        let cells = Cells::new(set);
+    let group = |(set, style): (&Vec<&Forecast>, LineStyle)| {
+        let cells = Cells::new(set, TargetKind::Months);
         let mean_acc = |lead| {
-            let at_lead = cells.0.iter().filter(|(cell, _)| !cell.0 && cell.2 == lead);
+            let at_lead = cells.0.iter().filter(|(cell, _)| cell.lead == lead);
             verify::mean_skill(
                 &at_lead.map(|(_, cases)| cases).collect::<Vec<_>>(),
                 &Bootstrap::default(),
@@ -144,16 +150,17 @@ fn by_lead(catalogue: &Catalogue, main: &System, forecasts: &[&Forecast]) -> Vec
             .acc
         };
         let estimates = (1..=LEADS as i32).into_par_iter().map(mean_acc).collect();
-        Some(Group { name: set.first()?.method.to_string(), pen, estimates })
+        Some(CategorySeries { name: set.first()?.method.to_string(), style, estimates })
     };
-    sets.iter().zip(Pen::sequence()).filter_map(group).collect()
+    sets.iter().zip(LineStyle::sequence()).filter_map(group).collect()
 }
 
-fn peers(catalogue: &Catalogue, main: &System, forecasts: &[&Forecast]) -> Markup {
-    let row = |peer: &System| {
+fn peers(catalogue: &Catalogue, main: &ForecastSystem, forecasts: &[&Forecast]) -> Markup {
+    let row = |peer: &ForecastSystem| {
         let mut sets = [forecasts.to_vec(), Filter::default().of(peer, &catalogue.hindcasts)];
         keep_shared(&mut sets);
-        let test = Cells::new(&sets[0]).compare(&Cells::new(&sets[1]), false)?;
+        let [ours, theirs] = sets.each_ref().map(|set| Cells::new(set, TargetKind::Months));
+        let test = ours.compare(&theirs)?;
         let in_sample = sets[1].iter().any(|forecast| forecast.in_sample);
         Some(html! { tr {
             th scope="row" { (peer) (parts::tag(in_sample, "in sample")) }
@@ -162,9 +169,9 @@ fn peers(catalogue: &Catalogue, main: &System, forecasts: &[&Forecast]) -> Marku
             (parts::score(&test.msss.second)) (parts::score(&test.msss.difference))
         } })
     };
-    let mut others = System::all_in(&*catalogue.hindcasts);
+    let mut others = ForecastSystem::all_in(&*catalogue.hindcasts);
     let is_baseline =
-        |peer: &System| [Method::PERSISTENCE, Method::CLIMATOLOGY].contains(&peer.method);
+        |peer: &ForecastSystem| [Method::PERSISTENCE, Method::CLIMATOLOGY].contains(&peer.method);
     others.retain(|peer| peer != main && !(is_baseline(peer) && peer.protocol.in_sample()));
     others.sort_by_key(|peer| peer.protocol.in_sample());
     let rows: Vec<Markup> = others.par_iter().filter_map(row).collect();
@@ -186,7 +193,7 @@ fn as_issued(scores: &IssuedScores) -> Markup {
         html! { tr {
             th scope="row" { (words::count(first.lead as usize, "month")) }
             td.number { (first.skill.n) }
-            @for issue in [first, last] { (parts::score(&skill::estimates(&issue.skill)[1])) }
+            @for issue in [first, last] { (parts::score(&issue.skill.estimates().rmse)) }
         } }
     });
     html! {

@@ -1,9 +1,10 @@
 use api::reply::{RunReply, Source, Sources, Task};
-use api::{Catalogue, words};
+use api::words;
 use chrono::{DateTime, Utc};
 use maud::html;
 
 use super::{Page, Section, parts};
+use crate::catalogue::Catalogue;
 
 const RUNS_SHOWN: usize = 30;
 

@@ -1,18 +1,20 @@
 //! The back-test of a trigger, as a form.
 
-use api::reply::{Occasion, Rule, TriggerTest};
-use api::{Catalogue, words};
+use api::reply::TriggerTest;
+use api::{address, words};
+use evaluation::{Rule, Threshold, TriggerYear};
 use maud::{Markup, html};
 use verify::{Contingency, Estimate};
 
 use super::{Page, Section, parts};
+use crate::catalogue::Catalogue;
 
 pub fn triggers(catalogue: &Catalogue, rule: Rule) -> Page {
-    let Rule { init, target, threshold, probability, ref method } = rule;
+    let Rule { init, target, threshold: Threshold(threshold), probability, ref method } = rule;
     let query = format!(
         "init={}&target={target}&threshold={threshold}&probability={probability}&method={}",
         init.number(),
-        words::in_address(method),
+        address::escaped(method),
     );
     let body = html! {
         section.lead {
@@ -32,7 +34,7 @@ pub fn triggers(catalogue: &Catalogue, rule: Rule) -> Page {
             @if *method != catalogue.method { input type="hidden" name="method" value=(method); }
             button { "Test the rule" }
         }
-        @match TriggerTest::new(rule.clone(), catalogue) {
+        @match catalogue.test_trigger(rule.clone()) {
             Ok(test) => (result(&test, &query)),
             Err(error) => p.note role="alert" { (words::sentence(error)) },
         }
@@ -42,7 +44,7 @@ pub fn triggers(catalogue: &Catalogue, rule: Rule) -> Page {
 
 fn result(test: &TriggerTest, query: &str) -> Markup {
     html! {
-        h2 { (test.rule.describe()) }
+        h2 { (test.describe_rule()) }
         p #record { (test.past()) }
         @for caution in test.cautions() { p.note { (caution) } }
         p #now { (now(test)) }
@@ -115,7 +117,7 @@ fn rates(record: &Contingency) -> Markup {
 }
 
 fn years(test: &TriggerTest) -> Markup {
-    let row = |year: &Occasion| {
+    let row = |year: &TriggerYear| {
         html! { tr {
             th scope="row" { (year.init.year()) }
             td.number { (words::chance(year.probability)) }

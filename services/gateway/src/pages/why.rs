@@ -2,13 +2,14 @@
 
 use api::figure::{Caption, why as figures};
 use api::reply::{OutlookReply, summary};
+use api::words;
 use api::words::number;
-use api::{Catalogue, words};
 use climate::Target;
 use maud::{Markup, html};
 use pipeline::{Analogue, Enso, EnsoState, Method, TargetOutlook};
 
 use super::{Page, Section, parts};
+use crate::catalogue::Catalogue;
 
 /// Without a `target` of the outlook, it explains the one in the headline.
 pub fn why(catalogue: &Catalogue, reply: &OutlookReply, target: Option<Target>) -> Page {

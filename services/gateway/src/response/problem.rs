@@ -99,6 +99,12 @@ impl From<api::Error> for Problem {
     }
 }
 
+impl From<evaluation::Error> for Problem {
+    fn from(error: evaluation::Error) -> Self {
+        Self::bad_request(error)
+    }
+}
+
 impl From<store::Error> for Problem {
     fn from(error: store::Error) -> Self {
         match error {

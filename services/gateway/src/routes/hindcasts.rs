@@ -1,11 +1,11 @@
 use std::sync::Arc;
 
-use api::reply::{Filter, Hindcasts, IssuedScores, List, Predictors, System, Verification};
-use api::write::Provenance;
-use api::{Catalogue, Format};
+use api::reply::{Hindcasts, IssuedScores, Predictors, Verification};
+use api::{Format, Provenance};
 use axum::http::header;
 use axum::response::Response;
 use climate::{InitSelection, TargetSelection, Years};
+use evaluation::{Filter, ForecastSystem, List};
 use pipeline::{Forecast, Method, Protocol};
 use serde::Deserialize;
 use store::RunId;
@@ -14,6 +14,7 @@ use utoipa::IntoParams;
 
 use super::parameters::{self, Paging};
 use super::runs;
+use crate::catalogue::Catalogue;
 use crate::limits::Cost;
 use crate::request::{Query, RequestContext};
 use crate::response::Problem;
@@ -22,7 +23,7 @@ use crate::response::Problem;
 const MOST_SYSTEMS: usize = 12;
 
 /// Declares a query that chooses hindcasts. Serde cannot both flatten and refuse unknown names.
-macro_rules! choosing_hindcasts {
+macro_rules! hindcast_query {
     ($name:ident { $($rest:tt)* }) => {
         #[derive(Deserialize, IntoParams)]
         #[serde(deny_unknown_fields)]
@@ -57,7 +58,7 @@ macro_rules! choosing_hindcasts {
     };
 }
 
-choosing_hindcasts!(HindcastQuery {
+hindcast_query!(HindcastQuery {
     #[param(schema_with = parameters::limit)]
     limit: Option<usize>,
     #[param(schema_with = parameters::offset)]
@@ -66,21 +67,21 @@ choosing_hindcasts!(HindcastQuery {
     format: Option<String>,
 });
 
-choosing_hindcasts!(VerificationQuery {
+hindcast_query!(VerificationQuery {
     #[param(schema_with = parameters::score_formats)]
     format: Option<String>,
 });
 
 /// The hindcasts that a request draws on: those that are served, or those of one run.
-struct Chosen {
+struct SelectedHindcasts {
     forecasts: Arc<[Forecast]>,
     filter: Filter,
     provenance: Provenance,
     complete: bool,
 }
 
-impl Chosen {
-    /// It may wait for the database, so it belongs off the async threads.
+impl SelectedHindcasts {
+    /// It blocks on the database, so it must run on a blocking thread.
     fn new(
         request: &RequestContext,
         catalogue: &Catalogue,
@@ -124,13 +125,13 @@ pub async fn list_hindcasts(
     let format = parameters::format::<Hindcasts>(query.format.as_deref())?;
     request
         .respond(Cost::Heavy, move |request, catalogue| {
-            let Chosen { forecasts, filter, provenance, complete } =
-                Chosen::new(request, catalogue, query.filter(), query.run)?;
+            let SelectedHindcasts { forecasts, filter, provenance, complete } =
+                SelectedHindcasts::new(request, catalogue, query.filter(), query.run)?;
             let mut chosen = filter.select(&forecasts);
             let page = Paging { limit: query.limit, offset: query.offset, format }
                 .cut(&request.uri, &mut chosen)?;
             let (available, hindcasts) =
-                (System::all_in(&*forecasts), chosen.into_iter().map(Into::into).collect());
+                (ForecastSystem::all_in(&*forecasts), chosen.into_iter().map(Into::into).collect());
             let reply = Hindcasts { provenance, complete, available, page, hindcasts };
             Ok(parameters::link_next(request.encode(&reply, format)?, &reply.page))
         })
@@ -158,8 +159,8 @@ pub async fn verify_hindcasts(
     }
     request
         .respond(Cost::Heavy, move |request, catalogue| {
-            let Chosen { forecasts, filter, provenance, complete } =
-                Chosen::new(request, catalogue, query.filter(), query.run)?;
+            let SelectedHindcasts { forecasts, filter, provenance, complete } =
+                SelectedHindcasts::new(request, catalogue, query.filter(), query.run)?;
             let scored = request
                 .app
                 .scorers
@@ -193,7 +194,7 @@ pub async fn verify_issued(
     request
         .respond(Cost::Light, move |request, catalogue| {
             let method = query.method.unwrap_or_else(|| catalogue.method.clone());
-            request.encode(&IssuedScores::new(catalogue, method), format)
+            request.encode(&catalogue.issued_scores(method), format)
         })
         .await
 }
@@ -225,7 +226,7 @@ pub async fn list_predictors(
         .respond(Cost::Heavy, move |request, catalogue| {
             let (inits, targets) =
                 (query.init.unwrap_or_default(), query.targets.unwrap_or_default());
-            let document = request.encode(&Predictors::new(catalogue, inits, &targets), format)?;
+            let document = request.encode(&catalogue.predictors(inits, &targets), format)?;
             Ok(match format {
                 Format::Json => document.with(header::CONTENT_TYPE, "application/geo+json"),
                 _ => document,

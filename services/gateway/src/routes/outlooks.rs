@@ -1,12 +1,14 @@
-use api::reply::{ArchivePage, Issue, OutlookReply, Threshold};
-use api::{Catalogue, Format};
+use api::Format;
+use api::reply::{ArchivePage, OutlookReply};
 use axum::response::Response;
 use climate::Month;
+use evaluation::{IssuedOutlook, Threshold};
 use pipeline::Method;
 use serde::Deserialize;
 use utoipa::IntoParams;
 
 use super::parameters::{self, ARCHIVE_PAGE, Paging};
+use crate::catalogue::Catalogue;
 use crate::limits::Cost;
 use crate::request::{Path, Query, RequestContext};
 use crate::response::Problem;
@@ -42,13 +44,13 @@ pub struct RevisionPath {
 
 /// Which outlook of a method is meant.
 #[derive(Clone, Copy)]
-pub enum Which {
+pub enum OutlookChoice {
     Newest,
     LastOf(Month),
     Revision(RevisionPath),
 }
 
-impl Which {
+impl OutlookChoice {
     pub fn find<'a>(
         self,
         request: &RequestContext,
@@ -67,7 +69,7 @@ impl Which {
                 "There is no such outlook by method {method}; /v1/outlooks lists all that there are."
             )
         };
-        Ok(archive.reply(found.ok_or_else(|| Problem::not_found(absent()))?, catalogue.clock))
+        Ok(catalogue.reply(found.ok_or_else(|| Problem::not_found(absent()))?))
     }
 
     async fn respond(
@@ -96,7 +98,7 @@ pub async fn newest_outlook(
     request: RequestContext,
     Query(query): Query<OutlookQuery>,
 ) -> Result<Response, Problem> {
-    Which::Newest.respond(request, query).await
+    OutlookChoice::Newest.respond(request, query).await
 }
 
 /// The last revision from one init
@@ -109,7 +111,7 @@ pub async fn last_revision(
     Path(path): Path<InitPath>,
     Query(query): Query<OutlookQuery>,
 ) -> Result<Response, Problem> {
-    Which::LastOf(path.init).respond(request, query).await
+    OutlookChoice::LastOf(path.init).respond(request, query).await
 }
 
 /// One revision, for good
@@ -124,7 +126,7 @@ pub async fn one_revision(
     Path(path): Path<RevisionPath>,
     Query(query): Query<OutlookQuery>,
 ) -> Result<Response, Problem> {
-    Which::Revision(path).respond(request, query).await
+    OutlookChoice::Revision(path).respond(request, query).await
 }
 
 #[derive(Deserialize, IntoParams)]
@@ -155,13 +157,13 @@ pub async fn list_outlooks(
     let ArchiveQuery { method, years, limit, offset, format } = query;
     let format = parameters::format::<ArchivePage>(format.as_deref())?;
     request
-        .respond(Cost::Light, move |request, Catalogue { archive, clock, method: default, .. }| {
-            let mut issues: Vec<&Issue> = archive.of(method.as_ref().unwrap_or(default)).collect();
+        .respond(Cost::Light, move |request, catalogue| {
+            let mut issues: Vec<&IssuedOutlook> =
+                catalogue.archive.of(method.as_ref().unwrap_or(&catalogue.method)).collect();
             issues.retain(|issue| years.is_none_or(|years| years.contains(issue.outlook.init)));
             let limit = limit.or((format == Format::Json).then_some(ARCHIVE_PAGE));
             let page = Paging { limit, offset, format }.cut(&request.uri, &mut issues)?;
-            let outlooks =
-                issues.into_iter().map(|issue| archive.reply(issue, *clock).into()).collect();
+            let outlooks = issues.into_iter().map(|issue| catalogue.reply(issue).into()).collect();
             let reply = ArchivePage { page, outlooks };
             Ok(parameters::link_next(request.encode(&reply, format)?, &reply.page))
         })

@@ -1,9 +1,7 @@
-//! The pages. Links get tracking parameters on their way, so unknown ones are ignored here.
+//! The pages. Newsletters add tracking parameters to links, so unknown parameters are ignored here.
 
 use std::sync::Arc;
 
-use api::Catalogue;
-use api::reply::{Probability, Threshold};
 use axum::Router;
 use axum::body::Body;
 use axum::http::{HeaderValue, header};
@@ -11,13 +9,15 @@ use axum::middleware::map_response;
 use axum::response::Response;
 use axum::routing::{MethodRouter, get};
 use climate::{CalendarMonth, CalendarTarget, Target};
+use evaluation::{Probability, Threshold};
 use pipeline::Method;
 use serde::Deserialize;
 use serde_with::{As, DisplayFromStr};
 
-use super::outlooks::{RevisionPath, Which};
+use super::outlooks::{OutlookChoice, RevisionPath};
 use super::triggers::TriggerQuery;
 use crate::app::App;
+use crate::catalogue::Catalogue;
 use crate::limits::Cost;
 use crate::pages::{self, Page};
 use crate::request::{Path, Query, RequestContext};
@@ -44,7 +44,7 @@ pub fn router(description: &utoipa::openapi::OpenApi) -> Router<Arc<App>> {
         .route("/icon.svg", fixed("image/svg+xml", pages::ICON))
 }
 
-/// What is the same for as long as the program runs.
+/// A static file.
 fn fixed(media_type: &'static str, body: impl Into<Vec<u8>>) -> MethodRouter<Arc<App>> {
     let reply = Arc::new(Prepared::new(Document::for_browsers(media_type, body)));
     get(async move |headers: header::HeaderMap| reply.respond(&headers))
@@ -100,13 +100,13 @@ struct MethodQuery {
 }
 
 async fn outlook(
-    which: Which,
+    choice: OutlookChoice,
     request: RequestContext,
     figure: Query<FigureQuery>,
     query: MethodQuery,
 ) -> Result<Response, Problem> {
     let render = move |request: &RequestContext, catalogue: &Catalogue| {
-        Ok(pages::outlook(&which.find(request, catalogue, query.method.as_ref())?))
+        Ok(pages::outlook(&choice.find(request, catalogue, query.method.as_ref())?))
     };
     show(request, Cost::Light, figure, render).await
 }
@@ -116,7 +116,7 @@ async fn newest_outlook(
     figure: Query<FigureQuery>,
     Query(query): Query<MethodQuery>,
 ) -> Result<Response, Problem> {
-    outlook(Which::Newest, request, figure, query).await
+    outlook(OutlookChoice::Newest, request, figure, query).await
 }
 
 async fn one_revision(
@@ -125,7 +125,7 @@ async fn one_revision(
     figure: Query<FigureQuery>,
     Query(query): Query<MethodQuery>,
 ) -> Result<Response, Problem> {
-    outlook(Which::Revision(path), request, figure, query).await
+    outlook(OutlookChoice::Revision(path), request, figure, query).await
 }
 
 #[derive(Deserialize)]
@@ -139,7 +139,11 @@ async fn why(
     Query(query): Query<WhyQuery>,
 ) -> Result<Response, Problem> {
     show(request, Cost::Light, figure, move |request, catalogue| {
-        Ok(pages::why(catalogue, &Which::Newest.find(request, catalogue, None)?, query.target))
+        Ok(pages::why(
+            catalogue,
+            &OutlookChoice::Newest.find(request, catalogue, None)?,
+            query.target,
+        ))
     })
     .await
 }

@@ -1,9 +1,10 @@
 //! What several requests have in common: formats, paging, and how values are spelled.
 
-use api::reply::{Bounded, Portion, Probability, Threshold};
+use api::reply::Pagination;
 use api::{Format, Reply};
 use axum::http::{Uri, header};
-use climate::CalendarTarget;
+use climate::{CalendarTarget, Predictand};
+use evaluation::Threshold;
 use pipeline::{Method, Protocol};
 use serde::Deserialize;
 use utoipa::IntoParams;
@@ -42,9 +43,9 @@ pub struct Paging {
 }
 
 impl Paging {
-    /// Cuts a list down to the page asked for. A file cannot say that it is only a part, so it is
-    /// never cut unasked.
-    pub fn cut<T>(&self, uri: &Uri, items: &mut Vec<T>) -> Result<Portion, Problem> {
+    /// Cuts a list down to the page asked for. Only JSON is paged by default, since a file has
+    /// no field to say that it is incomplete.
+    pub fn cut<T>(&self, uri: &Uri, items: &mut Vec<T>) -> Result<Pagination, Problem> {
         let (total, offset) = (items.len(), self.offset.unwrap_or(0) as usize);
         let limit = match self.limit {
             Some(limit @ 1..=LARGEST_PAGE) => limit,
@@ -73,11 +74,11 @@ impl Paging {
                 kept.flat_map(|pair| [pair, "&"]).collect::<String>()
             )
         });
-        Ok(Portion { total, offset, next })
+        Ok(Pagination { total, offset, next })
     }
 }
 
-pub fn link_next(document: Document, page: &Portion) -> Document {
+pub fn link_next(document: Document, page: &Pagination) -> Document {
     document
         .with_text(header::LINK, page.next.as_ref().map(|next| format!("<{next}>; rel=\"next\"")))
 }
@@ -173,25 +174,24 @@ pub fn years() -> ObjectBuilder {
     text(about, "[0-9]{4}(-[0-9]{4})?", "1982-2018")
 }
 
-fn number<const LOW: i8, const HIGH: i8>(
-    about: &str,
-    example: Bounded<LOW, HIGH>,
-) -> ObjectBuilder {
+fn number(about: &str, [low, high]: [f64; 2], example: f64) -> ObjectBuilder {
     let schema = ObjectBuilder::new().schema_type(Type::Number).description(Some(about));
-    schema.minimum(Some(LOW)).maximum(Some(HIGH)).examples([example.0])
+    schema.minimum(Some(low)).maximum(Some(high)).examples([example])
 }
 
 pub fn threshold() -> ObjectBuilder {
     let about =
         "The event is the index at or above this many °C, or at or below it if it is negative.";
-    let example: Threshold = Bounded(0.4);
-    number(about, example)
+    number(
+        about,
+        [-Threshold::largest(), Threshold::largest()],
+        Predictand::default().phases.threshold,
+    )
 }
 
 pub fn probability() -> ObjectBuilder {
     let about = "The rule fires when the event's probability exceeds this. By default 0.6.";
-    let example: Probability = Bounded(0.6);
-    number(about, example)
+    number(about, [0.0, 1.0], 0.6)
 }
 
 fn count(about: &str, least: usize, most: usize) -> ObjectBuilder {
@@ -221,7 +221,7 @@ pub fn table_formats() -> ObjectBuilder {
 }
 
 pub fn score_formats() -> ObjectBuilder {
-    formats(Format::PICTURED)
+    formats(Format::WITH_CHART)
 }
 
 pub fn hindcast_formats() -> ObjectBuilder {

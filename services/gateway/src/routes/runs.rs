@@ -1,10 +1,11 @@
 use api::Format;
-use api::reply::{Issue, OutlookReply, RunReply, Runs};
+use api::reply::{OutlookReply, RunReply, Runs};
 use axum::extract::rejection::BytesRejection;
 use axum::http::{HeaderMap, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use bytes::Bytes;
 use climate::{InitSelection, Month, TargetSelection, Years};
+use evaluation::IssuedOutlook;
 use pipeline::{Method, Plan, Protocol};
 use serde::Deserialize;
 use sha2::{Digest, Sha256};
@@ -193,9 +194,9 @@ pub async fn run_outlook(
     request
         .respond(Cost::Light, move |request, catalogue| {
             let retrospective =
-                catalogue.index.months.last().is_some_and(|last| last.month > outlook.init);
+                outlook.is_retrospective(catalogue.index.months.last().map(|last| last.month));
             let issued_at = run.finished_at.unwrap_or(run.created_at);
-            let issue = Issue {
+            let issue = IssuedOutlook {
                 outlook,
                 issued_at,
                 revision: None,

@@ -1,13 +1,14 @@
-use api::Catalogue;
-use api::reply::{Probability, Rule, Sweep, Threshold, TriggerTest};
+use api::reply::{Sweep, TriggerTest};
 use axum::response::Response;
 use climate::{CalendarMonth, CalendarTarget};
+use evaluation::{Probability, Rule, Threshold};
 use pipeline::Method;
 use serde::Deserialize;
 use serde_with::{As, DisplayFromStr};
 use utoipa::IntoParams;
 
 use super::parameters;
+use crate::catalogue::Catalogue;
 use crate::limits::Cost;
 use crate::request::{Query, RequestContext};
 use crate::response::Problem;
@@ -40,7 +41,9 @@ impl TriggerQuery {
             method: self.method.clone().unwrap_or_else(|| catalogue.method.clone()),
             init: self.init.unwrap_or(JULY),
             target: self.target.unwrap_or(CalendarTarget::Season(JULY + 3)),
-            threshold: self.threshold.map_or(0.4, |threshold| threshold.0),
+            threshold: self
+                .threshold
+                .unwrap_or(Threshold(catalogue.provenance().predictand().phases.threshold)),
             probability: self.probability.map_or(0.6, |probability| probability.0),
         }
     }
@@ -60,7 +63,7 @@ pub async fn test_trigger(
     let format = parameters::format::<TriggerTest>(query.format.as_deref())?;
     request
         .respond(Cost::Light, move |request, catalogue| {
-            request.encode(&TriggerTest::new(query.rule(catalogue), catalogue)?, format)
+            request.encode(&catalogue.test_trigger(query.rule(catalogue))?, format)
         })
         .await
 }
@@ -77,8 +80,7 @@ pub async fn sweep_trigger(
     let format = parameters::format::<Sweep>(query.format.as_deref())?;
     request
         .respond(Cost::Light, move |request, catalogue| {
-            request
-                .encode(&Sweep::from(TriggerTest::new(query.rule(catalogue), catalogue)?), format)
+            request.encode(&Sweep::from(catalogue.test_trigger(query.rule(catalogue))?), format)
         })
         .await
 }

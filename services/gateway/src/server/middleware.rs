@@ -78,8 +78,8 @@ fn polled_outlook(app: &App, request: &Request) -> Option<Response> {
     if request.method() != Method::GET || request.uri().path_and_query()? != "/v1/outlook" {
         return None;
     }
-    let edition = app.edition.load();
-    let (outlook, client) = (edition.outlook.as_ref()?, request.extensions().get()?);
+    let published = app.published.load();
+    let (outlook, client) = (published.outlook.as_ref()?, request.extensions().get()?);
     app.rate_limiter.allows(*client).then(|| {
         metrics::counter!("iod_http_cached_total").increment(1);
         outlook.respond(request.headers())

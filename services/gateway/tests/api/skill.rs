@@ -1,4 +1,6 @@
-use api::reply::{Filter, Verification};
+use api::Provenance;
+use api::reply::Verification;
+use evaluation::Filter;
 use iod_gateway::Settings;
 use pipeline::{Method, Plan, Protocol};
 use serde_json::{Value, json};
@@ -77,7 +79,7 @@ async fn the_hindcast_csv_gives_exactly_the_services_scores() {
     std::fs::write(&file, csv).unwrap();
     let (forecasts, (index, sample)) =
         formats::read_hindcasts(&[file.path().to_owned()], Default::default()).unwrap();
-    let provenance = api::write::Provenance { index, sample };
+    let provenance = Provenance { index, sample };
     let from_file = json!(Verification::new(&forecasts, &Filter::default(), provenance, true));
     let served = world.json("/v1/verification").await;
     assert_eq!(served["systems"][0]["cells"].as_array().unwrap().len(), 18);

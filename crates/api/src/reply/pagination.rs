@@ -3,7 +3,8 @@ use utoipa::ToSchema;
 
 /// Which part of a long list a reply holds.
 #[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
-pub struct Portion {
+#[schema(as = Portion)]
+pub struct Pagination {
     /// The length of the whole list.
     pub total: usize,
     /// How many items come before this page.
@@ -12,7 +13,7 @@ pub struct Portion {
     pub next: Option<String>,
 }
 
-impl Portion {
+impl Pagination {
     pub fn whole(total: usize) -> Self {
         Self { total, offset: 0, next: None }
     }

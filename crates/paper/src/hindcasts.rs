@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use charts::{Group, Pen};
+use charts::{CategorySeries, LineStyle};
 use climate::{CalendarMonth, Years};
 use pipeline::{Forecast, Method, Protocol};
 use verify::{Bootstrap, Case, Comparison, Estimate, MeanSkill, Scores};
@@ -11,9 +11,9 @@ use super::published::{INITS, RECENT_PERIOD, TARGETS, WHOLE_PERIOD};
 
 /// One method under one protocol.
 #[derive(Clone)]
-pub struct Contender {
+pub struct SystemHindcasts {
     name: String,
-    pub pen: Pen,
+    pub style: LineStyle,
     pub in_sample: bool,
     /// What every picture of it must say about its data.
     pub stamp: Option<&'static str>,
@@ -21,11 +21,15 @@ pub struct Contender {
     cells: BTreeMap<(CalendarMonth, CalendarMonth), Vec<Case>>,
 }
 
-impl Contender {
-    fn new<'a>(name: &str, pen: Pen, forecasts: impl Iterator<Item = &'a Forecast>) -> Self {
+impl SystemHindcasts {
+    fn new<'a>(
+        name: &str,
+        style: LineStyle,
+        forecasts: impl Iterator<Item = &'a Forecast>,
+    ) -> Self {
         let mut system = Self {
             name: name.to_owned(),
-            pen,
+            style,
             in_sample: false,
             stamp: None,
             cells: BTreeMap::new(),
@@ -108,41 +112,41 @@ impl Contender {
     }
 
     /// One score for each target, to draw.
-    pub fn curve(&self, init: CalendarMonth, score: fn(&Scores) -> Estimate) -> Group {
+    pub fn curve(&self, init: CalendarMonth, score: fn(&Scores) -> Estimate) -> CategorySeries {
         let estimates = TARGETS.iter().map(|target| score(&self.scores(init, *target))).collect();
-        Group { name: self.label(), pen: self.pen, estimates }
+        CategorySeries { name: self.label(), style: self.style, estimates }
     }
 }
 
-pub struct Systems {
+pub struct ComparedSystems {
     /// The paper's own regions and networks.
-    pub tables: Contender,
+    pub tables: SystemHindcasts,
     /// The same, trained on 70% and on 80% of each sample.
-    pub subsampled: [Contender; 2],
+    pub subsampled: [SystemHindcasts; 2],
     /// Regions screened on all years.
-    pub screened: Contender,
+    pub screened: SystemHindcasts,
     /// Regions screened in each fold.
-    pub nested: Contender,
-    pub persistence: Contender,
+    pub nested: SystemHindcasts,
+    pub persistence: SystemHindcasts,
     /// The mean of the coupled systems.
-    pub coupled: Contender,
-    pub coupled_members: Vec<Contender>,
+    pub coupled: SystemHindcasts,
+    pub coupled_members: Vec<SystemHindcasts>,
     /// The paper's two periods, cut to the years in which its networks have all their inputs.
     pub recent: Years,
     pub whole: Years,
 }
 
-impl Systems {
+impl ComparedSystems {
     pub fn new<'a>(
         forecasts: impl Iterator<Item = &'a Forecast> + Clone,
         stamp: Option<&'static str>,
     ) -> Self {
-        let system = |name: &str, pen, method: Method, protocol| {
+        let system = |name: &str, style, method: Method, protocol| {
             let own = forecasts.clone().filter(|f| f.method == method && f.protocol == protocol);
-            Contender { stamp, ..Contender::new(name, pen, own) }
+            SystemHindcasts { stamp, ..SystemHindcasts::new(name, style, own) }
         };
-        let paper = |name, protocol| system(name, Pen::RED, Method::PAPER, protocol);
-        let nested = |name: &str, pen, method| system(name, pen, method, Protocol::Nested);
+        let paper = |name, protocol| system(name, LineStyle::RED, Method::PAPER, protocol);
+        let nested = |name: &str, style, method| system(name, style, method, Protocol::Nested);
         let members: BTreeSet<&str> = forecasts.clone().filter_map(|f| f.method.system()).collect();
         let tables = paper("Paper’s tables", Protocol::Paper);
         let span = |period| tables.within(period).years(&INITS).unwrap_or(period);
@@ -151,12 +155,12 @@ impl Systems {
                 paper("Paper’s tables, 70% of each sample", Protocol::Paper70),
                 paper("Paper’s tables, 80% of each sample", Protocol::Paper80),
             ],
-            screened: system("Screened", Pen::ORANGE, Method::SCREENED, Protocol::Paper),
-            nested: nested("Nested", Pen::BLUE, Method::SCREENED),
-            persistence: nested("Persistence", Pen::GREY, Method::PERSISTENCE),
-            coupled: nested("Coupled mean", Pen::GREEN, Method::COUPLED),
+            screened: system("Screened", LineStyle::ORANGE, Method::SCREENED, Protocol::Paper),
+            nested: nested("Nested", LineStyle::BLUE, Method::SCREENED),
+            persistence: nested("Persistence", LineStyle::GREY, Method::PERSISTENCE),
+            coupled: nested("Coupled mean", LineStyle::GREEN, Method::COUPLED),
             coupled_members: (members.into_iter())
-                .map(|name| nested(name, Pen::GREEN, Method::coupled(name)))
+                .map(|name| nested(name, LineStyle::GREEN, Method::coupled(name)))
                 .collect(),
             recent: span(RECENT_PERIOD),
             whole: span(WHOLE_PERIOD),
@@ -165,7 +169,7 @@ impl Systems {
     }
 
     /// The four that most figures show.
-    pub fn main(&self, years: Years) -> [Contender; 4] {
+    pub fn main(&self, years: Years) -> [SystemHindcasts; 4] {
         [&self.tables, &self.screened, &self.nested, &self.persistence].map(|s| s.within(years))
     }
 }

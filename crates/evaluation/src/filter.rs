@@ -7,7 +7,6 @@ use climate::{InitSelection, TargetSelection, Years};
 use pipeline::{Forecast, Method, Protocol};
 use serde::Serialize;
 use serde_with::DeserializeFromStr;
-use utoipa::ToSchema;
 
 /// Values separated by commas, each kept once.
 #[derive(Debug, Clone, PartialEq, DeserializeFromStr)]
@@ -34,15 +33,13 @@ impl<T: PartialEq> FromIterator<T> for List<T> {
 }
 
 /// A method under a protocol.
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, ToSchema)]
-pub struct System {
-    #[schema(value_type = String, example = "blend")]
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+pub struct ForecastSystem {
     pub method: Method,
-    #[schema(value_type = String, example = "nested")]
     pub protocol: Protocol,
 }
 
-impl System {
+impl ForecastSystem {
     /// The systems that made the forecasts, in order of appearance.
     pub fn all_in<'a>(forecasts: impl IntoIterator<Item = &'a Forecast>) -> Vec<Self> {
         let mut systems: Vec<Self> = Vec::new();
@@ -59,7 +56,7 @@ impl System {
     }
 }
 
-impl fmt::Display for System {
+impl fmt::Display for ForecastSystem {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{} ({})", self.method, self.protocol)
     }
@@ -83,21 +80,21 @@ impl Filter {
     }
 
     /// Where a system stands among those asked for, if it does.
-    pub fn rank(&self, system: &System) -> Option<(usize, usize)> {
+    pub fn rank(&self, system: &ForecastSystem) -> Option<(usize, usize)> {
         fn rank<T: PartialEq>(asked: &Option<List<T>>, item: &T) -> Option<usize> {
             asked.as_ref().map_or(Some(0), |list| list.0.iter().position(|own| own == item))
         }
         rank(&self.methods, &system.method).zip(rank(&self.protocols, &system.protocol))
     }
 
-    pub(super) fn systems(&self, forecasts: &[Forecast]) -> Vec<System> {
-        let mut systems = System::all_in(forecasts.iter().filter(|f| self.covers(f)));
+    pub(crate) fn systems(&self, forecasts: &[Forecast]) -> Vec<ForecastSystem> {
+        let mut systems = ForecastSystem::all_in(forecasts.iter().filter(|f| self.covers(f)));
         systems.retain(|system| self.rank(system).is_some());
         systems.sort_by_key(|system| self.rank(system));
         systems
     }
 
-    pub fn of<'a>(&self, system: &System, forecasts: &'a [Forecast]) -> Vec<&'a Forecast> {
+    pub fn of<'a>(&self, system: &ForecastSystem, forecasts: &'a [Forecast]) -> Vec<&'a Forecast> {
         let mut own: Vec<_> =
             forecasts.iter().filter(|f| system.made(f) && self.covers(f)).collect();
         own.sort_by_key(|forecast| (forecast.init, forecast.target));

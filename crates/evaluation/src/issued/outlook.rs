@@ -6,15 +6,12 @@ use chrono::{DateTime, Days, NaiveDate, Utc};
 use climate::{Month, Target};
 use pipeline::{Forecast, Outlook};
 use serde::Serialize;
-use utoipa::ToSchema;
-
-use crate::write::Provenance;
 
 /// ERSST arrives about the 3rd, so a month that is missing after the 15th is late.
 pub const DEFAULT_GRACE_DAYS: u16 = 15;
 
 #[derive(Debug, Clone)]
-pub struct Issue {
+pub struct IssuedOutlook {
     pub outlook: Outlook,
     pub issued_at: DateTime<Utc>,
     /// From 1, for each method and init. The command line's outlooks have none.
@@ -25,13 +22,13 @@ pub struct Issue {
 }
 
 /// An operator's statement that a revision is wrong, and must not be used.
-#[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct Withdrawal {
     pub reason: String,
     pub withdrawn_at: DateTime<Utc>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, ToSchema)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Status {
     /// The newest outlook, and the next is not yet overdue.
@@ -73,7 +70,7 @@ impl Clock {
         target.last() < Month::containing(self.today)
     }
 
-    pub fn status(&self, issue: &Issue, superseded: bool) -> Status {
+    pub fn status(&self, issue: &IssuedOutlook, superseded: bool) -> Status {
         if issue.withdrawal.is_some() {
             Status::Withdrawn
         } else if issue.sample {
@@ -86,22 +83,7 @@ impl Clock {
     }
 }
 
-impl Issue {
-    /// Its permanent address in the API. It names the method, since the default may change.
-    pub fn address(&self) -> Option<String> {
-        Some(format!("/v1/outlooks/{}", self.key()?))
-    }
-
-    /// The part of an address that tells it from every other issue.
-    pub fn key(&self) -> Option<String> {
-        let method = crate::words::in_address(&self.outlook.method);
-        Some(format!("{}/{}?method={method}", self.outlook.init, self.revision?))
-    }
-
-    pub fn provenance(&self) -> Provenance {
-        Provenance { index: self.outlook.index.clone(), sample: self.sample }
-    }
-
+impl IssuedOutlook {
     /// Its targets in the shape of hindcasts, with no observations.
     pub fn forecasts(&self) -> impl Iterator<Item = Forecast> {
         let outlook = &self.outlook;

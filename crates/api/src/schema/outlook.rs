@@ -1,0 +1,85 @@
+//! What stands beside the forecasts of an outlook.
+
+use super::declare::{choices, objects};
+use super::forecast::Phase;
+use super::scores::Contingency;
+
+/// One month of the index, in °C.
+#[derive(serde::Serialize, utoipa::ToSchema)]
+pub struct IndexValue {
+    #[schema(example = "2019-10")]
+    pub month: String,
+    pub dmi: f64,
+    /// The anomaly of 50–70°E, 10°S–10°N. Null where the index is a published series.
+    pub west: Option<f64>,
+    /// The anomaly of 90–110°E, 10°S–0°.
+    pub east: Option<f64>,
+}
+
+objects! {
+    /// Which Dipole Mode Index the numbers are of. Its spread differs by half between SST products.
+    pipeline::IndexDefinition {
+        #[schema(example = "ERSST v6")] product: String,
+        #[schema(example = "°C")] units: String,
+        #[schema(example = "1991-2020")]
+        base: String = "The years that the anomalies are really taken from. A detrended index uses all years.",
+        base_requested: Option<String> = "The base that was asked for, where the data cover only part of it.",
+        detrended: bool = "Whether a straight line per calendar month is removed.",
+    }
+
+    pipeline::InputUse {
+        #[schema(example = "sst")] name: String,
+        kind: InputKind,
+        product: Option<String>,
+        #[schema(example = "1950-01")] first: Option<String>,
+        #[schema(example = "2026-12")]
+        newest: Option<String> = "Its newest month; for another system's forecasts, their newest init.",
+        status: InputStatus,
+    }
+
+    pipeline::Alert {
+        level: AlertLevel,
+        phase: Option<Phase> = "Positive or negative; null at level neutral.",
+        #[schema(example = "2026-OND")] target: Option<String> = "The season that raised a watch or a warning.",
+        seasons: Vec<String> = "The seasons that the rule looks at. With none, only an event can be declared.",
+        rule: String,
+        /// The forecast part of the rule, tried on the hindcasts from this month of earlier years.
+        record: Vec<AlertRecord>,
+    }
+
+    /// The rule acts when it reaches `level`; the event is any of the seasons observed in `phase`.
+    pipeline::AlertRecord {
+        phase: Phase,
+        level: AlertLevel,
+        #[serde(flatten)] outcomes: Contingency,
+    }
+
+    pipeline::Context {
+        enso: Option<Enso> = "Null where the SST does not reach the central Pacific.",
+        analogues: Vec<Analogue> = "The earlier years whose tropical SST looked most like this one, nearest first.",
+    }
+
+    pipeline::Enso {
+        nino34: f64 = "Niño 3.4 over the three months up to the init, in °C from its climatology and trend.",
+        state: EnsoState,
+    }
+
+    pipeline::Analogue {
+        #[schema(example = "1997-07")] init: String,
+        similarity: f64 = "The area-weighted pattern correlation of the SST anomalies of 30°S–30°N, uncentred.",
+        followed: Vec<IndexValue> = "The index from that init through the nine months after it.",
+    }
+}
+
+choices! {
+    pipeline::InputKind {
+        Sst = "sst", Observed = "observed", SstCheck = "sst_check",
+        Field = "field", Series = "series", Coupled = "coupled",
+    }
+    pipeline::InputStatus {
+        Used = "used", Late = "late", TooShort = "too_short",
+        Implausible = "implausible", NotNeeded = "not_needed", Absent = "absent",
+    }
+    pipeline::AlertLevel { Neutral = "neutral", Watch = "watch", Warning = "warning", Event = "event" }
+    pipeline::EnsoState { ElNino = "El Niño", Neutral = "neutral", LaNina = "La Niña" }
+}

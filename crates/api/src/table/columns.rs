@@ -1,0 +1,43 @@
+//! CategoryChart of columns that several tables have.
+
+use pipeline::NetworkCount;
+use verify::{Estimate, Phases, Quantiles, Skill};
+
+use super::TableBuilder;
+
+impl<T: Copy> TableBuilder<T> {
+    /// A score and the ends of its interval.
+    pub fn estimate(self, name: &str, estimate: impl Fn(T) -> Estimate) -> Self {
+        self.columns([name, &format!("{name}_low"), &format!("{name}_high")], |item| {
+            let Estimate { value, low, high } = estimate(item);
+            [value, low, high]
+        })
+    }
+
+    pub fn quantiles(self, quantiles: impl Fn(T) -> Quantiles) -> Self {
+        self.columns(["q05", "q25", "q50", "q75", "q95"], |item| {
+            let Quantiles { q05, q25, q50, q75, q95 } = quantiles(item);
+            [q05, q25, q50, q75, q95]
+        })
+    }
+
+    pub fn phases(self, phases: impl Fn(T) -> Phases) -> Self {
+        self.columns(["p_negative", "p_neutral", "p_positive"], |item| {
+            let Phases { negative, neutral, positive } = phases(item);
+            [negative, neutral, positive]
+        })
+    }
+
+    pub fn networks(self, count: impl Fn(T) -> NetworkCount) -> Self {
+        let names = ["networks_trained", "networks_failed"];
+        self.columns(names, |item| [count(item).trained, count(item).failed])
+    }
+
+    pub fn skill<'a>(self, skill: impl Fn(T) -> &'a Skill) -> Self {
+        self.column("n", |item| skill(item).n)
+            .estimate("acc", |item| skill(item).estimates().acc)
+            .estimate("rmse", |item| skill(item).estimates().rmse)
+            .estimate("msss", |item| skill(item).estimates().msss)
+            .estimate("crpss", |item| skill(item).estimates().crpss)
+    }
+}
