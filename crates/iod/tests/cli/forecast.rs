@@ -32,9 +32,7 @@ fn every_format_holds_the_same_numbers() {
     assert_eq!(winter["target"], "2018-DJF");
     assert_eq!(number(rows(&folder.iod(&format!("{quick} --format csv")))[12]["mean"]), mean);
     assert!(
-        folder
-            .iod(&format!("{quick} --format cpt"))
-            .contains(&format!("\n2018-12/2019-02\t{mean:.6}\n"))
+        folder.iod(&format!("{quick} --format cpt")).contains(&format!("\n2018-10\t{mean:.6}\n"))
     );
     let text = folder.iod(&quick);
     assert!(
