@@ -46,7 +46,7 @@ pub fn months(months: &InitSelection) -> String {
     list(months.iter().map(|month| month.to_string()))
 }
 
-/// An error's message, made to stand alone.
+/// With a capital letter and a full stop.
 pub fn sentence(message: impl ToString) -> String {
     let message = message.to_string();
     let (first, rest) = message.split_at(message.ceil_char_boundary(1));
@@ -101,6 +101,17 @@ pub fn phase(phase: Phase) -> &'static str {
     }
 }
 
+/// What the predictand calls a phase, with its article, such as "an El Niño".
+pub fn named_phase(phase: Phase, predictand: Predictand) -> String {
+    let name = match phase {
+        Phase::Negative => predictand.phases.negative,
+        Phase::Neutral => return "neutral conditions".to_owned(),
+        Phase::Positive => predictand.phases.positive,
+    };
+    let vowel = name.starts_with(|letter| "aeiouAEIOU".contains(letter));
+    format!("{} {name}", if vowel { "an" } else { "a" })
+}
+
 /// "neutral" or "positive watch".
 pub fn alert(alert: &pipeline::Alert) -> String {
     alert.phase.map(phase).into_iter().chain([alert.level.name()]).collect::<Vec<_>>().join(" ")
@@ -125,7 +136,7 @@ pub fn lines(lines: impl IntoIterator<Item = String>) -> String {
 
 /// The lines above a table: what it shows, of which index, and any warning.
 pub fn heading(subject: &str, provenance: &Provenance, in_sample: bool) -> String {
-    let title = format!("{subject} (°C; {})", provenance.index);
+    let title = format!("{subject} ({}; {})", provenance.index.units, provenance.index);
     let sample = provenance.sample.then(|| format!("SAMPLE. {SAMPLE}"));
     let in_sample = in_sample.then(|| format!("IN SAMPLE. {IN_SAMPLE}"));
     lines([title].into_iter().chain(sample).chain(in_sample)) + "\n"

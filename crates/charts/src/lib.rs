@@ -32,7 +32,7 @@ pub use polygons::polygons;
 pub use reliability::reliability;
 pub use skill_map::{SkillCell, skill_map};
 pub use style::LineStyle;
-pub use text::{chance, legal_xml, number};
+pub use text::{axis_title, chance, legal_xml, number};
 pub use time_series::{YearlySeries, time_series};
 
 /// The stamp of a chart made from the bundled sample.

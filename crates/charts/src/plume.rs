@@ -1,4 +1,4 @@
-use climate::Month;
+use climate::{Month, Predictand};
 use maud::html;
 use verify::Quantiles;
 
@@ -8,7 +8,7 @@ use super::colour::{GUIDE, SHADE};
 use super::legend::{Key, legend};
 use super::plot::Plot;
 use super::style::LineStyle;
-use super::text::number;
+use super::text::{axis_title, number};
 
 const OUTER: &str = "#c6dff0";
 const INNER: &str = "#86badf";
@@ -20,11 +20,12 @@ pub struct Plume<'a> {
     pub forecast: &'a [(Month, Quantiles)],
     /// The phases begin at plus and minus this value.
     pub threshold: f64,
+    pub predictand: Predictand,
 }
 
 /// The observed index, then the forecast's median with its 50% and 90% ranges.
 pub fn plume(heading: &Heading, plume: &Plume) -> Chart {
-    let Plume { observed, forecast, threshold } = *plume;
+    let Plume { observed, forecast, threshold, predictand } = *plume;
     let months = observed.iter().map(|(month, _)| *month).chain(forecast.iter().map(|(m, _)| *m));
     let span = months.clone().min().zip(months.max());
     let months: Vec<Month> =
@@ -36,8 +37,9 @@ pub fn plume(heading: &Heading, plume: &Plume) -> Chart {
 
     let mut canvas = Canvas::new(heading);
     let neutral = format!(
-        "Neutral (±{} °C)",
-        number(threshold, 2).trim_end_matches('0').trim_end_matches('.')
+        "Neutral (±{} {})",
+        number(threshold, 2).trim_end_matches('0').trim_end_matches('.'),
+        predictand.units
     );
     let keys = [
         (Key::Line(LineStyle::BLACK), "Observed"),
@@ -48,7 +50,7 @@ pub fn plume(heading: &Heading, plume: &Plume) -> Chart {
     ];
     legend(&mut canvas, keys);
     let (x, y) = (month_axis(&months), Axis::covering(values));
-    let plot = Plot::new(&mut canvas, 230.0, x, y, "Dipole Mode Index (°C)");
+    let plot = Plot::new(&mut canvas, 230.0, x, y, &axis_title(predictand));
     let at = |month: Month, value: f64| plot.at(month.ordinal().into(), value);
 
     // The ranges open from the last observation, if the forecast follows on from it.

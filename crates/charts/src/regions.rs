@@ -16,8 +16,7 @@ pub fn correlation_map(
     stamp: Option<&str>,
 ) -> Chart {
     let description = format!(
-        "A world map of the correlation of {} with the later Dipole Mode Index. Screening finds \
-         {} regions.",
+        "A world map of the correlation of {} with the later index. Screening finds {} regions.",
         field.product,
         field.regions.len()
     );

@@ -37,7 +37,15 @@ fn charts(name: &str, count: usize) -> Vec<Chart> {
     let map =
         WorldMap { grid: &grid, values: &vec![0.2; count], scale: &scale, outlines: &[outline] };
     vec![
-        plume(&heading, &Plume { observed: &observed, forecast: &ahead, threshold: 0.4 }),
+        plume(
+            &heading,
+            &Plume {
+                observed: &observed,
+                forecast: &ahead,
+                threshold: 0.4,
+                predictand: Default::default(),
+            },
+        ),
         phase_bars(&heading, &vec![(name.to_owned(), forecast.phases(0.4)); count]),
         skill_map(&heading, &(1..=count as i32).map(cell).collect::<Vec<_>>(), &scale),
         time_series(&heading, name, None, &[track]),

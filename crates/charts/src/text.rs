@@ -21,3 +21,7 @@ pub fn legal_xml(xml: &str) -> String {
     let is_legal = |c| matches!(c, '\t' | '\n' | '\r' | ' '..='\u{fffd}' | '\u{10000}'..);
     xml.replace(|c| !is_legal(c), "\u{fffd}")
 }
+
+pub fn axis_title(predictand: climate::Predictand) -> String {
+    format!("{} ({})", predictand.label, predictand.units)
+}

@@ -30,7 +30,7 @@ pub use inputs::{CoupledForecasts, FieldKind, Inputs, NamedSeries, SST, SST_CHEC
 pub use lead::{ByLead, LEADS, Lead};
 pub use line::Line;
 pub use month::{CalendarMonth, Month, Years};
-pub use predictand::{EAST_BOX, IndexBox, NINO_34, PhaseDefinition, Predictand, WEST_BOX};
+pub use predictand::{EAST_BOX, IndexBox, NINO_34, PhaseDefinition, Predictand, WEST_BOX, Wording};
 pub use selection::{InitSelection, TargetSelection};
 pub use series::Series;
 pub use sst::{DipoleBoxes, Poles, Sst};

@@ -23,6 +23,7 @@ pub struct Predictand {
     /// The ocean whose SST matters most to it. The ridge regression weighs it double.
     pub basin: LatLonBox,
     pub phases: PhaseDefinition,
+    pub wording: Wording,
     /// No product knows the index better than this, so no forecast is narrower.
     pub precision: f64,
     /// No real event departs further than this from the index's climatology and trend.
@@ -51,6 +52,17 @@ pub struct PhaseDefinition {
     pub positive: &'static str,
 }
 
+/// What readers are told about an index.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Wording {
+    /// What it measures, as the subject of an outlook.
+    pub phenomenon: &'static str,
+    /// A few sentences on what the index is, and on what its phases bring.
+    pub explanation: &'static str,
+    /// Whether El Niño tends to favour its positive phase, and La Niña its negative one.
+    pub follows_enso: bool,
+}
+
 impl Predictand {
     pub const ALL: &[Self] = &[Self::DMI];
 
@@ -68,6 +80,14 @@ impl Predictand {
             threshold: 0.4,
             negative: "negative dipole",
             positive: "positive dipole",
+        },
+        wording: Wording {
+            phenomenon: "Indian Ocean Dipole",
+            explanation: "The index is the sea's temperature anomaly off East Africa minus that off \
+                Sumatra. A positive phase tends to bring heavier October–December rains to East \
+                Africa, and drier weather to Indonesia and much of Australia. A negative phase \
+                tends to do the opposite.",
+            follows_enso: true,
         },
         precision: 0.01,
         largest_departure: 3.0,

@@ -3,6 +3,7 @@
 use api::Format;
 use api::reply::{RunReply, Sources};
 use arc_swap::ArcSwap;
+use climate::Predictand;
 use store::Store;
 
 use crate::Settings;
@@ -28,7 +29,7 @@ impl App {
             store,
             rate_limiter: RateLimiter::new(&settings),
             settings,
-            published: ArcSwap::from_pointee(PublishedState::new(None)),
+            published: ArcSwap::from_pointee(PublishedState::new(Vec::new())),
             operations: ArcSwap::default(),
             render_limiter: RenderLimiter::new(),
             in_flight_limiter: InFlightLimiter::new(),
@@ -40,18 +41,24 @@ impl App {
 /// What is published on one day, and the replies made from it so far. It is replaced as a whole,
 /// so no reply outlives what it was made from.
 pub struct PublishedState {
-    /// Absent until there are data.
-    pub catalogue: Option<Catalogue>,
+    /// One for each predictand that has data.
+    pub catalogues: Vec<Catalogue>,
     /// The reply to `/v1/outlook`, made in advance and never evicted.
     pub outlook: Option<Prepared>,
     pub replies: ResponseCache,
 }
 
 impl PublishedState {
-    pub fn new(catalogue: Option<Catalogue>) -> Self {
-        let outlook = catalogue.as_ref().and_then(Catalogue::outlook);
+    pub fn new(catalogues: Vec<Catalogue>) -> Self {
+        let mut state = Self { catalogues, outlook: None, replies: ResponseCache::new() };
+        let outlook = state.catalogue(Predictand::default()).and_then(Catalogue::outlook);
         let outlook = outlook.and_then(|reply| Document::of(&reply, Format::Json).ok());
-        Self { outlook: outlook.map(Prepared::new), catalogue, replies: ResponseCache::new() }
+        state.outlook = outlook.map(Prepared::new);
+        state
+    }
+
+    pub fn catalogue(&self, predictand: Predictand) -> Option<&Catalogue> {
+        self.catalogues.iter().find(|catalogue| catalogue.predictand() == predictand)
     }
 }
 

@@ -1,4 +1,4 @@
-//! Everything that has been published, from which every reply and page is made.
+//! Everything that has been published of one predictand, from which every reply and page is made.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -6,7 +6,7 @@ use std::sync::Arc;
 use api::Provenance;
 use api::figure::why::AnomalyMap;
 use api::reply::{IssuedScores, OutlookReply, Predictors, RegionCollection, TriggerTest};
-use climate::{CalendarMonth, InitSelection, TargetSelection};
+use climate::{CalendarMonth, InitSelection, Predictand, TargetSelection};
 use evaluation::{Archive, Clock, Filter, ForecastSystem, IssuedOutlook, List, Rule, TrackRecords};
 use pipeline::{Forecast, Method, ObservedIndex, Protocol, Survey};
 
@@ -30,6 +30,10 @@ pub struct Catalogue {
 }
 
 impl Catalogue {
+    pub fn predictand(&self) -> Predictand {
+        self.provenance().predictand()
+    }
+
     pub fn provenance(&self) -> Provenance {
         Provenance { index: self.index.index.clone(), sample: self.sample }
     }

@@ -8,7 +8,6 @@ mod app;
 mod catalogue;
 mod limits;
 mod loader;
-mod openapi;
 mod pages;
 mod request;
 mod response;

@@ -89,7 +89,7 @@ impl Loader {
             }
         }
         let (published, clock) = (self.app.published.load_full(), self.clock());
-        let Some(catalogue) = &published.catalogue else { return };
+        let Some(catalogue) = published.catalogues.first() else { return };
         if catalogue.clock != clock {
             self.publish(Some(Catalogue { clock, ..catalogue.clone() }));
         }
@@ -103,7 +103,7 @@ impl Loader {
     }
 
     fn publish(&self, catalogue: Option<Catalogue>) {
-        self.app.published.store(Arc::new(PublishedState::new(catalogue)));
+        self.app.published.store(Arc::new(PublishedState::new(Vec::from_iter(catalogue))));
     }
 
     /// Runs are read before results, so that a run shown as done has its results served.

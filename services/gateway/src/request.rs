@@ -8,6 +8,7 @@ use axum::extract::{self, FromRequestParts};
 use axum::http::request::Parts;
 use axum::http::{HeaderMap, Uri, header};
 use axum::response::Response;
+use climate::Predictand;
 use serde::de::DeserializeOwned;
 
 use crate::app::{App, PublishedState};
@@ -19,6 +20,7 @@ use crate::response::{Document, Prepared, Problem};
 pub struct RequestContext {
     pub app: Arc<App>,
     pub uri: Uri,
+    predictand: Predictand,
     client: Client,
     headers: HeaderMap,
     published: Arc<PublishedState>,
@@ -30,11 +32,29 @@ impl FromRequestParts<Arc<App>> for RequestContext {
     async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> Result<Self, Infallible> {
         let (uri, headers) = (parts.uri.clone(), parts.headers.clone());
         let client = *parts.extensions.get().expect("the server names the client");
-        Ok(Self { app: app.clone(), uri, client, headers, published: app.published.load_full() })
+        let predictand = Predictand::default();
+        Ok(Self {
+            app: app.clone(),
+            predictand,
+            uri,
+            client,
+            headers,
+            published: app.published.load_full(),
+        })
     }
 }
 
 impl RequestContext {
+    /// Chooses whose catalogue the reply is made from.
+    pub fn about(self, predictand: Option<Predictand>) -> Self {
+        Self { predictand: predictand.unwrap_or_default(), ..self }
+    }
+
+    /// Those that have data.
+    pub fn predictands(&self) -> Vec<Predictand> {
+        self.published.catalogues.iter().map(Catalogue::predictand).collect()
+    }
+
     /// Answers from the cache, or renders off the async threads and caches the reply.
     pub async fn respond(
         self,
@@ -71,10 +91,15 @@ impl RequestContext {
     }
 
     pub fn catalogue(&self) -> Option<&Catalogue> {
-        self.published.catalogue.as_ref()
+        self.published.catalogue(self.predictand)
     }
 
     pub fn not_ready(&self) -> Problem {
+        if self.catalogue().is_none() && !self.published.catalogues.is_empty() {
+            let detail =
+                "This service has no data for that predictand; /v1/predictands lists its own.";
+            return Problem::not_found(detail);
+        }
         self.app.operations.load().no_outlook_yet()
     }
 
@@ -86,33 +111,44 @@ impl RequestContext {
             .replace("/v1", "iod")
             .replace(|c: char| !c.is_ascii_alphanumeric(), "-");
         let sample = if self.catalogue().is_some_and(|c| c.sample) { "-sample" } else { "" };
-        let attachment = format!("attachment; filename=\"{name}{sample}.{}\"", format.ending());
+        let predictand = Some(self.predictand).filter(|own| *own != Predictand::default());
+        let predictand = predictand.map(|own| format!("-{own}")).unwrap_or_default();
+        let attachment =
+            format!("attachment; filename=\"{name}{predictand}{sample}.{}\"", format.ending());
         let is_file = !matches!(format, Format::Json | Format::Table);
         Ok(Document::of(reply, format)?
             .with_text(header::CONTENT_DISPOSITION, is_file.then_some(attachment)))
     }
 }
 
-/// Declares an extractor that is axum's of the same name, but refuses with a [`Problem`].
-macro_rules! extractor {
-    ($name:ident) => {
-        pub struct $name<T>(pub T);
+/// axum's `Query`, but it refuses with a [`Problem`].
+pub struct Query<T>(pub T);
 
-        impl<T: DeserializeOwned + Send, S: Send + Sync> FromRequestParts<S> for $name<T> {
-            type Rejection = Problem;
-
-            async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self, Problem> {
-                let extracted = extract::$name::from_request_parts(parts, state).await;
-                extracted.map(|extract::$name(value)| Self(value)).map_err(|error| {
-                    let text = error.body_text();
-                    Problem::bad_request(
-                        text.trim_start_matches("Failed to deserialize query string: "),
-                    )
-                })
-            }
-        }
-    };
+impl<T: DeserializeOwned> Query<T> {
+    pub fn of(uri: &Uri) -> Result<Self, Problem> {
+        extract::Query::try_from_uri(uri).map(|query| Self(query.0)).map_err(|error| {
+            let text = error.body_text();
+            Problem::bad_request(text.trim_start_matches("Failed to deserialize query string: "))
+        })
+    }
 }
 
-extractor!(Query);
-extractor!(Path);
+impl<T: DeserializeOwned, S: Sync> FromRequestParts<S> for Query<T> {
+    type Rejection = Problem;
+
+    async fn from_request_parts(parts: &mut Parts, _: &S) -> Result<Self, Problem> {
+        Self::of(&parts.uri)
+    }
+}
+
+/// axum's `Path`, but it refuses with a [`Problem`].
+pub struct Path<T>(pub T);
+
+impl<T: DeserializeOwned + Send, S: Send + Sync> FromRequestParts<S> for Path<T> {
+    type Rejection = Problem;
+
+    async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self, Problem> {
+        let path = extract::Path::from_request_parts(parts, state).await;
+        path.map(|path| Self(path.0)).map_err(|error| Problem::bad_request(error.body_text()))
+    }
+}

@@ -5,6 +5,7 @@ pub mod skill;
 pub mod why;
 
 use charts::{Chart, Heading, SAMPLE_STAMP};
+use climate::Predictand;
 use evaluation::Status;
 
 use crate::Provenance;
@@ -38,6 +39,10 @@ impl Caption {
         let caption = Self::new(reply.provenance(), source, reply.outlook.in_sample);
         let outdated = matches!(reply.status, Status::Stale | Status::Withdrawn);
         Self { outdated: outdated.then_some(reply.status), ..caption }
+    }
+
+    pub fn predictand(&self) -> Predictand {
+        self.provenance.predictand()
     }
 
     pub fn stamp(&self) -> Option<String> {

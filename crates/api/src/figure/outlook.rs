@@ -28,7 +28,12 @@ pub fn plume(reply: &OutlookReply) -> Figure {
     let heading = caption
         .heading("The index so far, and its forecast", &reply.summary)
         .with_footnote(skill_limits(outlook));
-    let plume = Plume { observed: &observed, forecast: &forecast, threshold: outlook.threshold };
+    let plume = Plume {
+        observed: &observed,
+        forecast: &forecast,
+        threshold: outlook.threshold,
+        predictand: caption.predictand(),
+    };
 
     let past = observed.iter().map(|&(month, value)| (month, Some(value), None));
     let ahead = forecast.iter().map(|&(month, quantiles)| (month, None, Some(quantiles)));

@@ -63,7 +63,10 @@ pub fn hindcast(caption: &Caption, title: &str, forecasts: &[&Forecast]) -> Figu
         .column("init", |f| f.init)
         .column("target", |f| f.target)
         .columns(["forecast", "observed"], |f| [Some(f.distribution.mean), f.observed]);
-    caption.figure(charts::time_series(&heading, "Dipole Mode Index (°C)", None, &tracks), data)
+    caption.figure(
+        charts::time_series(&heading, &charts::axis_title(caption.predictand()), None, &tracks),
+        data,
+    )
 }
 
 pub fn reliability(caption: &Caption, pooled: &Scores) -> Figure {

@@ -1,7 +1,7 @@
 use charts::{
     CategoryChart, CategorySeries, ColourScale, Heading, LineStyle, Outline, WorldMap, regions,
 };
-use climate::{AnomalyMaps, EAST_BOX, Field, Grid, LEADS, Month, NINO_34, Target, WEST_BOX};
+use climate::{AnomalyMaps, Field, Grid, LEADS, Month, NINO_34, Target};
 use pipeline::{Analogue, FieldSurvey, Survey};
 use verify::Estimate;
 
@@ -30,11 +30,16 @@ impl AnomalyMap {
 
 pub fn ocean(caption: &Caption, map: &AnomalyMap) -> Figure {
     let title = format!("Sea surface temperature, {}", words::month(map.month));
+    let own = caption.predictand().boxes.iter().filter(|own| own.area != NINO_34);
+    let boxes = own
+        .map(|own| (format!("the {}", own.label), own.area))
+        .chain([("Niño 3.4".to_owned(), NINO_34)]);
+    let (names, outlines): (Vec<_>, Vec<_>) =
+        boxes.map(|(name, area)| (name, Outline::of_box(&area))).unzip();
     let heading = Heading::new(title, "A world map of anomalies.")
         .stamped(caption.stamp().as_deref())
-        .with_footnote(format!("{}. Dashed: the dipole's two poles, and Niño 3.4.", map.product));
+        .with_footnote(format!("{}. Dashed: {}.", map.product, words::list(names)));
     let scale = ColourScale::diverging("Departure from climatology and trend (°C)", 0.3);
-    let outlines = [WEST_BOX, EAST_BOX, NINO_34].map(|area| Outline::of_box(&area));
     let drawn =
         WorldMap { grid: &map.grid, values: &map.values, scale: &scale, outlines: &outlines };
     caption.figure(
@@ -99,7 +104,7 @@ pub fn analogues(reply: &OutlookReply) -> Figure {
         "What followed similar years",
         "The index after each analogue year, beside the forecast.",
     );
-    let quantity = "Dipole Mode Index (°C)";
+    let quantity = &charts::axis_title(caption.predictand());
     let groups = CategoryChart {
         categories: &categories,
         series: &series,
@@ -107,6 +112,7 @@ pub fn analogues(reply: &OutlookReply) -> Figure {
         range: None,
         benchmark: Some(0.0),
     };
-    let data = by_series_and_lead(&series, "series", 0).column("dmi", |(.., point)| point.value);
+    let data = by_series_and_lead(&series, "series", 0)
+        .column(caption.predictand().name, |(.., point)| point.value);
     caption.figure(charts::grouped_lines(&heading, &groups), data)
 }

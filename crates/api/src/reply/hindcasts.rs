@@ -34,7 +34,7 @@ pub struct Hindcast {
     pub of: Forecast,
     /// Months from the init to the target's last month.
     pub lead: i32,
-    /// The forecast mean, in °C.
+    /// The forecast mean.
     pub forecast: f64,
     #[schema(value_type = schema::Quantiles)]
     pub quantiles: Quantiles,
@@ -84,13 +84,19 @@ impl Reply for Hindcasts {
         let in_sample = self.forecasts().any(|forecast| forecast.in_sample);
         let incomplete = (!self.complete).then(|| words::INCOMPLETE.to_owned());
         let networks = networks_behind(&self.forecasts().collect::<Vec<_>>());
-        words::heading("Hindcasts of the Dipole Mode Index", &self.provenance, in_sample)
-            + &table.build().text()
+        words::heading(
+            &format!("Hindcasts of the {}", self.provenance.predictand().label),
+            &self.provenance,
+            in_sample,
+        ) + &table.build().text()
             + &words::lines(words::networks(networks).into_iter().chain(incomplete))
     }
 
     fn forecast_file(&self) -> Option<ForecastFile> {
-        let title = ("title", "Hindcasts of the Indian Ocean Dipole".to_owned());
+        let title = (
+            "title",
+            format!("Hindcasts of the {}", self.provenance.predictand().wording.phenomenon),
+        );
         Some(ForecastFile {
             provenance: self.provenance.clone(),
             forecasts: self.forecasts().cloned().collect(),

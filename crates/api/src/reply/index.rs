@@ -6,7 +6,7 @@ use super::Pagination;
 use crate::table::Table;
 use crate::{Provenance, Reply, schema, words};
 
-/// The observed Dipole Mode Index and its two poles, oldest month first.
+/// The observed index and the boxes that it is made of, oldest month first.
 #[derive(Debug, Clone, Serialize, ToSchema)]
 pub struct IndexReply {
     #[serde(flatten)]
@@ -32,6 +32,7 @@ impl Reply for IndexReply {
     }
 
     fn text(&self) -> String {
-        words::heading("Dipole Mode Index", &self.provenance, false) + &self.values().text()
+        words::heading(self.provenance.predictand().label, &self.provenance, false)
+            + &self.values().text()
     }
 }

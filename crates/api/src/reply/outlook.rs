@@ -12,10 +12,10 @@ use verify::Phase;
 
 use super::summary;
 use crate::table::Table;
-use crate::write::{ForecastFile, Variable};
+use crate::write::{ForecastFile, INDEX_UNITS, Variable};
 use crate::{Format, Provenance, Reply, address, figure, schema, words};
 
-/// An outlook, with what the clock says about it. Values of the index are in °C.
+/// An outlook, with what the clock says about it. Values of the index are in `index.units`.
 #[derive(Debug, Clone, Serialize, ToSchema)]
 pub struct OutlookReply<'a> {
     #[schema(value_type = schema::Status)]
@@ -24,7 +24,7 @@ pub struct OutlookReply<'a> {
     #[schema(value_type = Option<schema::Withdrawal>)]
     pub withdrawal: Option<&'a Withdrawal>,
     /// The forecast in a sentence or two.
-    #[schema(example = "A positive dipole is likely in October–December 2026 (74% chance).")]
+    #[schema(example = "Neutral conditions are likely in October–December 2026 (74% chance).")]
     pub headline: String,
     /// The headline with any caution, the observed state and the limits of skill.
     pub summary: String,
@@ -55,7 +55,7 @@ pub struct OutlookReply<'a> {
     seed: u64,
     #[schema(value_type = schema::IndexDefinition)]
     index: &'a IndexDefinition,
-    /// The phase is positive from this many °C on, and negative from as far below zero.
+    /// The phase is positive from this value on, and negative from as far below zero.
     threshold: f64,
     #[schema(value_type = Vec<schema::InputUse>)]
     inputs: &'a [InputUse],
@@ -157,6 +157,10 @@ impl<'a> OutlookReply<'a> {
 
     pub fn provenance(&self) -> Provenance {
         Provenance::of(self.issue)
+    }
+
+    fn title(&self) -> String {
+        format!("{} outlook", self.provenance().predictand().wording.phenomenon)
     }
 
     fn asked_threshold(&self) -> Option<f64> {
@@ -268,8 +272,7 @@ impl Reply for OutlookReply<'_> {
                 0 => t.verdict.to_string(),
                 months => format!("{} ({} observed)", t.verdict, words::count(months, "month")),
             });
-        let subject =
-            format!("Indian Ocean Dipole outlook from {}", words::month(self.outlook.init));
+        let subject = format!("{} from {}", self.title(), words::month(self.outlook.init));
         let caution = summary::caution(self.issue, self.status, self.superseded);
         let caution = caution.filter(|_| self.status != Status::Sample);
         let opening =
@@ -297,7 +300,7 @@ impl Reply for OutlookReply<'_> {
         };
         let mut variables = vec![
             variable("acc", "anomaly correlation of the hindcasts", "1", |t| t.forecast.skill.acc),
-            variable("rmse", "root mean squared error of the hindcasts", "degC", |t| {
+            variable("rmse", "root mean squared error of the hindcasts", INDEX_UNITS, |t| {
                 t.forecast.skill.rmse
             }),
             variable("msss", "mean squared skill score of the hindcasts", "1", |t| {
@@ -306,7 +309,7 @@ impl Reply for OutlookReply<'_> {
             variable("n", "number of hindcasts scored", "1", |t| Some(t.forecast.skill.n as f64)),
         ];
         let mut attributes = vec![
-            ("title", "Indian Ocean Dipole outlook".to_owned()),
+            ("title", self.title()),
             ("summary", self.summary.clone()),
             ("status", self.status.to_string()),
             ("alert", words::alert(&self.outlook.alert)),

@@ -1,10 +1,11 @@
 //! An outlook in plain words.
 
+use climate::Predictand;
 use evaluation::{IssuedOutlook, Status, Withdrawal};
 use pipeline::{AlertLevel, InputStatus, Outlook, TargetOutlook, Verdict};
 use verify::Phase;
 
-use crate::words;
+use crate::{Provenance, words};
 
 /// The season that raised the alert, or else the first that is wholly to come.
 pub fn featured(issue: &IssuedOutlook) -> Option<&TargetOutlook> {
@@ -17,11 +18,14 @@ pub fn featured(issue: &IssuedOutlook) -> Option<&TargetOutlook> {
 pub fn headline(issue: &IssuedOutlook) -> String {
     let event =
         issue.outlook.alert.phase.filter(|_| issue.outlook.alert.level == AlertLevel::Event);
-    let under_way = event.map(|phase| format!("A {} dipole is under way.", words::phase(phase)));
-    under_way.into_iter().chain(featured(issue).map(expectation)).collect::<Vec<_>>().join(" ")
+    let predictand = Provenance::of(issue).predictand();
+    let under_way =
+        event.map(|phase| words::sentence(words::named_phase(phase, predictand) + " is under way"));
+    let expected = featured(issue).map(|target| expectation(target, predictand));
+    under_way.into_iter().chain(expected).collect::<Vec<_>>().join(" ")
 }
 
-fn expectation(target: &TargetOutlook) -> String {
+fn expectation(target: &TargetOutlook, predictand: Predictand) -> String {
     let when = words::target(target.target);
     if target.verdict == Verdict::NoUsefulSkill {
         return format!("The forecast for {when} has no useful skill.");
@@ -40,11 +44,9 @@ fn expectation(target: &TargetOutlook) -> String {
             return format!("No phase is clearly favoured in {when}; {name} leads with {percent}.");
         }
     };
-    let subject = match phase {
-        Phase::Neutral => "Neutral conditions are".to_owned(),
-        _ => format!("A {name} dipole is"),
-    };
-    format!("{subject} {likelihood} in {when} ({percent} chance).")
+    let subject = words::named_phase(phase, predictand);
+    let verb = if phase == Phase::Neutral { "are" } else { "is" };
+    words::sentence(format!("{subject} {verb} {likelihood} in {when} ({percent} chance)"))
 }
 
 /// The warning that opens the summary of an outlook that is not current.
@@ -76,11 +78,12 @@ pub fn details(outlook: &Outlook) -> Vec<String> {
     let observed = outlook.recent.last().map(|now| {
         let (value, phase) = (words::signed(now.dmi), Phase::of(now.dmi, outlook.threshold));
         let month = words::month(now.month);
-        // 0.397 reads as +0.40, which the reader knows as positive.
+        // A value just short of the threshold may be rounded up to it in print.
         let as_read = Phase::of((100.0 * now.dmi).round() / 100.0, outlook.threshold);
         let (place, phase) =
             (if as_read == phase { "in" } else { "just inside" }, words::phase(phase));
-        format!("The index was {value} °C in {month}, {place} the {phase} range.")
+        let units = &outlook.index.units;
+        format!("The index was {value} {units} in {month}, {place} the {phase} range.")
     });
     let without = |status, why: &str| {
         let inputs = outlook.inputs.iter().filter(|input| input.status == status);

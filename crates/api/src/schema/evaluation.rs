@@ -45,7 +45,7 @@ objects! {
         #[schema(example = "blend")] method: String,
         #[schema(example = 7)] init: u32 = "The last observed month, from 1 to 12.",
         #[schema(example = "OND")] target: String,
-        threshold: f64 = "The event is the index at or above this many °C, or at or below it if it is negative.",
+        threshold: f64 = "The event is the index at or above this, or at or below it if it is negative.",
         probability: f64 = "The rule fires when the event's probability exceeds this.",
     }
 

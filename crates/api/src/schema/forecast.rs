@@ -6,14 +6,14 @@ use super::scores::Skill;
 /// A normal distribution of the index. With no spread, all its probability lies on the mean.
 #[derive(serde::Serialize, utoipa::ToSchema)]
 pub struct Distribution {
-    /// The expected value, in °C.
+    /// The expected value.
     pub mean: f64,
-    /// The standard deviation, in °C.
+    /// The standard deviation.
     pub spread: f64,
 }
 
 objects! {
-    /// One forecast, in °C of the published index.
+    /// One forecast of the published index.
     pipeline::Forecast {
         #[schema(example = "blend")] method: String,
         #[schema(example = "nested")] protocol: String,
@@ -33,7 +33,7 @@ objects! {
         #[schema(example = "2026-OND")] target: String = "A month, or a season with the year of its first month.",
         lead: i32 = "Months from the init to the target's last month.",
         observed_months: usize = "How many of a season's months were already observed, and enter as observed.",
-        mean: f64 = "In °C, like every value of the index.",
+        mean: f64 = "In the index's units, like every value of it.",
         quantiles: Quantiles,
         probabilities: Phases,
         terciles: Terciles,
@@ -48,7 +48,7 @@ objects! {
         drivers: Vec<Contribution> = "What pushes the forecast most, strongest first.",
     }
 
-    /// Values of the index, in °C, that the outcome should stay below with a given probability.
+    /// Values of the index that the outcome should stay below with a given probability.
     verify::Quantiles {
         q05: f64 = "One outcome in twenty should fall below this.",
         q25: f64 = "One outcome in four should fall below this.",
@@ -69,7 +69,7 @@ objects! {
         below: f64,
         normal: f64,
         above: f64,
-        lower: f64 = "The bounds of the normal class, in °C.",
+        lower: f64 = "The bounds of the normal class.",
         upper: f64,
     }
 
@@ -80,19 +80,19 @@ objects! {
     pipeline::Share {
         #[schema(example = "ridge")] family: String,
         weight: f64,
-        departure: f64 = "The family's own forecast, in °C from the reference.",
+        departure: f64 = "The family's own forecast, as a departure from the reference.",
     }
 
     /// Something that moves a forecast away from climatology.
     #[schema(as = Driver)]
     pipeline::Contribution {
         name: String = "The region, index or system.",
-        #[serde(rename = "push")] value: f64 = "Its contribution in °C.",
+        #[serde(rename = "push")] value: f64 = "Its contribution to the mean.",
     }
 }
 
 choices! {
-    /// The state of the dipole. A value on a threshold is not neutral.
+    /// The state of the index. A value on a threshold is not neutral.
     verify::Phase { Negative = "negative", Neutral = "neutral", Positive = "positive" }
     /// How far to trust a forecast, in plain words.
     pipeline::Verdict { NoUsefulSkill = "no useful skill", SomeSkill = "some skill", GoodSkill = "good skill" }

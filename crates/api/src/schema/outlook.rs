@@ -4,7 +4,7 @@ use super::declare::{choices, objects};
 use super::forecast::Phase;
 use super::scores::Contingency;
 
-/// One month of the index, in °C.
+/// One month of the index.
 #[derive(serde::Serialize, utoipa::ToSchema)]
 pub struct IndexValue {
     #[schema(example = "2019-10")]
@@ -17,7 +17,7 @@ pub struct IndexValue {
 }
 
 objects! {
-    /// Which Dipole Mode Index the numbers are of. Its spread differs by half between SST products.
+    /// Which index the numbers are of. Its spread can differ by half between SST products.
     pipeline::IndexDefinition {
         #[schema(example = "ERSST v6")] product: String,
         #[schema(example = "°C")] units: String,

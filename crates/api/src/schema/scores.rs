@@ -9,7 +9,7 @@ objects! {
         cells: usize = "The number of cells that have forecasts.",
         n: usize = "The number of forecasts in them.",
         acc: Estimate = "Mean anomaly correlation.",
-        rmse: Estimate = "Mean of the root mean squared errors, in °C.",
+        rmse: Estimate = "Mean of the root mean squared errors.",
         msss: Estimate = "Mean of the mean squared skill scores.",
         crpss: Estimate = "Mean of the CRPS skill scores.",
     }
@@ -78,7 +78,7 @@ objects! {
     /// How well past forecasts of this kind did. What is undefined is null.
     verify::Skill {
         acc: Option<f64> = "Anomaly correlation, from −1 to 1.",
-        rmse: Option<f64> = "Root mean squared error, in °C.",
+        rmse: Option<f64> = "Root mean squared error.",
         msss: Option<f64> = "Mean squared skill score: 1 is perfect, and below 0 is worse than climatology.",
         crpss: Option<f64> = "The same kind of score for the whole distribution, from the CRPS.",
         n: usize = "The number of forecasts scored.",
@@ -109,8 +109,8 @@ objects! {
         years: usize = "The number of different years among their inits.",
         confidence: f64 = "The coverage of every interval: 0.9.",
         acc: Estimate = "Anomaly correlation, from −1 to 1.",
-        rmse: Estimate = "Root mean squared error, in °C.",
-        bias: Estimate = "Mean of forecast minus outcome, in °C.",
+        rmse: Estimate = "Root mean squared error.",
+        bias: Estimate = "Mean of forecast minus outcome.",
         msss: Estimate = "Mean squared skill score: 1 is perfect, and below 0 is worse than climatology.",
         msss_terms: MsssTerms,
         /// The hit rate of Ratnam et al. (2020): the share of departures of at least one standard
@@ -120,7 +120,7 @@ objects! {
         hit_rate: Estimate,
         /// The share of forecast means in the positive or negative phase that it did not follow.
         false_alarm_ratio: Estimate,
-        crps: Estimate = "Continuous ranked probability score, in °C. Lower is better.",
+        crps: Estimate = "Continuous ranked probability score. Lower is better.",
         crpss: Estimate = "Skill in CRPS: 1 is perfect, and below 0 is worse than climatology.",
         rps: Estimate = "Ranked probability score of the three phases, from 0 (perfect) to 2.",
         rpss: Estimate = "Skill in RPS: 1 is perfect, and below 0 is worse than climatology.",

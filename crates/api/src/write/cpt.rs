@@ -32,12 +32,14 @@ impl ForecastFile {
         let targets: Vec<Vec<Target>> = fields.values().map(|field| targets_of(field[0])).collect();
         let by_target = targets.iter().all(|own| *own == targets[0]);
 
+        let predictand = self.provenance.predictand();
+        let (column, units) = (predictand.name.to_uppercase(), predictand.units.replace('°', ""));
         let mut text = "xmlns:cpt=http://iri.columbia.edu/CPT/v10/\n".to_owned();
         text += &format!("cpt:nfields={}\n", fields.len());
         for field in fields.values() {
             text += &format!(
-                "cpt:field={}, cpt:nrow={}, cpt:ncol=1, cpt:row=T, cpt:col=index, cpt:units=C, \
-                 cpt:missing={MISSING}\n\tDMI\n",
+                "cpt:field={}, cpt:nrow={}, cpt:ncol=1, cpt:row=T, cpt:col=index, cpt:units={units}, \
+                 cpt:missing={MISSING}\n\t{column}\n",
                 self.field_name(field),
                 years.last - years.first + 1,
             );

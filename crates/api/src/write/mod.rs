@@ -21,6 +21,9 @@ pub struct ForecastFile {
     pub variables: Vec<Variable>,
 }
 
+/// As the units of a [`Variable`], it stands for those of the predictand.
+pub const INDEX_UNITS: &str = "";
+
 /// One value per forecast.
 #[derive(Debug, Clone)]
 pub struct Variable {

@@ -7,27 +7,26 @@ use climate::{LEADS, Month};
 use netcdf::{FileMut, VariableMut};
 use pipeline::{Forecast, Method, Protocol};
 
-use super::{Error, ForecastFile, Variable};
+use super::{Error, ForecastFile, INDEX_UNITS, Variable};
 
 /// The lengths of a month and of a season.
 const SPANS: [i32; 2] = [1, 3];
 const DIMENSIONS: [&str; 4] = ["system", "span", "init", "lead"];
-const CELSIUS: &str = "degC";
 
 type Reading = (&'static str, &'static str, &'static str, fn(&Forecast) -> Option<f64>);
 
 #[rustfmt::skip]
 const READINGS: [Reading; 16] = [
-    ("forecast", "forecast mean of the Dipole Mode Index", CELSIUS, |f| Some(f.distribution.mean)),
-    ("spread", "standard deviation of the forecast", CELSIUS, |f| Some(f.distribution.spread)),
-    ("observed", "observed Dipole Mode Index", CELSIUS, |f| f.observed),
-    ("reference", "climatology and trend", CELSIUS, |f| Some(f.reference)),
-    ("threshold", "distance from zero at which a phase starts", CELSIUS, |f| Some(f.threshold)),
-    ("q05", "5% quantile", CELSIUS, |f| Some(f.distribution.quantiles().q05)),
-    ("q25", "25% quantile", CELSIUS, |f| Some(f.distribution.quantiles().q25)),
-    ("q50", "median", CELSIUS, |f| Some(f.distribution.quantiles().q50)),
-    ("q75", "75% quantile", CELSIUS, |f| Some(f.distribution.quantiles().q75)),
-    ("q95", "95% quantile", CELSIUS, |f| Some(f.distribution.quantiles().q95)),
+    ("forecast", "forecast mean of the index", INDEX_UNITS, |f| Some(f.distribution.mean)),
+    ("spread", "standard deviation of the forecast", INDEX_UNITS, |f| Some(f.distribution.spread)),
+    ("observed", "observed index", INDEX_UNITS, |f| f.observed),
+    ("reference", "climatology and trend", INDEX_UNITS, |f| Some(f.reference)),
+    ("threshold", "distance from zero at which a phase starts", INDEX_UNITS, |f| Some(f.threshold)),
+    ("q05", "5% quantile", INDEX_UNITS, |f| Some(f.distribution.quantiles().q05)),
+    ("q25", "25% quantile", INDEX_UNITS, |f| Some(f.distribution.quantiles().q25)),
+    ("q50", "median", INDEX_UNITS, |f| Some(f.distribution.quantiles().q50)),
+    ("q75", "75% quantile", INDEX_UNITS, |f| Some(f.distribution.quantiles().q75)),
+    ("q95", "95% quantile", INDEX_UNITS, |f| Some(f.distribution.quantiles().q95)),
     ("p_negative", "probability of the negative phase", "1", |f| Some(f.distribution.phases(f.threshold).negative)),
     ("p_neutral", "probability of the neutral phase", "1", |f| Some(f.distribution.phases(f.threshold).neutral)),
     ("p_positive", "probability of the positive phase", "1", |f| Some(f.distribution.phases(f.threshold).positive)),
@@ -54,6 +53,8 @@ impl ForecastFile {
         let common = [
             ("Conventions", "CF-1.11".to_owned()),
             ("source", format!("iod {}", env!("CARGO_PKG_VERSION"))),
+            ("predictand", self.provenance.predictand().name.to_owned()),
+            ("predictand_label", self.provenance.predictand().label.to_owned()),
             ("index", self.provenance.index.to_string()),
         ];
         for (name, value) in common.iter().chain(&sample).chain(&self.attributes) {
@@ -62,6 +63,7 @@ impl ForecastFile {
         let axes = Axes::of(&self.forecasts);
         axes.write(&mut file)?;
 
+        let index_units = self.provenance.index.units.replace('°', "deg");
         let readings = READINGS.map(|(name, long_name, units, read)| Variable {
             name,
             long_name,
@@ -76,8 +78,9 @@ impl ForecastFile {
             let mut variable = file.add_variable::<f64>(name, &DIMENSIONS)?;
             variable.set_compression(1, true)?;
             variable.set_fill_value(f64::NAN)?;
+            let units = if *units == INDEX_UNITS { &index_units } else { *units };
             describe(&mut variable, long_name, units)?;
-            if *units == CELSIUS {
+            if units == "degC" {
                 variable.put_attribute("units_metadata", "temperature: difference")?;
             }
             variable.put_attribute("coordinates", "model protocol time")?;

@@ -27,6 +27,7 @@ pub fn archive(catalogue: &Catalogue, offset: usize) -> Page {
         } }
     };
     let issues = || catalogue.archive.all().skip(offset);
+    let page = Page::new(Section::ARCHIVE, "Archive", "/archive").about(catalogue);
     let body = html! {
         section.lead {
             h1 { "Archive" }
@@ -36,8 +37,8 @@ pub fn archive(catalogue: &Catalogue, offset: usize) -> Page {
             }
         }
         (parts::table(&["From data to", "Headline", "#Revision", "Issued", "Method", "Alert"], issues().take(PAGE).map(row)))
-        @if issues().nth(PAGE).is_some() { p { a href={ "/archive?offset=" (offset + PAGE) } { "Older outlooks" } } }
-        (parts::downloads("/v1/outlooks", parts::TABLE_FORMATS))
+        @if issues().nth(PAGE).is_some() { p { a href=(address::with(&page.link("/archive"), "offset", offset + PAGE)) { "Older outlooks" } } }
+        (parts::downloads(&page.link("/v1/outlooks"), parts::TABLE_FORMATS))
     };
-    Page::new(Section::ARCHIVE, "Archive", "/archive").about(catalogue).with_body(body)
+    page.with_body(body)
 }

@@ -3,6 +3,7 @@ use std::cmp::Reverse;
 use api::reply::summary;
 use api::{address, words};
 use chrono::DateTime;
+use climate::Predictand;
 use evaluation::IssuedOutlook;
 use maud::{PreEscaped, html};
 
@@ -23,17 +24,23 @@ pub fn feed(catalogue: &Catalogue) -> String {
     issues.truncate(ENTRIES);
     let updated = issues.first().map(|issue| changed(issue)).unwrap_or(DateTime::UNIX_EPOCH);
     let id = format!("urn:iod:outlooks:{}", address::escaped(&catalogue.index.index.product));
+    let predictand = catalogue.predictand();
+    let id = if predictand == Predictand::default() {
+        id
+    } else {
+        format!("{id}:{}", address::escaped(predictand))
+    };
     let sample = if catalogue.sample { "[sample] " } else { "" };
     let feed = html! {
         (PreEscaped(r#"<?xml version="1.0" encoding="utf-8"?>"#))
         feed xmlns="http://www.w3.org/2005/Atom" {
             id { (id) }
-            title { (sample) "Indian Ocean Dipole outlooks" }
+            title { (sample) (predictand.wording.phenomenon) " outlooks" }
             subtitle { (catalogue.index.index) }
             updated { (words::instant(updated)) }
             author { name { "iod" } }
-            link rel="self" href="/feed.atom" {}
-            link href="/" {}
+            link rel="self" href=(address::for_predictand("/feed.atom", predictand)) {}
+            link href=(address::for_predictand("/", predictand)) {}
             @for issue in issues {
                 @let (outlook, revision) = (&issue.outlook, issue.revision.unwrap_or(1));
                 @let withdrawn = issue.withdrawal.is_some();

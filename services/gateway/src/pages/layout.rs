@@ -1,5 +1,7 @@
 //! What surrounds every page.
 
+use api::address;
+use climate::Predictand;
 use evaluation::Status;
 use maud::{DOCTYPE, Markup, html};
 
@@ -18,7 +20,7 @@ impl Section {
     pub const STATUS: Self = Self("Status", "/status");
     pub const API: Self = Self("API", "/docs");
     /// For a page that is in no section.
-    pub const NONE: Self = Self("", "");
+    pub const NONE: Self = Self("", "/");
     const MENU: [Self; 7] = [
         Self::OUTLOOK,
         Self::WHY,
@@ -30,7 +32,8 @@ impl Section {
     ];
 }
 
-pub fn document(page: &Page) -> Markup {
+pub fn document(page: &Page, predictands: &[Predictand]) -> Markup {
+    let phenomenon = page.predictand.wording.phenomenon;
     let status = page.caution.as_ref().map(|(status, _)| *status);
     html! {
         (DOCTYPE)
@@ -38,24 +41,31 @@ pub fn document(page: &Page) -> Markup {
             head {
                 meta charset="utf-8";
                 meta name="viewport" content="width=device-width, initial-scale=1";
-                title { @if let Some(status) = status { "[" (status) "] " } (page.title) " · Indian Ocean Dipole" }
+                title { @if let Some(status) = status { "[" (status) "] " } (page.title) " · " (phenomenon) }
                 link rel="stylesheet" href="/style.css";
                 link rel="icon" href="/icon.svg" type="image/svg+xml";
-                link rel="alternate" href="/feed.atom" type="application/atom+xml" title="New outlooks";
+                link rel="alternate" href=(page.link("/feed.atom")) type="application/atom+xml" title="New outlooks";
             }
             body {
                 header {
                     .wide {
-                        a.brand href="/" { img src="/icon.svg" alt="" width="30" height="30"; "Indian Ocean Dipole outlook" }
+                        a.brand href=(page.link("/")) { img src="/icon.svg" alt="" width="30" height="30"; (phenomenon) " outlook" }
                         nav aria-label="Sections" {
                             @for section @ Section(name, address) in Section::MENU {
-                                a href=(address) aria-current=[(section == page.section).then_some("page")] { (name) }
+                                a href=(page.link(address)) aria-current=[(section == page.section).then_some("page")] { (name) }
                             }
                         }
                     }
                 }
                 @if let Some((status, text)) = &page.caution {
                     aside.caution.(status) role="alert" { p.wide { strong { (status) } " " (text) } }
+                }
+                @if predictands.len() > 1 {
+                    nav.predictands.wide aria-label="What is forecast" {
+                        @for &other in predictands {
+                            a href=(address::for_predictand(page.section.1, other)) aria-current=[(other == page.predictand).then_some("true")] { (other.label) }
+                        }
+                    }
                 }
                 main.wide { (page.body) }
                 footer.wide {
@@ -64,7 +74,7 @@ pub fn document(page: &Page) -> Markup {
                         "replace the warnings of your national meteorological service."
                         @if status == Some(Status::Sample) { " The sample is HadISST1, © British Crown Copyright, Met Office." }
                     }
-                    p.downloads { a href="/feed.atom" { "Atom feed" } a href="/openapi.json" { "OpenAPI" } }
+                    p.downloads { a href=(page.link("/feed.atom")) { "Atom feed" } a href="/openapi.json" { "OpenAPI" } }
                 }
             }
         }

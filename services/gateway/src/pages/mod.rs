@@ -13,6 +13,7 @@ mod why;
 use api::figure::Figure;
 use api::reply::{OutlookReply, summary};
 use api::{Format, address, words};
+use climate::Predictand;
 use evaluation::Status;
 use maud::{Markup, html};
 
@@ -32,6 +33,7 @@ pub const ICON: &str = include_str!("icon.svg");
 /// A page, with the figures that it offers for download.
 pub struct Page {
     section: Section,
+    predictand: Predictand,
     title: String,
     /// Its own address, to which the name of a figure can be appended.
     address: String,
@@ -44,22 +46,30 @@ pub struct Page {
 impl Page {
     fn new(section: Section, title: impl Into<String>, address: impl Into<String>) -> Self {
         let (title, address) = (title.into(), address.into());
-        Self { section, title, address, caution: None, body: html! {}, figures: Vec::new() }
+        let (predictand, caution, body, figures) = Default::default();
+        Self { section, predictand, title, address, caution, body, figures }
     }
 
     fn about_outlook(self, reply: &OutlookReply) -> Self {
         let caution = summary::caution(reply.issue, reply.status, reply.superseded);
-        Self { caution: caution.map(|text| (reply.status, text)), ..self }
+        let predictand = reply.provenance().predictand();
+        Self { predictand, caution: caution.map(|text| (reply.status, text)), ..self }
     }
 
     fn about(self, catalogue: &Catalogue) -> Self {
         match catalogue.outlook() {
             Some(reply) => self.about_outlook(&reply),
             None => Self {
+                predictand: catalogue.predictand(),
                 caution: catalogue.sample.then(|| (Status::Sample, words::SAMPLE.to_owned())),
                 ..self
             },
         }
+    }
+
+    /// An address of the site or the API, for the same predictand.
+    fn link(&self, address: &str) -> String {
+        address::for_predictand(address, self.predictand)
     }
 
     fn with_body(self, body: Markup) -> Self {
@@ -79,8 +89,9 @@ impl Page {
         markup
     }
 
-    pub fn html(&self) -> String {
-        layout::document(self).into_string()
+    /// With several `predictands`, the reader can choose among them.
+    pub fn html(&self, predictands: &[Predictand]) -> String {
+        layout::document(self, predictands).into_string()
     }
 
     /// One of [`Self::figure_files`].

@@ -4,7 +4,8 @@ use api::figure::outlook::{phases, plume};
 use api::reply::{OutlookReply, TargetReply, summary};
 use api::words::number;
 use api::{address, words};
-use climate::Target;
+use climate::{Predictand, Target};
+use evaluation::Threshold;
 use maud::{Markup, html};
 use pipeline::{Alert, AlertLevel, AlertRecord, Outlook, TargetOutlook};
 use verify::{Contingency, Phase};
@@ -31,7 +32,7 @@ pub fn outlook(reply: &OutlookReply) -> Page {
         }
         .columns {
             (page.show("plume", plume(reply)))
-            .beside { (alert(&outlook.alert)) (meaning(outlook)) }
+            .beside { (alert(&outlook.alert)) (meaning(page.predictand, outlook.threshold)) }
         }
         .columns {
             @for (seasons, name) in [(true, "seasons"), (false, "months")] {
@@ -43,7 +44,7 @@ pub fn outlook(reply: &OutlookReply) -> Page {
                 "Trust is how well forecasts from " (outlook.init.calendar()) " did in past years. "
                 "Good skill removes at least 30% of the squared error of climatology, and some skill at least 5%. "
                 "Both need the correlation's 90% interval, in brackets, to lie above zero. "
-                a.screen-only href="/skill" { "More on skill" }
+                a.screen-only href=(page.link("/skill")) { "More on skill" }
             }
             p { (method(reply)) }
             @if let Some(api) = &reply.address { (parts::downloads(api, &formats)) }
@@ -105,16 +106,13 @@ fn record(alert: &Alert) -> String {
     }
 }
 
-fn meaning(outlook: &Outlook) -> Markup {
+fn meaning(predictand: Predictand, threshold: f64) -> Markup {
+    let [positive, negative] =
+        [threshold, -threshold].map(|at| words::event(Threshold(at), predictand));
     html! {
         section.card {
-            h2 { "What the dipole does" }
-            p {
-                "The index is the sea's temperature anomaly off East Africa minus that off Sumatra. A "
-                b { "positive" } " phase (+" (outlook.threshold) " °C or more) tends to bring heavier October–December "
-                "rains to East Africa, and drier weather to Indonesia and much of Australia. A "
-                b { "negative" } " phase (−" (outlook.threshold) " °C or less) tends to do the opposite."
-            }
+            h2 { "What the index means" }
+            p { (predictand.wording.explanation) " It is " b { "positive" } " at " (positive) ", and " b { "negative" } " at " (negative) "." }
         }
     }
 }
@@ -141,8 +139,8 @@ fn targets(reply: &OutlookReply, seasons: bool) -> Markup {
         }
     };
     let rows = reply.targets.iter().filter(|t| t.forecast.target.calendar().is_season() == seasons);
-    let headings =
-        [if seasons { "Season" } else { "Month" }, "#°C (90% range)", "Trust", "#Correlation"];
+    let range = format!("#{} (90% range)", reply.outlook.index.units);
+    let headings = [if seasons { "Season" } else { "Month" }, &range, "Trust", "#Correlation"];
     html! { .targets { (parts::table(&headings, rows.map(row))) } }
 }
 

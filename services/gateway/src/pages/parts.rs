@@ -1,7 +1,7 @@
 //! Pieces that several pages use.
 
 use api::{address, words};
-use climate::{CalendarMonth, CalendarTarget};
+use climate::{CalendarMonth, CalendarTarget, Predictand};
 use maud::{Markup, html};
 use pipeline::Verdict;
 use verify::Estimate;
@@ -66,12 +66,18 @@ pub fn select<T: PartialEq>(
     }
 }
 
+/// Keeps a form on the page's predictand.
+pub fn predictand_field(predictand: Predictand) -> Markup {
+    html! { @if predictand != Predictand::default() { input type="hidden" name="predictand" value=(predictand); } }
+}
+
 /// The fields that choose an init month and a target.
-pub fn cell_fields(init: CalendarMonth, target: CalendarTarget) -> Markup {
+pub fn cell_fields(predictand: Predictand, init: CalendarMonth, target: CalendarTarget) -> Markup {
     let month = |month: CalendarMonth| (month, month.number().to_string(), month.to_string());
     let choice =
         |target: CalendarTarget| (target, target.to_string(), api::words::calendar_target(target));
     html! {
+        (predictand_field(predictand))
         (select("Last observed month", "init", &init, CalendarMonth::all().map(month)))
         (select("Forecast for", "target", &target, CalendarTarget::all().map(choice)))
     }

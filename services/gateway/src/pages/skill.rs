@@ -3,7 +3,7 @@
 use api::figure::Caption;
 use api::figure::skill::{self as figures};
 use api::reply::{IssuedScores, Verification, summary};
-use api::words;
+use api::{address, words};
 use charts::{CategorySeries, LineStyle, SkillCell};
 use climate::{CalendarMonth, CalendarTarget, LEADS, Years};
 use evaluation::{Cell, Cells, Filter, ForecastSystem, SystemScores, TargetKind, keep_shared};
@@ -28,6 +28,7 @@ pub fn skill(catalogue: &Catalogue, cell: Option<(CalendarMonth, CalendarTarget)
             .about(catalogue);
     };
     let address = format!("/skill?init={}&target={target}", init.number());
+    let address = address::for_predictand(&address, catalogue.predictand());
     let mut page = Page::new(Section::SKILL, "Skill", address).about(catalogue);
     let in_sample = forecasts.iter().any(|forecast| forecast.in_sample);
     let caption = Caption::new(catalogue.provenance(), format!("{main}, {years}"), in_sample);
@@ -54,7 +55,7 @@ pub fn skill(catalogue: &Catalogue, cell: Option<(CalendarMonth, CalendarTarget)
         details { summary { "The same for three-month seasons" } (seasons) }
 
         h2 #years { "Year by year" }
-        form action="/skill#years" { (parts::cell_fields(init, target)) button { "Show" } }
+        form action="/skill#years" { (parts::cell_fields(page.predictand, init, target)) button { "Show" } }
         (one_cell(&mut page, catalogue, &caption, init, target))
 
         h2 { "Reliability, and the peers" }
@@ -70,10 +71,10 @@ pub fn skill(catalogue: &Catalogue, cell: Option<(CalendarMonth, CalendarTarget)
             (page.show("leads", figures::by_lead(&caption, &by_lead(catalogue, &main, &forecasts))))
         }
         (peers(catalogue, &main, &forecasts))
-        (parts::downloads("/v1/verification", parts::TABLE_FORMATS))
+        (parts::downloads(&page.link("/v1/verification"), parts::TABLE_FORMATS))
 
         h2 { "The outlooks as issued" }
-        (as_issued(&catalogue.issued_scores(main.method.clone())))
+        (as_issued(&page, &catalogue.issued_scores(main.method.clone())))
     };
     page.with_body(body)
 }
@@ -116,7 +117,7 @@ fn one_cell(
             section {
                 (parts::table(&["Method", "#Correlation", "#Skill (MSSS)"], scored.systems.iter().map(row)))
                 p.small-print { "Over the same " (words::count(scored.systems[0].cells[0].scores.n, "year")) ", with 90% intervals." }
-                (parts::downloads(&format!("/v1/verification?init={}&targets={target}", init.number()), parts::TABLE_FORMATS))
+                (parts::downloads(&page.link(&format!("/v1/verification?init={}&targets={target}", init.number())), parts::TABLE_FORMATS))
             }
         }
     }
@@ -187,7 +188,9 @@ fn peers(catalogue: &Catalogue, main: &ForecastSystem, forecasts: &[&Forecast]) 
     }
 }
 
-fn as_issued(scores: &IssuedScores) -> Markup {
+fn as_issued(page: &Page, scores: &IssuedScores) -> Markup {
+    let [first, last] = ["first issue", "last revision"]
+        .map(|of| format!("#RMSE of the {of} ({})", page.predictand.units));
     let pairs = scores.first_issue.leads.iter().zip(&scores.last_revision.leads);
     let rows = pairs.filter(|(first, _)| first.targets == "months").map(|(first, last)| {
         html! { tr {
@@ -201,11 +204,11 @@ fn as_issued(scores: &IssuedScores) -> Markup {
             p { "No outlook that was issued in real time has been followed by observations yet." }
         } @else {
             p { "What this service really published, against what was then observed. No hindcast enters here." }
-            (parts::table(&["Lead", "#Forecasts", "#RMSE of the first issue (°C)", "#RMSE of the last revision (°C)"], rows))
-            (parts::downloads("/v1/verification/issued", parts::TABLE_FORMATS))
+            (parts::table(&["Lead", "#Forecasts", &first, &last], rows))
+            (parts::downloads(&page.link("/v1/verification/issued"), parts::TABLE_FORMATS))
         }
         @if scores.withdrawn > 0 {
-            p { "Withdrawn as wrong, and not scored: " a href="/archive" { (words::count(scores.withdrawn, "revision")) } "." }
+            p { "Withdrawn as wrong, and not scored: " a href=(page.link("/archive")) { (words::count(scores.withdrawn, "revision")) } "." }
         }
     }
 }

@@ -2,6 +2,7 @@
 
 use api::reply::TriggerTest;
 use api::{address, words};
+use climate::Predictand;
 use evaluation::{Rule, Threshold, TriggerYear};
 use maud::{Markup, html};
 use verify::{Contingency, Estimate};
@@ -16,16 +17,18 @@ pub fn triggers(catalogue: &Catalogue, rule: Rule) -> Page {
         init.number(),
         address::escaped(method),
     );
+    let page = Page::new(Section::TRIGGERS, "Triggers", "/triggers").about(catalogue);
+    let Predictand { units, largest_threshold: largest, .. } = page.predictand;
     let body = html! {
         section.lead {
             h1 { "Test a trigger" }
             p { "Before you tie money or action to the outlook, see what your rule would have done in past years." }
         }
         form.card action="/triggers" {
-            (parts::cell_fields(init, target))
+            (parts::cell_fields(page.predictand, init, target))
             .field {
-                label for="threshold" { "Threshold (°C, may be negative)" }
-                input #threshold name="threshold" type="number" min="-5" max="5" step="any" required value=(threshold);
+                label for="threshold" { "Threshold (" (units) ", may be negative)" }
+                input #threshold name="threshold" type="number" min=(-largest) max=(largest) step="any" required value=(threshold);
             }
             .field {
                 label for="probability" { "Act above a chance of (0 to 1)" }
@@ -35,14 +38,14 @@ pub fn triggers(catalogue: &Catalogue, rule: Rule) -> Page {
             button { "Test the rule" }
         }
         @match catalogue.test_trigger(rule.clone()) {
-            Ok(test) => (result(&test, &query)),
+            Ok(test) => (result(&page, &test, &query)),
             Err(error) => p.note role="alert" { (words::sentence(error)) },
         }
     };
-    Page::new(Section::TRIGGERS, "Triggers", "/triggers").about(catalogue).with_body(body)
+    page.with_body(body)
 }
 
-fn result(test: &TriggerTest, query: &str) -> Markup {
+fn result(page: &Page, test: &TriggerTest, query: &str) -> Markup {
     html! {
         h2 { (test.describe_rule()) }
         p #record { (test.past()) }
@@ -57,13 +60,13 @@ fn result(test: &TriggerTest, query: &str) -> Markup {
                 section {
                     h3 { "Years with an action or an event" }
                     (years(test))
-                    (parts::downloads(&format!("/v1/triggers?{query}"), parts::TABLE_FORMATS))
+                    (parts::downloads(&page.link(&format!("/v1/triggers?{query}")), parts::TABLE_FORMATS))
                 }
                 section {
                     h3 { "At other chances" }
                     (sweep(test))
                     p.small-print { "The row that looks best here was partly lucky, and will do worse in future years." }
-                    (parts::downloads(&format!("/v1/triggers/sweep?{query}"), parts::TABLE_FORMATS))
+                    (parts::downloads(&page.link(&format!("/v1/triggers/sweep?{query}")), parts::TABLE_FORMATS))
                 }
             }
         }
@@ -126,7 +129,10 @@ fn years(test: &TriggerTest) -> Markup {
         } }
     };
     let notable = test.years.iter().filter(|year| year.fired || year.event);
-    parts::table(&["Year", "#Chance", "#Observed (°C)", "Outcome"], notable.map(row))
+    parts::table(
+        &["Year", "#Chance", &format!("#Observed ({})", test.provenance.index.units), "Outcome"],
+        notable.map(row),
+    )
 }
 
 fn sweep(test: &TriggerTest) -> Markup {

@@ -2,11 +2,12 @@
 
 use api::figure::{Caption, why as figures};
 use api::reply::{OutlookReply, summary};
-use api::words;
 use api::words::number;
-use climate::Target;
+use api::{address, words};
+use climate::{Predictand, Target};
 use maud::{Markup, html};
 use pipeline::{Analogue, Enso, EnsoState, Method, TargetOutlook};
+use verify::Phase;
 
 use super::{Page, Section, parts};
 use crate::catalogue::Catalogue;
@@ -19,8 +20,9 @@ pub fn why(catalogue: &Catalogue, reply: &OutlookReply, target: Option<Target>) 
         return super::notice("Nothing to explain", "The outlook has no target.");
     };
     let (when, caption) = (words::target(chosen.target), Caption::of(reply));
-    let mut page = Page::new(Section::WHY, "Why", format!("/why?target={}", chosen.target))
-        .about_outlook(reply);
+    let predictand @ Predictand { units, .. } = catalogue.predictand();
+    let own = address::for_predictand(&format!("/why?target={}", chosen.target), predictand);
+    let mut page = Page::new(Section::WHY, "Why", own).about_outlook(reply);
     let choice =
         |own: &TargetOutlook| (own.target, own.target.to_string(), words::target(own.target));
     // A season is shown by its middle month, or by its first that is still to come.
@@ -37,19 +39,20 @@ pub fn why(catalogue: &Catalogue, reply: &OutlookReply, target: Option<Target>) 
         }
         .columns.broad {
             @if let Some(map) = &catalogue.ocean { (page.show("ocean", figures::ocean(&caption, map))) }
-            .beside { (poles(reply)) @if let Some(enso) = outlook.context.enso { (pacific(enso)) } }
+            .beside { (observed(reply, predictand)) @if let Some(enso) = outlook.context.enso { (pacific(enso, predictand)) } }
         }
 
         h2 #drivers { "What pushes the forecast for " (when) }
         form action="/why#drivers" {
+            (parts::predictand_field(predictand))
             (parts::select("Explain", "target", &chosen.target, outlook.targets.iter().map(choice)))
             button { "Show" }
         }
         p {
-            "Climatology and trend alone give " (words::signed(chosen.reference)) " °C. The forecast is "
-            b { (words::signed(chosen.mean)) " °C" } ", with " (parts::trust(chosen.verdict)) "."
+            "Climatology and trend alone give " (words::signed(chosen.reference)) " " (units) ". The forecast is "
+            b { (words::signed(chosen.mean)) " " (units) } ", with " (parts::trust(chosen.verdict)) "."
         }
-        .columns { (drivers(chosen)) (shares(chosen)) }
+        .columns { (drivers(chosen, units)) (shares(chosen, units)) }
 
         @if let Some(survey) = survey {
             h2 { "Predictor regions" }
@@ -66,7 +69,7 @@ pub fn why(catalogue: &Catalogue, reply: &OutlookReply, target: Option<Target>) 
                 }
             }
             @let address = format!("/v1/predictors?init={}&targets={}", survey.init.number(), survey.target.number());
-            (parts::downloads(&address, &[("json", "GeoJSON"), ("csv", "CSV")]))
+            (parts::downloads(&page.link(&address), &[("json", "GeoJSON"), ("csv", "CSV")]))
         }
 
         @if !outlook.context.analogues.is_empty() {
@@ -75,7 +78,7 @@ pub fn why(catalogue: &Catalogue, reply: &OutlookReply, target: Option<Target>) 
                 (page.show("analogues", figures::analogues(reply)))
                 section {
                     p { "These years' tropical oceans looked most like this one's. They illustrate; the forecast does not use them." }
-                    (analogues(&outlook.context.analogues, chosen.target, outlook.init))
+                    (analogues(&outlook.context.analogues, chosen.target, outlook.init, units))
                 }
             }
         }
@@ -83,14 +86,14 @@ pub fn why(catalogue: &Catalogue, reply: &OutlookReply, target: Option<Target>) 
     page.with_body(body)
 }
 
-fn poles(reply: &OutlookReply) -> Markup {
+fn observed(reply: &OutlookReply, predictand: Predictand) -> Markup {
     let now = reply.outlook.recent.last();
     html! {
         @if let Some(now) = now {
             section.card {
-                h2 { "The Indian Ocean" }
+                h2 { "The index now" }
                 p {
-                    "The index was " b { (words::signed(now.dmi)) " °C" } " in " (words::month(now.month)) "."
+                    "The index was " b { (words::signed(now.dmi)) " " (predictand.units) } " in " (words::month(now.month)) "."
                     @if let Some((west, east)) = now.west.zip(now.east) {
                         " The western pole was " (words::signed(west)) " °C from normal, and the eastern "
                         (words::signed(east)) " °C."
@@ -101,11 +104,18 @@ fn poles(reply: &OutlookReply) -> Markup {
     }
 }
 
-fn pacific(enso: Enso) -> Markup {
+fn pacific(enso: Enso, predictand: Predictand) -> Markup {
+    let favouring = |name: &str, phase| match predictand.wording.follows_enso {
+        true => format!(
+            "{name} conditions, which tend to favour {}.",
+            words::named_phase(phase, predictand)
+        ),
+        false => format!("{name} conditions."),
+    };
     let state = match enso.state {
-        EnsoState::ElNino => "El Niño conditions, which tend to favour a positive dipole.",
-        EnsoState::Neutral => "Neither El Niño nor La Niña.",
-        EnsoState::LaNina => "La Niña conditions, which tend to favour a negative dipole.",
+        EnsoState::ElNino => favouring("El Niño", Phase::Positive),
+        EnsoState::Neutral => "Neither El Niño nor La Niña.".to_owned(),
+        EnsoState::LaNina => favouring("La Niña", Phase::Negative),
     };
     html! {
         section.card {
@@ -126,7 +136,7 @@ fn bar(share: f64) -> Markup {
     }
 }
 
-fn drivers(target: &TargetOutlook) -> Markup {
+fn drivers(target: &TargetOutlook, units: &str) -> Markup {
     let largest = target.drivers.iter().map(|driver| driver.value.abs()).fold(0.01, f64::max);
     let rows = target.drivers.iter().map(|driver| {
         html! { tr { th.wraps scope="row" { (driver.name) } td.number { (words::signed(driver.value)) } (bar(driver.value / largest)) } }
@@ -135,12 +145,12 @@ fn drivers(target: &TargetOutlook) -> Markup {
         section {
             h3 { "The strongest drivers" }
             @if target.drivers.is_empty() { p { "This method names none." } }
-            @else { (parts::table(&["Region or index", "#Push (°C)", "Direction"], rows)) }
+            @else { (parts::table(&["Region or index", &format!("#Push ({units})"), "Direction"], rows)) }
         }
     }
 }
 
-fn shares(target: &TargetOutlook) -> Markup {
+fn shares(target: &TargetOutlook, units: &str) -> Markup {
     let rest = 1.0 - target.shares.iter().map(|share| share.weight).sum::<f64>();
     let families =
         target.shares.iter().map(|share| (share.family.clone(), share.weight, share.departure));
@@ -155,12 +165,12 @@ fn shares(target: &TargetOutlook) -> Markup {
     );
     html! {
         @if !target.shares.is_empty() {
-            section { h3 { "The models in the blend" } (parts::table(&["Model", "#Share", "#Its forecast (°C)"], rows)) }
+            section { h3 { "The models in the blend" } (parts::table(&["Model", "#Share", &format!("#Its forecast ({units})")], rows)) }
         }
     }
 }
 
-fn analogues(years: &[Analogue], target: Target, init: climate::Month) -> Markup {
+fn analogues(years: &[Analogue], target: Target, init: climate::Month, units: &str) -> Markup {
     let row = |year: &Analogue| {
         let observed =
             |month| Some(year.followed.iter().find(|v| v.month == year.init + (month - init))?.dmi);
@@ -170,6 +180,6 @@ fn analogues(years: &[Analogue], target: Target, init: climate::Month) -> Markup
             td.number { (target.mean(observed).map_or("–".to_owned(), words::signed)) }
         } }
     };
-    let followed = format!("#{} that followed (°C)", target.calendar().label());
+    let followed = format!("#{} that followed ({units})", target.calendar().label());
     parts::table(&["Analogue", "#Similarity", &followed], years.iter().map(row))
 }

@@ -4,7 +4,7 @@ use api::reply::{Hindcasts, IssuedScores, Predictors, Verification};
 use api::{Format, Provenance};
 use axum::http::header;
 use axum::response::Response;
-use climate::{InitSelection, TargetSelection, Years};
+use climate::{InitSelection, Predictand, TargetSelection, Years};
 use evaluation::{Filter, ForecastSystem, List};
 use pipeline::{Forecast, Method, Protocol};
 use serde::Deserialize;
@@ -29,6 +29,8 @@ macro_rules! hindcast_query {
         #[serde(deny_unknown_fields)]
         #[into_params(parameter_in = Query)]
         pub struct $name {
+            #[param(schema_with = parameters::predictand)]
+            predictand: Option<Predictand>,
             #[param(schema_with = parameters::methods)]
             method: Option<List<Method>>,
             #[param(schema_with = parameters::protocols)]
@@ -124,6 +126,7 @@ pub async fn list_hindcasts(
 ) -> Result<Response, Problem> {
     let format = parameters::format::<Hindcasts>(query.format.as_deref())?;
     request
+        .about(query.predictand)
         .respond(Cost::Heavy, move |request, catalogue| {
             let SelectedHindcasts { forecasts, filter, provenance, complete } =
                 SelectedHindcasts::new(request, catalogue, query.filter(), query.run)?;
@@ -158,6 +161,7 @@ pub async fn verify_hindcasts(
         )));
     }
     request
+        .about(query.predictand)
         .respond(Cost::Heavy, move |request, catalogue| {
             let SelectedHindcasts { forecasts, filter, provenance, complete } =
                 SelectedHindcasts::new(request, catalogue, query.filter(), query.run)?;
@@ -174,6 +178,8 @@ pub async fn verify_hindcasts(
 #[serde(deny_unknown_fields)]
 #[into_params(parameter_in = Query)]
 pub struct IssuedQuery {
+    #[param(schema_with = parameters::predictand)]
+    predictand: Option<Predictand>,
     #[param(schema_with = parameters::method)]
     method: Option<Method>,
     #[param(schema_with = parameters::table_formats)]
@@ -192,6 +198,7 @@ pub async fn verify_issued(
 ) -> Result<Response, Problem> {
     let format = parameters::format::<IssuedScores>(query.format.as_deref())?;
     request
+        .about(query.predictand)
         .respond(Cost::Light, move |request, catalogue| {
             let method = query.method.unwrap_or_else(|| catalogue.method.clone());
             request.encode(&catalogue.issued_scores(method), format)
@@ -203,6 +210,8 @@ pub async fn verify_issued(
 #[serde(deny_unknown_fields)]
 #[into_params(parameter_in = Query)]
 pub struct PredictorQuery {
+    #[param(schema_with = parameters::predictand)]
+    predictand: Option<Predictand>,
     #[param(schema_with = parameters::inits)]
     init: Option<InitSelection>,
     #[param(schema_with = parameters::targets)]
@@ -223,6 +232,7 @@ pub async fn list_predictors(
 ) -> Result<Response, Problem> {
     let format = parameters::format::<Predictors>(query.format.as_deref())?;
     request
+        .about(query.predictand)
         .respond(Cost::Heavy, move |request, catalogue| {
             let (inits, targets) =
                 (query.init.unwrap_or_default(), query.targets.unwrap_or_default());

@@ -2,6 +2,7 @@
 
 mod hindcasts;
 mod observations;
+mod openapi;
 mod outlooks;
 mod pages;
 mod parameters;
@@ -18,7 +19,6 @@ use utoipa_axum::routes;
 use utoipa_swagger_ui::{Config, SwaggerUi};
 
 use crate::app::App;
-use crate::openapi;
 use crate::response::Problem;
 
 pub fn router(app: Arc<App>) -> Router {
@@ -34,6 +34,7 @@ pub fn router(app: Arc<App>) -> Router {
         .routes(routes!(hindcasts::list_predictors))
         .routes(routes!(triggers::test_trigger))
         .routes(routes!(triggers::sweep_trigger))
+        .routes(routes!(observations::list_predictands))
         .routes(routes!(observations::list_sources))
         .routes(routes!(runs::list_runs, runs::start_run))
         .routes(routes!(runs::find_run))

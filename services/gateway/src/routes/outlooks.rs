@@ -1,7 +1,7 @@
 use api::Format;
 use api::reply::{ArchivePage, OutlookReply};
 use axum::response::Response;
-use climate::Month;
+use climate::{Month, Predictand};
 use evaluation::{IssuedOutlook, Threshold};
 use pipeline::Method;
 use serde::Deserialize;
@@ -17,6 +17,8 @@ use crate::response::Problem;
 #[serde(deny_unknown_fields)]
 #[into_params(parameter_in = Query)]
 pub struct OutlookQuery {
+    #[param(schema_with = parameters::predictand)]
+    predictand: Option<Predictand>,
     #[param(schema_with = parameters::method)]
     method: Option<Method>,
     #[param(schema_with = parameters::threshold)]
@@ -79,6 +81,7 @@ impl OutlookChoice {
     ) -> Result<Response, Problem> {
         let format = parameters::format::<OutlookReply>(query.format.as_deref())?;
         request
+            .about(query.predictand)
             .respond(Cost::Light, move |request, catalogue| {
                 let reply = self.find(request, catalogue, query.method.as_ref())?;
                 request.encode(&reply.with_threshold(query.threshold), format)
@@ -133,6 +136,8 @@ pub async fn one_revision(
 #[serde(deny_unknown_fields)]
 #[into_params(parameter_in = Query)]
 pub struct ArchiveQuery {
+    #[param(schema_with = parameters::predictand)]
+    predictand: Option<Predictand>,
     #[param(schema_with = parameters::method)]
     method: Option<Method>,
     #[param(schema_with = parameters::years)]
@@ -154,9 +159,10 @@ pub async fn list_outlooks(
     request: RequestContext,
     Query(query): Query<ArchiveQuery>,
 ) -> Result<Response, Problem> {
-    let ArchiveQuery { method, years, limit, offset, format } = query;
+    let ArchiveQuery { method, years, limit, offset, format, .. } = query;
     let format = parameters::format::<ArchivePage>(format.as_deref())?;
     request
+        .about(query.predictand)
         .respond(Cost::Light, move |request, catalogue| {
             let mut issues: Vec<&IssuedOutlook> =
                 catalogue.archive.of(method.as_ref().unwrap_or(&catalogue.method)).collect();

@@ -8,7 +8,7 @@ use axum::http::{HeaderValue, header};
 use axum::middleware::map_response;
 use axum::response::Response;
 use axum::routing::{MethodRouter, get};
-use climate::{CalendarMonth, CalendarTarget, Target};
+use climate::{CalendarMonth, CalendarTarget, Predictand, Target};
 use evaluation::{Probability, Threshold};
 use pipeline::Method;
 use serde::Deserialize;
@@ -55,15 +55,17 @@ async fn show_problem(mut response: Response) -> Response {
     let Some(problem) = response.extensions_mut().remove::<Problem>() else { return response };
     let wait = response.headers().get(header::RETRY_AFTER).cloned();
     let title = if wait.is_some() { "Not ready yet" } else { problem.title };
-    *response.body_mut() = Body::from(pages::notice(title, &problem.detail).html());
+    *response.body_mut() = Body::from(pages::notice(title, &problem.detail).html(&[]));
     let headers = response.headers_mut();
     headers.insert(header::CONTENT_TYPE, HeaderValue::from_static(HTML));
     headers.extend(wait.map(|seconds| (header::REFRESH, seconds)));
     response
 }
 
+/// What every page takes.
 #[derive(Deserialize)]
-struct FigureQuery {
+struct PageQuery {
+    predictand: Option<Predictand>,
     figure: Option<String>,
 }
 
@@ -71,27 +73,23 @@ struct FigureQuery {
 async fn show(
     request: RequestContext,
     cost: Cost,
-    Query(query): Query<FigureQuery>,
     render: impl FnOnce(&RequestContext, &Catalogue) -> Result<Page, Problem> + Send + 'static,
 ) -> Result<Response, Problem> {
-    request
-        .respond(cost, move |request, catalogue| {
-            let page = render(request, catalogue)?;
-            let Some(file) = query.figure else {
-                return Ok(Document::for_browsers(HTML, page.html()));
-            };
-            let absent = || {
-                Problem::not_found(format!(
-                    "This page's figures are: {}.",
-                    page.figure_files().join(", ")
-                ))
-            };
-            let (format, bytes) = page.figure_file(&file).ok_or_else(absent)?;
-            let name = Some(format!("inline; filename=\"iod-{file}\""));
-            Ok(Document::for_browsers(format.media_type(), bytes)
-                .with_text(header::CONTENT_DISPOSITION, name))
-        })
-        .await
+    let Query(PageQuery { predictand, figure }) = Query::of(&request.uri)?;
+    let document = move |request: &RequestContext, catalogue: &Catalogue| {
+        let page = render(request, catalogue)?;
+        let Some(file) = figure else { return Ok(html(request, &page)) };
+        let files = || format!("This page's figures are: {}.", page.figure_files().join(", "));
+        let (format, bytes) = page.figure_file(&file).ok_or_else(|| Problem::not_found(files()))?;
+        let name = Some(format!("inline; filename=\"iod-{file}\""));
+        Ok(Document::for_browsers(format.media_type(), bytes)
+            .with_text(header::CONTENT_DISPOSITION, name))
+    };
+    request.about(predictand).respond(cost, document).await
+}
+
+fn html(request: &RequestContext, page: &Page) -> Document {
+    Document::for_browsers(HTML, page.html(&request.predictands()))
 }
 
 #[derive(Deserialize)]
@@ -102,30 +100,27 @@ struct MethodQuery {
 async fn outlook(
     choice: OutlookChoice,
     request: RequestContext,
-    figure: Query<FigureQuery>,
     query: MethodQuery,
 ) -> Result<Response, Problem> {
     let render = move |request: &RequestContext, catalogue: &Catalogue| {
         Ok(pages::outlook(&choice.find(request, catalogue, query.method.as_ref())?))
     };
-    show(request, Cost::Light, figure, render).await
+    show(request, Cost::Light, render).await
 }
 
 async fn newest_outlook(
     request: RequestContext,
-    figure: Query<FigureQuery>,
     Query(query): Query<MethodQuery>,
 ) -> Result<Response, Problem> {
-    outlook(OutlookChoice::Newest, request, figure, query).await
+    outlook(OutlookChoice::Newest, request, query).await
 }
 
 async fn one_revision(
     request: RequestContext,
     Path(path): Path<RevisionPath>,
-    figure: Query<FigureQuery>,
     Query(query): Query<MethodQuery>,
 ) -> Result<Response, Problem> {
-    outlook(OutlookChoice::Revision(path), request, figure, query).await
+    outlook(OutlookChoice::Revision(path), request, query).await
 }
 
 #[derive(Deserialize)]
@@ -133,12 +128,8 @@ struct WhyQuery {
     target: Option<Target>,
 }
 
-async fn why(
-    request: RequestContext,
-    figure: Query<FigureQuery>,
-    Query(query): Query<WhyQuery>,
-) -> Result<Response, Problem> {
-    show(request, Cost::Light, figure, move |request, catalogue| {
+async fn why(request: RequestContext, Query(query): Query<WhyQuery>) -> Result<Response, Problem> {
+    show(request, Cost::Light, move |request, catalogue| {
         Ok(pages::why(
             catalogue,
             &OutlookChoice::Newest.find(request, catalogue, None)?,
@@ -161,10 +152,9 @@ struct FormQuery {
 
 async fn skill(
     request: RequestContext,
-    figure: Query<FigureQuery>,
     Query(form): Query<FormQuery>,
 ) -> Result<Response, Problem> {
-    show(request, Cost::Heavy, figure, move |request, catalogue| {
+    show(request, Cost::Heavy, move |request, catalogue| {
         Ok(request.app.scorers.install(|| pages::skill(catalogue, form.init.zip(form.target))))
     })
     .await
@@ -172,12 +162,19 @@ async fn skill(
 
 async fn triggers(
     request: RequestContext,
-    figure: Query<FigureQuery>,
     Query(form): Query<FormQuery>,
 ) -> Result<Response, Problem> {
     let FormQuery { init, target, threshold, probability, method } = form;
-    let query = TriggerQuery { init, target, threshold, probability, method, format: None };
-    show(request, Cost::Light, figure, move |_, catalogue| {
+    let query = TriggerQuery {
+        init,
+        target,
+        threshold,
+        probability,
+        method,
+        predictand: None,
+        format: None,
+    };
+    show(request, Cost::Light, move |_, catalogue| {
         Ok(pages::triggers(catalogue, query.rule(catalogue)))
     })
     .await
@@ -191,25 +188,25 @@ struct ArchiveQuery {
 
 async fn archive(
     request: RequestContext,
-    figure: Query<FigureQuery>,
     Query(query): Query<ArchiveQuery>,
 ) -> Result<Response, Problem> {
-    show(request, Cost::Light, figure, move |_, catalogue| {
-        Ok(pages::archive(catalogue, query.offset))
-    })
-    .await
+    show(request, Cost::Light, move |_, catalogue| Ok(pages::archive(catalogue, query.offset)))
+        .await
 }
 
-async fn status(request: RequestContext) -> Response {
+async fn status(request: RequestContext, Query(query): Query<PageQuery>) -> Response {
+    let request = request.about(query.predictand);
     let operations = request.app.operations.load();
     let page = pages::status(request.catalogue(), &operations.sources, &operations.runs);
-    request.respond_uncached(Document::for_browsers(HTML, page.html()))
+    request.respond_uncached(html(&request, &page))
 }
 
-async fn feed(request: RequestContext) -> Result<Response, Problem> {
-    request
-        .respond(Cost::Light, |_, catalogue| {
-            Ok(Document::new("application/atom+xml", charts::legal_xml(&pages::feed(catalogue))))
-        })
-        .await
+async fn feed(
+    request: RequestContext,
+    Query(query): Query<PageQuery>,
+) -> Result<Response, Problem> {
+    let document = |_: &_, catalogue: &_| {
+        Ok(Document::new("application/atom+xml", charts::legal_xml(&pages::feed(catalogue))))
+    };
+    request.about(query.predictand).respond(Cost::Light, document).await
 }

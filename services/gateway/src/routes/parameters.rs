@@ -113,6 +113,14 @@ fn method_names() -> String {
     Method::all().map(|method| format!("`{method}`, ")).collect::<String>() + "or `coupled:SYSTEM`"
 }
 
+pub fn predictand() -> ObjectBuilder {
+    let about = format!(
+        "What is forecast; `/v1/predictands` lists them. By default `{}`.",
+        Predictand::default()
+    );
+    text(&about, &any_of(Predictand::ALL), Predictand::default().name)
+}
+
 pub fn method() -> ObjectBuilder {
     text(
         &format!("One of {}. By default that of the outlook.", method_names()),
@@ -181,7 +189,7 @@ fn number(about: &str, [low, high]: [f64; 2], example: f64) -> ObjectBuilder {
 
 pub fn threshold() -> ObjectBuilder {
     let about =
-        "The event is the index at or above this many °C, or at or below it if it is negative.";
+        "The event is the index at or above this value, or at or below it if it is negative.";
     number(
         about,
         [-Threshold::largest(), Threshold::largest()],

@@ -1,6 +1,6 @@
 use api::reply::{Sweep, TriggerTest};
 use axum::response::Response;
-use climate::{CalendarMonth, CalendarTarget};
+use climate::{CalendarMonth, CalendarTarget, Predictand};
 use evaluation::{Probability, Rule, Threshold};
 use pipeline::Method;
 use serde::Deserialize;
@@ -19,6 +19,8 @@ const JULY: CalendarMonth = CalendarMonth::new(7).unwrap();
 #[serde(deny_unknown_fields)]
 #[into_params(parameter_in = Query)]
 pub struct TriggerQuery {
+    #[param(schema_with = parameters::predictand)]
+    pub predictand: Option<Predictand>,
     #[serde(default, deserialize_with = "As::<Option<DisplayFromStr>>::deserialize")]
     #[param(schema_with = parameters::calendar_month)]
     pub init: Option<CalendarMonth>,
@@ -41,9 +43,7 @@ impl TriggerQuery {
             method: self.method.clone().unwrap_or_else(|| catalogue.method.clone()),
             init: self.init.unwrap_or(JULY),
             target: self.target.unwrap_or(CalendarTarget::Season(JULY + 3)),
-            threshold: self
-                .threshold
-                .unwrap_or(Threshold(catalogue.provenance().predictand().phases.threshold)),
+            threshold: self.threshold.unwrap_or(Threshold(catalogue.predictand().phases.threshold)),
             probability: self.probability.map_or(0.6, |probability| probability.0),
         }
     }
@@ -51,9 +51,10 @@ impl TriggerQuery {
 
 /// Back-test a trigger
 ///
-/// How a rule such as "act when the outlook from July gives OND more than a 60% chance of +0.4 °C
-/// or more" would have done in the nested hindcasts, and whether it fires now. The threshold is 0.4
-/// by default. The intervals are exact. The CSV has a row per year.
+/// How a rule such as "act when the outlook from July gives OND more than a 60% chance of reaching
+/// the threshold" would have done in the nested hindcasts, and whether it fires now. By default the
+/// threshold is where the predictand's positive phase starts. The intervals are exact. The CSV has
+/// a row per year.
 #[utoipa::path(get, path = "/v1/triggers", tag = "Triggers", params(TriggerQuery),
     responses((status = 200, description = "The rule's record", body = TriggerTest)))]
 pub async fn test_trigger(
@@ -62,6 +63,7 @@ pub async fn test_trigger(
 ) -> Result<Response, Problem> {
     let format = parameters::format::<TriggerTest>(query.format.as_deref())?;
     request
+        .about(query.predictand)
         .respond(Cost::Light, move |request, catalogue| {
             request.encode(&catalogue.test_trigger(query.rule(catalogue))?, format)
         })
@@ -79,6 +81,7 @@ pub async fn sweep_trigger(
 ) -> Result<Response, Problem> {
     let format = parameters::format::<Sweep>(query.format.as_deref())?;
     request
+        .about(query.predictand)
         .respond(Cost::Light, move |request, catalogue| {
             request.encode(&Sweep::from(catalogue.test_trigger(query.rule(catalogue))?), format)
         })

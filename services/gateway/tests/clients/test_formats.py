@@ -102,13 +102,13 @@ def test_pandas_reads_every_table(sample: str) -> None:
         for path, item in paths.items()
         if "{" not in path and "text/csv" in item["get"]["responses"]["200"]["content"]
     ]
-    assert len(tables) == 11
+    assert len(tables) == 12
     for path in tables:
         rule = "&init=4&target=SON" if "triggers" in path else ""
         table = pd.read_csv(f"{sample}{path}?format=csv{rule}")
         # The sample is never scored as issued.
         assert table.empty == path.endswith("issued"), path
-        if path not in ("/v1/runs", "/v1/sources"):
+        if path not in ("/v1/predictands", "/v1/runs", "/v1/sources"):
             assert (table.status == "sample").all(), path
 
 

@@ -76,6 +76,27 @@ def test_unread_replies_are_limited_and_then_abandoned(sample: str, sockets: Exi
     raise AssertionError("the unread replies were never abandoned")
 
 
+def test_a_pass_that_finds_nothing_new_leaves_the_cache_alone() -> None:
+    with serving("--method=persistence", "--poll-every=1s") as service:
+
+        def answered_from_the_cache() -> str:
+            lines = requests.get(f"{service}/metrics").text.splitlines()
+            return "".join(line for line in lines if line.startswith("iod_http_cached_total"))
+
+        def await_a_pass() -> None:
+            last = requests.get(f"{service}/v1/sources").json()["sources"][0]["last_attempt"]
+            while last in requests.get(f"{service}/v1/sources").text:
+                time.sleep(0.1)
+
+        await_a_pass()
+        requests.get(f"{service}/v1/index")
+        before = answered_from_the_cache()
+        await_a_pass()
+        await_a_pass()
+        requests.get(f"{service}/v1/index")
+        assert answered_from_the_cache() != before
+
+
 def test_iod_serve_shows_its_metrics_to_this_machine_alone(sample: str) -> None:
     assert "iod_outlook_stale" in requests.get(f"{sample}/metrics").text
     proxied = requests.get(f"{sample}/metrics", headers={"X-Forwarded-For": "192.0.2.1"})

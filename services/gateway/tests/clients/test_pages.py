@@ -159,3 +159,19 @@ def test_the_api_reference_works_offline_and_tries_a_request(browser: Browser, s
         page.get_by_role("button", name="Execute").click()
         expect(page.locator(".live-responses-table")).to_contain_text('"status": "sample"')
     assert all(url.startswith((sample, "data:")) for url in asked)
+
+
+def test_pages_stay_on_the_predictand_that_was_chosen(page: Page, sample: str) -> None:
+    default, *others = requests.get(f"{sample}/v1/predictands").json()["predictands"]
+    page.goto(sample)
+    choice = page.get_by_label("What is forecast").get_by_role("link")
+    expect(choice).to_have_count(len(others) + 1 if others else 0)
+    for predictand in others:
+        visit(page, predictand["label"])
+        for name, _, _ in PAGES[:-1]:
+            visit(page, name)
+            if page.get_by_role("button").count():
+                submit(page)
+            links = page.locator("main a").evaluate_all("links => links.map(link => link.href)")
+            assert all(f"predictand={predictand['name']}" in link for link in [page.url, *links])
+            assert default["label"] not in page.locator("main").inner_html(), name

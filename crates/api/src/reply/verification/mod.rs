@@ -80,7 +80,10 @@ impl Reply for Verification {
         let in_sample = self.systems.iter().any(|system| system.in_sample);
         let mut sections = text::tables(&self.systems, &self.comparisons);
         sections.push(words::lines(self.notes()));
-        words::heading("Skill for the Dipole Mode Index", &self.provenance, in_sample)
-            + &sections.join("\n")
+        words::heading(
+            &format!("Skill for the {}", self.provenance.predictand().label),
+            &self.provenance,
+            in_sample,
+        ) + &sections.join("\n")
     }
 }

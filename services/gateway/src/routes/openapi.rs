@@ -1,7 +1,7 @@
 //! What the API's description says beyond the handlers' own annotations.
 
 use api::Format;
-use utoipa::openapi::path::{Operation, OperationBuilder, ParameterIn};
+use utoipa::openapi::path::{Operation, OperationBuilder, ParameterBuilder, ParameterIn};
 use utoipa::openapi::schema::{SchemaType, Type};
 use utoipa::openapi::security::{Http, HttpAuthScheme, SecurityScheme};
 use utoipa::openapi::{
@@ -10,16 +10,17 @@ use utoipa::openapi::{
 };
 use utoipa::{Modify, OpenApi, PartialSchema};
 
+use super::parameters;
 use crate::response::Problem;
 
 #[derive(OpenApi)]
 #[openapi(
     info(
-        title = "Indian Ocean Dipole outlooks",
-        description = "Monthly forecasts of the Dipole Mode Index (DMI), each with its skill.\n\n\
+        title = "iod: seasonal outlooks",
+        description = "Monthly forecasts of the indices of `/v1/predictands`, each with its skill.\n\n\
             The `init` is the last observed month. A `target` is a month or a three-month season, \
             and its `lead` counts the months from the init to its end. Values of the index are in \
-            °C, probabilities run from 0 to 1, and what is undefined is null.\n\n\
+            its `units`, probabilities run from 0 to 1, and what is undefined is null.\n\n\
             Reads need no key. To poll, send the last `ETag` as `If-None-Match`: the answer is 304 \
             until something changes. Errors are RFC 9457 problem details that say what is allowed."
     ),
@@ -42,7 +43,7 @@ const WRITE_PROBLEMS: [(u16, &str); 4] = [
     (422, "The run is too large or lies outside the data"),
 ];
 
-/// Requests with no parameter and no JSON: their path, tag, summary and media type.
+/// Requests that give no JSON: their path, tag, summary and media type.
 const PLAIN: [(&str, &str, &str, &str); 3] = [
     (
         "/feed.atom",
@@ -162,6 +163,12 @@ impl Modify for PlainOperations {
                 .summary(Some(summary))
                 .response("200", success)
                 .response("default", Response::new("Not ready, or too many requests"));
+            let predictand = ParameterBuilder::new()
+                .name("predictand")
+                .parameter_in(ParameterIn::Query)
+                .schema(Some(parameters::predictand()));
+            let operation =
+                if tag == "Outlooks" { operation.parameter(predictand) } else { operation };
             description.paths.add_path_operation(path, vec![HttpMethod::Get], operation);
         }
     }
