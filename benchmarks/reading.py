@@ -36,7 +36,7 @@ def ingest(bench: Bench, path: Path) -> tuple[float, float]:
 
 def time_all(bench: Bench) -> None:
     header("Input", "`iod index`, s", "CDO, s", "xarray, s", "× the faster")
-    compare(bench, "The sample", ROOT / "crates/formats/sample/hadisst-poles.nc")
+    compare(bench, "The sample", ROOT / "crates/inputs/sample/hadisst-poles.nc")
     compare(bench, "ERSST, 840 files", bench.ersst)
     ingested = []
     for name, rows in [("One file like HadISST", 180), ("10 × its cells", 570)]:

@@ -19,7 +19,7 @@ import pytest
 import xarray as xr
 from stack import HERE, Stack, run, until
 
-GLOBE = HERE.parents[1] / "crates/formats/sample/hadisst-globe.nc"
+GLOBE = HERE.parents[1] / "crates/inputs/sample/hadisst-globe.nc"
 TOKEN = "test-token"
 RUNNERS = {"sh": ["bash", "-euo", "pipefail", "-c"], "python": [sys.executable, "-c"]}
 OPERATOR = "run --rm -T --no-deps migrate iod"

@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use anyhow::Context;
 use climate::{Lead, SST};
-use formats::DataFiles;
+use inputs::DataFiles;
 use pipeline::{Method, Plan, Run, Settings};
 
 /// As in the product's binaries.
@@ -14,7 +14,9 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> anyhow::Result<()> {
     let sst = std::env::args().nth(1).context("give the SST's file or folder")?;
-    let inputs = DataFiles { sst: Some(sst.into()), ..DataFiles::default() }.load(None)?.0;
+    let inputs = DataFiles { sst: Some(sst.into()), ..DataFiles::default() }
+        .load(None, Default::default(), inputs::Need::Forecast)?
+        .0;
     let verify = Some("1949-2018".parse()?);
     let plan = Plan { verify, ..Plan::hindcast(Settings::default(), Method::SCREENED) };
 

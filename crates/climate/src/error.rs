@@ -4,8 +4,8 @@ pub enum Error {
     Spelling { given: String, expected: &'static str },
     #[error("the {axis} axis {problem}")]
     Axis { axis: &'static str, problem: &'static str },
-    #[error("the grid covers {grid} and so misses the DMI's {pole} box, {needed}")]
-    BoxNotCovered { pole: &'static str, needed: String, grid: String },
+    #[error("the grid covers {grid} and so misses the {label}, {needed}")]
+    BoxNotCovered { label: &'static str, needed: String, grid: String },
     #[error(
         "the data have too few years of {month} in the base period {base}; choose a base within {data}"
     )]

@@ -2,7 +2,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Field, Month, Predictand, Series, Sst};
+use crate::{CoupledForecasts, CoupledSystem, Field, Month, Predictand, Series, Sst};
 
 /// The name of the SST input, wherever inputs are listed.
 pub const SST: &str = "sst";
@@ -45,9 +45,6 @@ pub struct NamedSeries {
     pub values: Series,
 }
 
-/// One system's ensemble-mean index by init and then by target month, in any units and with drift.
-pub type CoupledForecasts = BTreeMap<Month, Series>;
-
 /// Everything that a run may use. Only the SST is required, and each input has its own span.
 #[derive(Debug, Clone)]
 pub struct Inputs {
@@ -64,6 +61,8 @@ pub struct Inputs {
     pub observed: Option<NamedSeries>,
     /// Other systems' forecasts, by system.
     pub coupled: BTreeMap<String, CoupledForecasts>,
+    /// The box means of those that came as maps, which serve any predictand.
+    pub coupled_boxes: BTreeMap<String, CoupledSystem>,
 }
 
 impl Inputs {
@@ -76,6 +75,17 @@ impl Inputs {
             series: BTreeMap::new(),
             observed: None,
             coupled: BTreeMap::new(),
+            coupled_boxes: BTreeMap::new(),
+        }
+    }
+
+    /// The system's own `index` is taken to be of this predictand.
+    pub fn add_system(&mut self, name: &str, system: CoupledSystem) {
+        let forecasts = system.forecasts(self.predictand);
+        self.coupled.extend((!forecasts.is_empty()).then(|| (name.to_owned(), forecasts)));
+        if !system.boxes.is_empty() {
+            let boxes = CoupledSystem { boxes: system.boxes, ..CoupledSystem::default() };
+            self.coupled_boxes.insert(name.to_owned(), boxes);
         }
     }
 
@@ -84,6 +94,9 @@ impl Inputs {
         let mut inputs = Self { predictand, ..self.clone() };
         if predictand != self.predictand {
             (inputs.observed, inputs.coupled) = Default::default();
+            self.coupled_boxes
+                .iter()
+                .for_each(|(name, boxes)| inputs.add_system(name, boxes.clone()));
         }
         inputs
     }
@@ -128,6 +141,7 @@ impl Inputs {
         inputs.fields.values_mut().for_each(|field| field.retain(&keep));
         inputs.series.values_mut().chain(&mut inputs.observed).for_each(|s| s.values.retain(&keep));
         inputs.coupled.values_mut().for_each(|system| system.retain(|init, _| keep(*init)));
+        inputs.coupled_boxes.values_mut().for_each(|system| system.retain(&keep));
         inputs
     }
 }

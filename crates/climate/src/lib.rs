@@ -3,12 +3,15 @@
 //! Everything here is a plain value. A missing cell is NaN; a missing month is absent.
 
 mod anomalies;
+mod boxes;
 mod coarsen;
+mod coupled;
 mod departures;
 mod error;
 mod field;
 mod grid;
 mod index;
+mod input_key;
 mod inputs;
 mod lead;
 mod line;
@@ -20,18 +23,21 @@ mod sst;
 mod target;
 
 pub use anomalies::{AnomalyMaps, STRIP_CELLS, Strip, StripValues};
+pub use boxes::{BoxMean, BoxMeans, BoxWeights};
 pub use coarsen::Coarsener;
+pub use coupled::{CoupledForecasts, CoupledSystem};
 pub use departures::Departures;
 pub use error::Error;
 pub use field::Field;
 pub use grid::{AreaWeights, Grid, LatLonBox};
 pub use index::{Baseline, IndexSettings};
-pub use inputs::{CoupledForecasts, FieldKind, Inputs, NamedSeries, SST, SST_CHECK};
+pub use input_key::{InputKey, InputKind};
+pub use inputs::{FieldKind, Inputs, NamedSeries, SST, SST_CHECK};
 pub use lead::{ByLead, LEADS, Lead};
 pub use line::Line;
 pub use month::{CalendarMonth, Month, Years};
 pub use predictand::{EAST_BOX, IndexBox, NINO_34, PhaseDefinition, Predictand, WEST_BOX, Wording};
 pub use selection::{InitSelection, TargetSelection};
 pub use series::Series;
-pub use sst::{DipoleBoxes, Poles, Sst};
+pub use sst::Sst;
 pub use target::{CalendarTarget, Target};

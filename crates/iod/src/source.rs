@@ -1,11 +1,9 @@
 //! The data that a command works on: the user's files, or the bundled sample.
 
-use std::collections::BTreeSet;
-
 use anyhow::ensure;
 use api::Provenance;
-use climate::{Inputs, Month, Years};
-use formats::{DataFiles, Notice};
+use climate::{Inputs, Month, Predictand, Years};
+use inputs::{DataFiles, Need};
 use pipeline::{Error, IndexDefinition, Plan, Run, gate};
 
 #[derive(clap::Args)]
@@ -24,63 +22,38 @@ const MOST_WARNINGS: usize = 12;
 
 impl Source {
     pub fn load(&self, years: Option<Years>) -> anyhow::Result<Inputs> {
-        self.read(DataFiles::load, years)
+        self.read(years, Need::Forecast)
     }
 
-    /// Only what the index needs, checked as for a forecast. The cells around the boxes are read
-    /// many times faster, but it takes whole maps to tell a spoilt month from a strong event.
+    /// Only what the index needs, checked as for a forecast.
     pub fn load_index(&self, years: Option<Years>) -> anyhow::Result<Inputs> {
-        let looks_sound = |(inputs, _): &(Inputs, _)| {
-            gate::check_maps(&inputs.sst.field, gate::Variable::Sst, &BTreeSet::new()).is_empty()
-        };
-        let quickest = |files: &DataFiles, years| {
-            Some(files.load_poles(years)?)
-                .filter(looks_sound)
-                .map_or_else(|| files.load_sst(years), Ok)
-        };
-        let inputs = self.read(quickest, years)?;
+        let inputs = self.read(years, Need::IndexAroundBoxes)?;
         self.name_files(pipeline::check_index(&inputs))?;
         Ok(inputs)
     }
 
-    fn read(
-        &self,
-        reader: impl Fn(&DataFiles, Option<Years>) -> Result<(Inputs, Vec<Notice>), formats::Error>,
-        years: Option<Years>,
-    ) -> anyhow::Result<Inputs> {
+    fn read(&self, years: Option<Years>, need: Need) -> anyhow::Result<Inputs> {
         if self.sample {
             ensure!(
                 self.files.is_empty(),
                 "--sample takes the place of files; give one or the other"
             );
-            return Ok(formats::sample()?);
+            return Ok(inputs::sample()?);
         }
         ensure!(self.files.sst.is_some(), "give SST with --sst PATH, or try the bundled --sample");
-        let (mut inputs, notices) = reader(&self.files, years)?;
+        let (mut inputs, notices) = self.files.load(years, Predictand::default(), need)?;
+        let held = gate::apply(&mut inputs, &self.accept.iter().copied().collect());
+        // It takes whole maps to tell a spoilt month from a strong event.
+        if need == Need::IndexAroundBoxes && !held.as_ref().is_ok_and(Vec::is_empty) {
+            return self.read(years, Need::Index);
+        }
+        let held = held.map_err(|refusal| {
+            let file = self.files.observed.iter().map(|file| file.path().display().to_string());
+            anyhow::Error::new(refusal).context(file.collect::<String>())
+        })?;
         notices.iter().take(MOST_WARNINGS).for_each(|notice| eprintln!("warning: {notice}"));
-        self.hold_back_spoilt_months(&mut inputs)?;
+        warn_of_held_back(&held);
         Ok(inputs)
-    }
-
-    fn hold_back_spoilt_months(&self, inputs: &mut Inputs) -> anyhow::Result<()> {
-        let held =
-            gate::apply(inputs, &self.accept.iter().copied().collect()).map_err(|refusal| {
-                let file = self.files.observed.iter().map(|file| file.path().display().to_string());
-                anyhow::Error::new(refusal).context(file.collect::<String>())
-            })?;
-        for (input, gate::Suspect { month, reason }) in held.iter().take(MOST_WARNINGS) {
-            eprintln!(
-                "warning: {input} of {month} is held back: it {reason}. If that is right, give --accept {month}"
-            );
-        }
-        if let [.., (input, last)] = held.get(MOST_WARNINGS..).unwrap_or_default() {
-            let count = held.len() - MOST_WARNINGS;
-            eprintln!(
-                "warning: {count} more are held back, the last being {input} of {}",
-                last.month
-            );
-        }
-        Ok(())
     }
 
     /// Joins a plan to the inputs from here, and warns of what is amiss in them.
@@ -110,5 +83,17 @@ impl Source {
 
     pub fn provenance(&self, index: &IndexDefinition) -> Provenance {
         Provenance { index: index.clone(), sample: self.sample }
+    }
+}
+
+fn warn_of_held_back(held: &[(String, gate::Suspect)]) {
+    for (input, gate::Suspect { month, reason }) in held.iter().take(MOST_WARNINGS) {
+        eprintln!(
+            "warning: {input} of {month} is held back: it {reason}. If that is right, give --accept {month}"
+        );
+    }
+    if let [.., (input, last)] = held.get(MOST_WARNINGS..).unwrap_or_default() {
+        let count = held.len() - MOST_WARNINGS;
+        eprintln!("warning: {count} more are held back, the last being {input} of {}", last.month);
     }
 }

@@ -22,6 +22,7 @@ mod usage;
 mod vetting;
 
 pub use alert::{Alert, AlertLevel, AlertRecord};
+pub use climate::InputKind;
 pub use context::{Analogue, Context, Enso, EnsoState};
 pub use error::{Error, Span};
 pub use forecast::{
@@ -37,7 +38,7 @@ pub use screening::Region;
 pub use settings::{IndexOptions, MAX_MEMBERS, Settings};
 pub use survey::{FieldSurvey, RegionSurvey, Survey};
 pub use target_outlook::{TargetOutlook, Terciles, Verdict};
-pub use usage::{InputKind, InputStatus, InputUse};
+pub use usage::{InputStatus, InputUse};
 
 /// Rises whenever the same inputs and settings would give other numbers.
 pub const METHOD_VERSION: u32 = 2;

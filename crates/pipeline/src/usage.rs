@@ -1,21 +1,8 @@
 //! Which inputs a run really uses.
 
-use climate::{Inputs, Month, SST, SST_CHECK};
+use climate::{InputKind, Inputs, Month, SST, SST_CHECK};
 use forecast::{Input, Method};
 use serde::{Deserialize, Serialize};
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum InputKind {
-    Sst,
-    /// A published index that is forecast in place of the SST's own.
-    Observed,
-    SstCheck,
-    Field,
-    Series,
-    /// Another system's forecasts.
-    Coupled,
-}
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]

@@ -2,8 +2,8 @@
 
 use std::ops::RangeInclusive;
 
-use climate::{Month, SST, Series};
-use formats::{External, MapSource, Spelling};
+use climate::{Grid, InputKey, Month, Predictand, Series};
+use readers::{Dialect, Extent, MapSource, SystemLocation};
 use store::StoredFile;
 
 use crate::download::http_date;
@@ -26,7 +26,13 @@ pub(crate) async fn decode(
         let mask = file.mask.as_ref().map(Into::into);
         let source =
             MapSource { mask, months: Some(months.clone()), ..MapSource::new(input, &file.path) };
-        let maps = PackedMaps::read(source).await?;
+        let (key, predictand) = (InputKey::gridded(input), Predictand::default());
+        let extent = if matches!(key, InputKey::Field(_)) {
+            Extent::Maps
+        } else {
+            Extent::MapsAndBoxes(predictand)
+        };
+        let mut maps = blocking(move || source.read(extent)).await?;
         if let Some(other) =
             maps.known_product.filter(|own| family(own) != family(feed.entry.product))
         {
@@ -35,16 +41,19 @@ pub(crate) async fn decode(
         if maps.anomalies {
             return Err(Failure::Permanent("holds anomalies, unlike the feed's files".to_owned()));
         }
-        if let Some(frame) = maps.frames.iter().find(|frame| *input == SST && frame.poles.is_none())
+        let has_index =
+            |month: &Month| maps.boxes.get(month).is_some_and(|m| predictand.has_means(m));
+        if let Some(month) =
+            maps.field.months().find(|month| key == InputKey::Sst && !has_index(month))
         {
-            let month = frame.month;
             return Err(Failure::Permanent(format!(
                 "has no values in the index's boxes in {month}"
             )));
         }
-        stored.grid = Some(maps.native_grid.clone());
-        stored.frames.extend(maps.frames.iter().map(|frame| (frame.month, Vec::new())));
-        inputs.push(PackedMaps { product: feed.entry.product.to_owned(), ..maps });
+        stored.grid = Some(describe(&maps.native_grid));
+        stored.frames.extend(maps.field.months().map(|month| (month, Vec::new())));
+        maps.field.product = feed.entry.product.to_owned();
+        inputs.push(PackedMaps::new(key, maps.field, maps.boxes).await?);
     }
     stored.values = values(feed, item, file, &months).await?;
     if stored.frames.is_empty() && stored.values.is_empty() {
@@ -59,6 +68,13 @@ pub(crate) async fn decode(
     Ok((stored, inputs))
 }
 
+/// As a file's record keeps it, to notice a change of grid.
+fn describe(grid: &Grid) -> String {
+    let ((south, west), (north, east)) = (grid.centre(0), grid.centre(grid.cells() - 1));
+    let (rows, columns) = (grid.lats().len(), grid.lons().len());
+    format!("{rows} × {columns} cells from {south}°, {west}° to {north}°, {east}°")
+}
+
 /// Versions are left out: providers' titles lag behind them, and a stale one must not stop a feed.
 fn family(product: &str) -> &str {
     product.split(' ').next().unwrap_or_default()
@@ -67,7 +83,7 @@ fn family(product: &str) -> &str {
 fn whole_months(feed: &Feed, item: &Item, file: &Retrieved) -> RangeInclusive<Month> {
     let written = file.version.last_modified.as_deref().and_then(http_date);
     let unfinished =
-        written.and_then(formats::unfinished_month).filter(|m| item.months.contains(m));
+        written.and_then(readers::unfinished_month).filter(|m| item.months.contains(m));
     match unfinished.filter(|_| feed.entry.supplies != Supplies::Forecasts) {
         Some(unfinished) => *item.months.start()..=unfinished - 1,
         None => item.months.clone(),
@@ -81,19 +97,22 @@ async fn values(
     file: &Retrieved,
     months: &RangeInclusive<Month>,
 ) -> Result<Series, Failure> {
-    let (location, spelling) = ((&file.path).into(), Spelling::default());
+    let (location, dialect) = ((&file.path).into(), Dialect::default());
     Ok(match feed.entry.supplies {
         Supplies::Sst | Supplies::Fields(_) => Series::default(),
         Supplies::CrossCheck => {
             let mut dmi =
-                blocking(move || formats::read_series("dmi", &location, spelling)).await?.0;
+                blocking(move || readers::read_series("dmi", &location, dialect)).await?.0;
             dmi.values.retain(|month| months.contains(&month));
             dmi.values
         }
         Supplies::Forecasts => {
-            let external = External { system: item.model.clone(), location };
-            let systems = blocking(move || formats::read_coupled(&[external], spelling)).await?.0;
-            let mut forecasts = systems.into_values().next().unwrap_or_default();
+            let predictand = Predictand::default();
+            let external = SystemLocation { system: item.model.clone(), location };
+            let systems =
+                blocking(move || readers::read_coupled(&[external], predictand, dialect)).await?.0;
+            let mut forecasts =
+                systems.into_values().next().unwrap_or_default().forecasts(predictand);
             forecasts.remove(months.start()).ok_or_else(|| {
                 Failure::Permanent(format!(
                     "does not start in {}, as its name says",

@@ -18,10 +18,10 @@ pub(crate) enum Failure {
     Store(#[from] store::Error),
 }
 
-impl From<formats::Error> for Failure {
-    fn from(error: formats::Error) -> Self {
+impl From<readers::Error> for Failure {
+    fn from(error: readers::Error) -> Self {
         Self::Permanent(match error {
-            formats::Error::File { problem, .. } => problem.to_string(),
+            readers::Error::File { defect, .. } => defect.to_string(),
             options => options.to_string(),
         })
     }

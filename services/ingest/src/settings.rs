@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use anyhow::{Context, anyhow, bail, ensure};
 use climate::{SST, SST_CHECK};
-use formats::DataFiles;
+use inputs::DataFiles;
 use reqwest::Url;
 
 use crate::feed::{Entry, Feed, LIVE, Layout, NMME_MODELS, PAPER, Supplies, month};
@@ -146,8 +146,8 @@ impl FeedOptions {
         if names.is_empty() {
             names.extend(&LIVE[usize::from(files.sst.is_some())..]);
         }
-        let in_files: Vec<String> = files.map_sources().map(|source| source.name).collect();
-        let is_free = |input: &&str| !in_files.iter().any(|taken| taken == input);
+        let in_files: Vec<_> = files.sources().iter().filter_map(inputs::Source::key).collect();
+        let is_free = |input: &&str| !in_files.contains(&climate::InputKey::gridded(input));
         let mut sst_slots = [SST, SST_CHECK].into_iter().filter(is_free);
         let mut feeds: Vec<Feed> = Vec::new();
         for name in names {
@@ -202,7 +202,7 @@ impl FeedOptions {
     /// A model's name becomes part of an address and of a file name.
     fn models(&self) -> anyhow::Result<Vec<String>> {
         for model in &self.nmme_models {
-            ensure!(formats::is_name(model), "\"{model}\" is not a model's name such as CFSv2");
+            ensure!(readers::is_name(model), "\"{model}\" is not a model's name such as CFSv2");
         }
         Ok(self.nmme_models.clone())
     }

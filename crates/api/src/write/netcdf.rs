@@ -43,7 +43,7 @@ impl ForecastFile {
         let folder = tempfile::tempdir()?;
         let path = folder.path().join("forecasts.nc");
         let destination = path.clone();
-        formats::on_netcdf_thread(move || self.write_netcdf(&destination))?;
+        readers::on_netcdf_thread(move || self.write_netcdf(&destination))?;
         Ok(std::fs::read(path)?)
     }
 

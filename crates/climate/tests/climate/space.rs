@@ -1,4 +1,4 @@
-use iod_climate::{Coarsener, DipoleBoxes, Grid, LatLonBox};
+use iod_climate::{BoxWeights, Coarsener, Grid, LatLonBox, Predictand};
 use proptest::prelude::*;
 
 pub fn regular(spacing: f64, first_lon: f64) -> Grid {
@@ -44,15 +44,17 @@ fn a_box_of_no_height_is_its_row() {
 #[test]
 fn a_grid_that_misses_a_pole_says_which() {
     let grid = Grid::new(vec![-15.0, 0.0, 15.0], vec![40.0, 60.0, 80.0]).unwrap();
-    let error = DipoleBoxes::on(&grid).unwrap_err().to_string();
-    assert!(error.contains("eastern box, 10°S–0°N, 90°E–110°E"), "{error}");
+    let error = BoxWeights::on(&grid, Predictand::DMI).unwrap_err().to_string();
+    assert!(error.contains("eastern pole, 10°S–0°N, 90°E–110°E"), "{error}");
 }
 
 #[test]
-fn a_mostly_empty_box_gives_no_poles() {
+fn a_mostly_empty_box_gives_no_index() {
     let grid = regular(2.0, 1.0);
     let gap = map(&grid, |_, lon| if (50.0..64.0).contains(&lon) { f64::NAN } else { 28.0 });
-    assert_eq!(DipoleBoxes::on(&grid).unwrap().poles(&gap), None);
+    assert!(
+        !Predictand::DMI.has_means(&BoxWeights::on(&grid, Predictand::DMI).unwrap().means(&gap))
+    );
 }
 
 #[test]

@@ -5,7 +5,7 @@ use api::reply::Verification;
 use api::{Provenance, Reply};
 use climate::{InitSelection, TargetSelection, Years};
 use evaluation::{Filter, ForecastSystem, List};
-use formats::Spelling;
+use inputs::DialectArgs;
 use pipeline::{Method, Protocol};
 
 use crate::output::Output;
@@ -32,7 +32,7 @@ pub struct Verify {
     #[arg(long, visible_alias = "verify")]
     years: Option<Years>,
     #[command(flatten)]
-    spelling: Spelling,
+    dialect: DialectArgs,
     #[command(flatten)]
     output: Output,
 }
@@ -40,7 +40,8 @@ pub struct Verify {
 impl Verify {
     pub fn run(self) -> anyhow::Result<()> {
         let destination = self.output.check(Verification::FORMATS)?;
-        let (forecasts, (index, sample)) = formats::read_hindcasts(&self.files, self.spelling)?;
+        let (forecasts, (index, sample)) =
+            inputs::read_hindcasts(&self.files, self.dialect.into())?;
         let provenance = Provenance { index, sample };
         let filter = Filter {
             methods: self.method,

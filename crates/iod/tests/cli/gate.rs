@@ -6,7 +6,7 @@ use std::process::Command;
 
 use climate::{Field, Month};
 use fixtures::Style;
-use formats::MapSource;
+use readers::MapSource;
 use simulation::shared_data;
 
 /// The init of the outlook, and the warnings.

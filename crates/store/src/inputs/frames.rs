@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use climate::{Grid, Month, Poles, Series};
+use climate::{BoxMeans, Grid, Month, Series};
 use sha2::{Digest, Sha256};
 
 use super::{InputKey, Revision, cells};
@@ -15,8 +15,8 @@ use crate::{Result, Store};
 #[derive(Debug, Clone)]
 pub struct PackedFrame {
     pub month: Month,
-    /// Of an SST, taken on the product's own grid.
-    pub poles: Option<Poles>,
+    /// The columns `west`, `east` and `coverage` of an SST.
+    poles: Option<[f64; 3]>,
     cells: Vec<u8>,
     /// Of the grid, the values and the poles.
     hash: Vec<u8>,
@@ -27,7 +27,9 @@ fn grid_hash(grid: &Grid) -> Result<Vec<u8>> {
 }
 
 impl PackedFrame {
-    pub fn new(month: Month, grid: &Grid, map: &[f32], poles: Option<Poles>) -> Result<Self> {
+    pub fn new(month: Month, grid: &Grid, map: &[f32], means: Option<&BoxMeans>) -> Result<Self> {
+        let poles = means.and_then(|means| means.get("west").zip(means.get("east")));
+        let poles = poles.map(|(west, east)| [west.mean, east.mean, west.coverage + east.coverage]);
         let planes = cells::planes(map);
         let hash = Sha256::new_with_prefix(grid_hash(grid)?).chain_update(&planes);
         let hash = hash.chain_update(postcard::to_stdvec(&poles)?).finalize().to_vec();
@@ -73,9 +75,9 @@ impl Store {
             .bind(&frame.hash)
             .bind(&grid_hash)
             .bind(&frame.cells)
-            .bind(frame.poles.map(|poles| poles.west))
-            .bind(frame.poles.map(|poles| poles.east))
-            .bind(frame.poles.map(|poles| poles.coverage))
+            .bind(frame.poles.map(|poles| poles[0]))
+            .bind(frame.poles.map(|poles| poles[1]))
+            .bind(frame.poles.map(|poles| poles[2]))
             .bind(Format::FRAME.0)
             .fetch_one(&mut *transaction)
             .await?;

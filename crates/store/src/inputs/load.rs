@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 
-use climate::{CalendarMonth, Field, Grid, Inputs, Month, NamedSeries, Poles, Sst};
+use climate::{BoxMean, CalendarMonth, Field, Grid, Inputs, Month, NamedSeries, Sst};
 use futures::TryStreamExt;
 
 use super::series::SeriesRow;
@@ -109,7 +109,7 @@ impl Store {
                 Entry::Occupied(known) => known.into_mut(),
                 Entry::Vacant(new) => new.insert(Sst {
                     field: Field::new(&row.product, grid.clone()),
-                    poles: BTreeMap::new(),
+                    boxes: BTreeMap::new(),
                 }),
             };
             if gridded.field.product != row.product || gridded.field.grid() != grid {
@@ -117,7 +117,8 @@ impl Store {
             }
             gridded.field.insert(month, map);
             if let (Some(west), Some(east), Some(coverage)) = (row.west, row.east, row.coverage) {
-                gridded.poles.insert(month, Poles { west, east, coverage });
+                let mean = |mean| BoxMean { mean, coverage: coverage / 2.0 };
+                gridded.boxes.insert(month, [("west", mean(west)), ("east", mean(east))].into());
             }
         }
         Ok(fields)

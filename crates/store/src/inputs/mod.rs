@@ -4,15 +4,14 @@ mod cells;
 mod contents;
 mod frames;
 mod holds;
-mod key;
 mod load;
 mod series;
 mod snapshots;
 
+pub use climate::InputKey;
 pub use contents::{Content, Contents};
 pub use frames::PackedFrame;
 pub use holds::Hold;
-pub use key::InputKey;
 pub(crate) use snapshots::list_missing;
 pub use snapshots::{Manifest, Snapshot, SnapshotId};
 

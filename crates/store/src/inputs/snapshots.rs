@@ -38,19 +38,17 @@ pub struct Snapshot {
 impl Store {
     /// Stores what has changed, and names exactly these inputs.
     pub async fn put_inputs(&self, inputs: &Inputs) -> Result<Manifest> {
-        let no_poles = BTreeMap::new();
-        let mut fields = vec![(InputKey::Sst, &inputs.sst.field, &inputs.sst.poles)];
+        let no_boxes = BTreeMap::new();
+        let mut fields = vec![(InputKey::Sst, &inputs.sst.field, &inputs.sst.boxes)];
         if let Some(check) = &inputs.sst_check {
-            fields.push((InputKey::SstCheck, &check.field, &check.poles));
+            fields.push((InputKey::SstCheck, &check.field, &check.boxes));
         }
         for (name, field) in &inputs.fields {
-            fields.push((InputKey::Field(name.clone()), field, &no_poles));
+            fields.push((InputKey::Field(name.clone()), field, &no_boxes));
         }
         let mut manifest = Manifest::default();
-        for (input, field, poles) in fields {
-            let pack = |(month, map)| {
-                PackedFrame::new(month, field.grid(), map, poles.get(&month).copied())
-            };
+        for (input, field, boxes) in fields {
+            let pack = |(month, map)| PackedFrame::new(month, field.grid(), map, boxes.get(&month));
             let frames = field.iter().map(pack).collect::<Result<Vec<_>>>()?;
             let revisions = self.put_frames(&input, &field.product, field.grid(), &frames).await?;
             manifest.frames.extend(revisions.iter().map(|revision| revision.id));

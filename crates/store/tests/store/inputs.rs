@@ -22,8 +22,11 @@ async fn a_snapshot_comes_back_with_the_same_bits() {
         assert_eq!((name, &field.product, field.grid()), (own_name, &own.product, own.grid()));
         assert_eq!(bits(field), bits(own));
     }
-    assert_eq!(loaded.sst.poles, inputs.sst.poles);
-    assert_eq!(loaded.sst_check.map(|sst| sst.poles), inputs.sst_check.map(|sst| sst.poles));
+    assert_eq!(loaded.sst.gradient(), inputs.sst.gradient());
+    assert_eq!(
+        loaded.sst_check.map(|sst| sst.gradient()),
+        inputs.sst_check.map(|sst| sst.gradient())
+    );
     assert_eq!((loaded.series, loaded.coupled), (inputs.series, inputs.coupled));
     let julys = store.load_sst_of(snapshot, "7".parse().unwrap()).await.unwrap().unwrap();
     assert_eq!(julys.months().count(), 3);

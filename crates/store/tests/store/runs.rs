@@ -92,7 +92,7 @@ async fn revised_data_give_a_revision_and_the_old_hindcasts_are_pruned() {
     let mut inputs = ocean(2015).sst_only();
     let first = cycle(&store, &inputs).await;
     let original = work(&store, first).await.unwrap();
-    inputs.sst.poles.get_mut(&original.init).unwrap().west += 0.5;
+    inputs.sst.boxes.get_mut(&original.init).unwrap().get_mut("west").unwrap().mean += 0.5;
     let revised = work(&store, cycle(&store, &inputs).await).await.unwrap();
 
     assert_ne!(revised, original);
@@ -164,7 +164,8 @@ async fn an_unchanged_companion_is_not_published_again_after_a_request() {
     // Its outlook ends before the month that is revised below.
     let companion = Plan { issue: "2013-12".parse().ok(), ..plan.clone() };
     for _ in 0..2 {
-        inputs.sst.poles.get_mut(&plan.issue.unwrap()).unwrap().west += 0.5;
+        inputs.sst.boxes.get_mut(&plan.issue.unwrap()).unwrap().get_mut("west").unwrap().mean +=
+            0.5;
         let manifest = store.put_inputs(&inputs).await.unwrap();
         let snapshot = store.start_cycle(&manifest, false).await.unwrap();
         let (method, settings) = (plan.method.clone(), plan.settings);

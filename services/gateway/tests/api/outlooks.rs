@@ -38,7 +38,7 @@ async fn every_revision_keeps_its_address_and_issues_are_scored_as_observations_
     let (world, init) = (World::new(Settings::default()).await, last_month() - 6);
     let first = ocean_until(init);
     let mut revised = first.clone();
-    revised.sst.poles.get_mut(&init).unwrap().west += 0.5;
+    revised.sst.boxes.get_mut(&init).unwrap().get_mut("west").unwrap().mean += 0.5;
     for inputs in [&first, &revised] {
         world.plan(inputs, Method::PERSISTENCE, Vec::new()).await;
         world.work().await;

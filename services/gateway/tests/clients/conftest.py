@@ -76,7 +76,7 @@ def stale(tmp_path_factory: pytest.TempPathFactory) -> Iterator[str]:
     """A service on a user's own old files, which have awkward names."""
     folder = tmp_path_factory.mktemp("data")
     sst, external = folder / f"{FILE_NAME}.nc", folder / "external.csv"
-    with xr.open_dataset(ROOT / "crates/formats/sample/hadisst-globe.nc") as globe:
+    with xr.open_dataset(ROOT / "crates/inputs/sample/hadisst-globe.nc") as globe:
         globe.attrs = {}
         globe.sst.attrs = {"units": "degC"}
         globe.to_netcdf(sst)

@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use chrono::{DateTime, Utc};
-use formats::DataFiles;
 use futures::future::join_all;
+use inputs::DataFiles;
 
 use crate::decode::{decode, newest_in};
 use crate::download::{Downloader, RetryPolicy, Transfer, Version};
@@ -126,7 +126,7 @@ async fn peek(downloader: &Downloader, feed: &Feed, item: &Item) -> Result<Strin
     let head = tempfile::NamedTempFile::new()?;
     let transfer = Transfer::head_of(feed.url(&item.paths[0]));
     let version = downloader.get(&transfer, head.path()).await?.unwrap_or_default();
-    let format = formats::gridded_format(&tokio::fs::read(head.path()).await?)
+    let format = readers::gridded_format(&tokio::fs::read(head.path()).await?)
         .map_err(|problem| Failure::Permanent(problem.to_string()))?;
     let size =
         version.bytes.map(|bytes| format!(", {:.0} MB", bytes as f64 / 1e6)).unwrap_or_default();

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 use chrono::{DateTime, Utc};
-use formats::DataFiles;
 use futures::{StreamExt, stream};
+use inputs::DataFiles;
 
 use crate::decode::decode;
 use crate::download::{Downloader, REQUESTS_PER_HOST, RetryPolicy, Version, http_date};

@@ -50,7 +50,7 @@ pub(crate) struct Transfer {
 impl Transfer {
     pub fn of(url: Url) -> Self {
         let (unless, only_if) = Default::default();
-        Self { url, unless, only_if, range: None, most_bytes: formats::limits::FILE_BYTES }
+        Self { url, unless, only_if, range: None, most_bytes: readers::limits::FILE_BYTES }
     }
 
     /// Only the first few bytes, which is the cheapest way to learn a file's version and format.

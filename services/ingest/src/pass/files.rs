@@ -5,8 +5,8 @@ use std::os::unix::fs::MetadataExt;
 use std::path::PathBuf;
 
 use chrono::{DateTime, Utc};
-use climate::{Month, SST};
-use formats::{DataFiles, External, Location, MapSource, Named, Notice, Spelling};
+use climate::{Month, Predictand};
+use inputs::{DataFiles, InputData, Need, Source};
 use store::{InputKey, Manifest, SourceState, Store};
 
 use super::review::Offer;
@@ -17,23 +17,14 @@ use crate::frames::{PackedMaps, blocking};
 #[derive(Debug, thiserror::Error)]
 enum FileError {
     #[error(transparent)]
-    Data(#[from] formats::Error),
+    Data(#[from] readers::Error),
     #[error(transparent)]
     Store(#[from] store::Error),
 }
 
-#[derive(Debug, Clone)]
-enum Kind {
-    Sample,
-    Maps(MapSource),
-    Series(Named, Spelling),
-    Observed(Location, Spelling),
-    External(Vec<External>, Spelling),
-}
-
 /// One input, as it was when it could last be read.
 pub(super) struct LocalSource {
-    kind: Kind,
+    source: Source,
     /// Whether the index comes from it.
     gives_index: bool,
     /// The calendar month and its files, when they were last read without a fault.
@@ -44,51 +35,37 @@ pub(super) struct LocalSource {
     pub state: SourceState,
 }
 
-impl Kind {
-    /// `None` for coupled systems, whose names are in their files.
-    fn input(&self) -> Option<InputKey> {
-        match self {
-            Self::Sample => Some(InputKey::Sst),
-            Self::Maps(source) => Some(InputKey::gridded(&source.name)),
-            Self::Series(series, _) => Some(InputKey::Series(series.name.clone())),
-            Self::Observed(..) => Some(InputKey::Observed),
-            Self::External(..) => None,
-        }
-    }
-}
-
 impl LocalSource {
     pub fn all(files: &DataFiles, sample: bool) -> Vec<Self> {
-        let (mut kinds, spelling) = (Vec::new(), files.spelling);
-        kinds.extend(sample.then(|| ("sample".to_owned(), Kind::Sample)));
-        kinds.extend(
-            files.observed.clone().map(|at| ("observed".to_owned(), Kind::Observed(at, spelling))),
-        );
-        kinds.extend(files.map_sources().map(|source| (source.name.clone(), Kind::Maps(source))));
-        kinds.extend(
-            files.series.iter().map(|s| (s.name.clone(), Kind::Series(s.clone(), spelling))),
-        );
-        if !files.external.is_empty() {
-            kinds.push(("external".to_owned(), Kind::External(files.external.clone(), spelling)));
-        }
-        let source = |(name, kind): (String, Kind)| {
-            let required = name == SST || matches!(kind, Kind::Sample | Kind::Observed(..));
-            let gives_index = required && (name != SST || files.observed.is_none());
+        let local = |source: Source| {
+            let (name, required, key) =
+                (source.name().to_owned(), source.is_required(), source.key());
+            let gives_index = required && (key != Some(InputKey::Sst) || files.observed.is_none());
+            let (any_system, inputs) = (key.is_none(), Vec::from_iter(key));
+            let offer = Offer { source: name.clone(), inputs, any_system, ..Offer::default() };
             let (product, newest, last_attempt, error, note) = Default::default();
             let state = SourceState { name, product, required, newest, last_attempt, error, note };
-            let inputs = Vec::from_iter(kind.input());
-            let (source, any_system) = (state.name.clone(), inputs.is_empty());
-            let offer = Offer { source, inputs, any_system, ..Offer::default() };
-            Self { kind, gives_index, seen: None, offer, refusal: None, state }
+            Self { source, gives_index, seen: None, offer, refusal: None, state }
         };
-        kinds.into_iter().map(source).collect()
+        let mut all: Vec<_> = sample
+            .then_some(Source::Sample)
+            .into_iter()
+            .chain(files.sources())
+            .map(local)
+            .collect();
+        // If it is of another index than the database, nothing else is stored.
+        all.sort_by_key(|local| !local.gives_index);
+        all
     }
 
     /// Reads the files again, unless they are as they were at the last good read. A fault may have
     /// passed without a change to them, and another month may have ended.
     pub async fn refresh(&mut self, store: &Store, now: DateTime<Utc>) -> store::Result<()> {
         self.state.last_attempt = now;
-        let files = self.paths().into_iter().filter_map(stamp).collect();
+        // What cannot be listed is left to the readers.
+        let paths =
+            self.source.locations().into_iter().flat_map(|at| at.files().unwrap_or_default());
+        let files = paths.filter_map(stamp).collect();
         let current = Some((Month::containing(now), files));
         if current == self.seen {
             return Ok(());
@@ -116,88 +93,38 @@ impl LocalSource {
         Ok(())
     }
 
-    fn paths(&self) -> Vec<PathBuf> {
-        let locations: Vec<&Location> = match &self.kind {
-            Kind::Sample => Vec::new(),
-            Kind::Maps(source) => source.mask.iter().chain([&source.location]).collect(),
-            Kind::Series(Named { location, .. }, _) | Kind::Observed(location, _) => vec![location],
-            Kind::External(all, _) => all.iter().map(|external| &external.location).collect(),
-        };
-        // What cannot be listed is left to the readers.
-        locations.into_iter().flat_map(|location| location.files().unwrap_or_default()).collect()
-    }
-
     async fn read(&mut self, store: &Store, now: DateTime<Utc>) -> Result<Manifest, FileError> {
-        let (mut manifest, ended) = (Manifest::default(), month(0, 1)..=Month::containing(now) - 1);
-        let (product, newest) = match self.kind.clone() {
-            Kind::Sample => {
-                store.check_index_product(formats::SAMPLE_PRODUCT, true).await?;
-                let inputs = blocking(formats::sample).await?;
-                manifest = store.put_inputs(&inputs).await?;
-                (Some(formats::SAMPLE_PRODUCT.to_owned()), inputs.inits().last().copied())
+        let (source, ended) = (self.source.clone(), month(0, 1)..=Month::containing(now) - 1);
+        let predictand = Predictand::default();
+        let loaded = blocking(move || source.load(&ended, predictand, Need::Forecast)).await?;
+        if let Some(product) = loaded.product.as_ref().filter(|_| self.gives_index) {
+            store.check_index_product(product, matches!(self.source, Source::Sample)).await?;
+        }
+        let mut manifest = Manifest::default();
+        for (key, data) in loaded.inputs {
+            // A system that has left the files stays listed, so that its loss is noticed.
+            if !self.offer.inputs.contains(&key) {
+                self.offer.inputs.push(key.clone());
             }
-            Kind::Maps(source) => {
-                let source = MapSource { months: Some(ended), ..source };
-                let maps = PackedMaps::read(source.clone()).await?;
-                self.check_product(store, &maps.product).await?;
-                self.note(&maps.notices);
-                source.check_not_empty(maps.usable_months().count())?;
-                if self.state.required {
-                    formats::check_years(maps.usable_months())
-                        .map_err(|few| few.at(source.location.path()))?;
+            let (field, boxes) = match data {
+                InputData::Sst(sst) => (sst.field, sst.boxes),
+                InputData::Field(field) => (field, Default::default()),
+                InputData::Series(series) => {
+                    manifest.series.insert(store.put_series(&key, &series).await?.id);
+                    continue;
                 }
-                manifest.frames.extend(maps.store(store).await?.into_values());
-                (Some(maps.product.clone()), maps.usable_months().max())
-            }
-            Kind::Series(Named { name, location }, spelling) => {
-                let input = InputKey::Series(name.clone());
-                let (mut series, notices) =
-                    blocking(move || formats::read_series(&name, &location, spelling)).await?;
-                self.note(&notices);
-                series.values.retain(|month| ended.contains(&month));
-                manifest.series.insert(store.put_series(&input, &series).await?.id);
-                (Some(series.product), series.values.months().next_back())
-            }
-            Kind::Observed(location, spelling) => {
-                let at = location.clone();
-                let (mut dmi, notices) =
-                    blocking(move || formats::read_series("dmi", &at, spelling)).await?;
-                self.note(&notices);
-                dmi.values.retain(|month| ended.contains(&month));
-                formats::check_years(dmi.values.months()).map_err(|few| few.at(location.path()))?;
-                self.check_product(store, &dmi.product).await?;
-                manifest.series.insert(store.put_series(&InputKey::Observed, &dmi).await?.id);
-                (Some(dmi.product), dmi.values.months().next_back())
-            }
-            Kind::External(all, spelling) => {
-                let (mut systems, notices) =
-                    blocking(move || formats::read_coupled(&all, spelling)).await?;
-                self.note(&notices);
-                for (name, forecasts) in &mut systems {
-                    forecasts.retain(|init, _| ended.contains(init));
-                    manifest.series.insert(store.put_coupled(name, forecasts).await?.id);
+                InputData::Coupled(system) => {
+                    let forecasts = system.forecasts(predictand);
+                    manifest.series.insert(store.put_coupled(key.name(), &forecasts).await?.id);
+                    continue;
                 }
-                // One that has left the files stays listed, so that its loss is noticed.
-                let named = systems.keys().cloned().map(InputKey::Coupled);
-                let new: Vec<_> =
-                    named.filter(|system| !self.offer.inputs.contains(system)).collect();
-                self.offer.inputs.extend(new);
-                (
-                    None,
-                    systems.values().filter_map(|system| system.keys().next_back().copied()).max(),
-                )
-            }
-        };
-        (self.state.product, self.state.newest) = (product, newest);
+            };
+            let maps = PackedMaps::new(key, field, boxes).await?;
+            manifest.frames.extend(maps.store(store).await?.into_values());
+        }
+        (self.state.product, self.state.newest) = (loaded.product, loaded.newest);
+        self.state.note = loaded.notices.last().map(ToString::to_string);
         Ok(manifest)
-    }
-
-    fn note(&mut self, notices: &[Notice]) {
-        self.state.note = notices.last().map(Notice::to_string);
-    }
-
-    async fn check_product(&self, store: &Store, product: &str) -> store::Result<()> {
-        if self.gives_index { store.check_index_product(product, false).await } else { Ok(()) }
     }
 }
 

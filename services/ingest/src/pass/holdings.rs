@@ -1,10 +1,9 @@
 //! What the store holds of a feed, and how the feed is faring.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use chrono::{DateTime, Utc};
-use climate::{Month, Series};
-use formats::Systems;
+use climate::{CoupledForecasts, Month, Series};
 use store::{Download, InputKey, Manifest, SourceState, Store, StoredFile};
 
 use super::review::Offer;
@@ -105,11 +104,11 @@ impl<'a> Holdings<'a> {
     }
 
     /// Hindcasts come season by season, so only a season that is still coming is left out.
-    fn systems(&self) -> Systems {
+    fn systems(&self) -> BTreeMap<String, CoupledForecasts> {
         let season = |item: &Item| item.months.start().calendar();
         let unasked = self.history().filter(|(_, record)| record.is_none());
         let coming: BTreeSet<_> = unasked.map(|(item, _)| season(item)).collect();
-        let mut systems = Systems::new();
+        let mut systems = BTreeMap::<_, CoupledForecasts>::new();
         for (item, held) in self.stored().filter(|(item, _)| !coming.contains(&season(item))) {
             if let Some(model) = &item.model {
                 systems

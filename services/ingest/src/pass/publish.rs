@@ -1,7 +1,7 @@
 //! The end of a pass: a snapshot for the predictor, if the sources' offers call for one.
 
 use chrono::{DateTime, Utc};
-use formats::check_years;
+use inputs::check_years;
 use store::{Hold, SnapshotId};
 
 use super::holdings::Holdings;

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use chrono::{DateTime, Utc};
 use climate::Month;
-use formats::check_years;
+use inputs::check_years;
 use store::SourceState;
 
 use super::files::LocalSource;

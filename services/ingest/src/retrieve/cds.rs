@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::time::Duration;
 
-use formats::Quantity;
+use readers::Quantity;
 use reqwest::header::HeaderValue;
 use reqwest::{Method, StatusCode};
 use serde_json::{Value, json};

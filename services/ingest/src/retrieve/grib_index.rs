@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use formats::Quantity;
+use readers::Quantity;
 
 use super::of_companion;
 use crate::download::{Downloader, Transfer, Version};

@@ -74,7 +74,7 @@ async fn get_first_found(
     for path in &item.paths {
         let mut transfer = Transfer { unless: known.clone(), ..Transfer::of(feed.url(path)) };
         if feed.entry.supplies == Supplies::CrossCheck {
-            transfer.most_bytes = formats::limits::TABLE_BYTES;
+            transfer.most_bytes = readers::limits::TABLE_BYTES;
         }
         match downloader.get(&transfer, to).await {
             Err(Failure::Absent) => {}

@@ -7,8 +7,8 @@ use axum::http::{HeaderMap, Method, StatusCode, Uri};
 use axum::response::{IntoResponse, Redirect, Response};
 use axum::{Json, Router};
 use fixtures::{Server, Style, Time, Variable};
-use formats::MapSource;
 use iod_ingest::Fetched;
+use readers::MapSource;
 use serde_json::{Value, json};
 
 use crate::{assert_true_to, changed, day, impatient, month, ocean, parse};

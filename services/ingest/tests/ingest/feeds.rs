@@ -21,7 +21,7 @@ async fn nothing_is_fetched_or_stored_twice_and_history_is_rechecked_monthly() {
     let start = day(month("2020-01"), 1);
     assert!(bench.ingest(&options).pass(start).await.unwrap().is_caught_up());
     assert_eq!((bench.server.requests().len(), bench.counts().await), (204, (408, 1)));
-    assert_eq!(bench.inputs().await.sst.poles, truth.sst.poles);
+    assert_eq!(bench.inputs().await.sst.gradient(), truth.sst.gradient());
 
     let restarted = bench.ingest(&options);
     restarted.pass(start + TimeDelta::hours(1)).await.unwrap();
@@ -191,7 +191,7 @@ async fn a_provider_that_is_down_is_soon_left_alone_and_half_a_history_is_not_us
     while !ingest.pass(now).await.unwrap().is_caught_up() {}
     ingest.pass(now + TimeDelta::days(1)).await.unwrap();
     assert_eq!(
-        (bench.inputs().await.sst.poles.len(), bench.source("ersst-v6").await.error),
+        (bench.inputs().await.sst.boxes.len(), bench.source("ersst-v6").await.error),
         (204, None)
     );
 }
@@ -223,7 +223,7 @@ async fn while_the_sst_is_awaited_what_is_absent_or_refused_is_not_asked_for_aga
     }
     bench.put_history(&ocean(2019).sst.field, month("2019-12"));
     assert!(ingest.pass(now).await.unwrap().is_caught_up());
-    assert_eq!(bench.inputs().await.sst.poles.len(), 204);
+    assert_eq!(bench.inputs().await.sst.boxes.len(), 204);
 }
 
 #[tokio::test]

@@ -4,7 +4,7 @@ use std::fs;
 
 use chrono::Utc;
 use fixtures::{write_ersst_folder, write_field};
-use formats::DataFiles;
+use inputs::DataFiles;
 use iod_ingest::Ingest;
 
 use crate::{Bench, assert_true_to, changed, day, impatient, month, ocean, parse};
@@ -43,12 +43,18 @@ async fn files_are_stored_as_the_command_line_reads_them_and_only_once() {
         assert!(bench.ingest(&options).pass(Utc::now()).await.unwrap().is_caught_up());
         assert_eq!(bench.counts().await, (2 * 17 * 12, 1));
     }
-    let (stored, read) = (bench.inputs().await, parse::<DataFiles>(&options).load(None).unwrap().0);
+    let (stored, read) = (
+        bench.inputs().await,
+        parse::<DataFiles>(&options)
+            .load(None, Default::default(), inputs::Need::Forecast)
+            .unwrap()
+            .0,
+    );
     assert_true_to(&stored.fields["z200"], &read.fields["z200"], 0.0);
     assert_true_to(&stored.sst.field, &read.sst.field, 0.0);
     assert_eq!(
-        (stored.sst.poles, stored.series, stored.coupled),
-        (read.sst.poles, read.series, read.coupled)
+        (stored.sst.gradient(), stored.series, stored.coupled),
+        (read.sst.gradient(), read.series, read.coupled)
     );
     assert_eq!(stored.sst.field.product, "ERSST v5");
 }

@@ -1,0 +1,31 @@
+//! Reads NetCDF, GRIB2 and tables into the plain values of `climate`.
+//!
+//! There are three ways in: [`MapSource`] for monthly maps, [`read_series`] for a monthly series, and
+//! [`read_coupled`] for coupled systems' forecasts. All three date their values by the rules in `time`.
+
+mod coupled;
+mod data_file;
+mod error;
+mod gridded;
+pub mod limits;
+mod listing;
+mod location;
+mod netcdf_cf;
+mod notice;
+mod product;
+mod series;
+mod table;
+mod time;
+
+pub use coupled::{Systems, read_coupled};
+pub use data_file::gridded_format;
+pub use error::{Defect, Error};
+pub use gridded::{Extent, MapSource, Maps, Quantity, unfinished_month};
+pub use location::{Location, NamedLocation, SystemLocation, is_name};
+pub use netcdf_cf::on_netcdf_thread;
+pub use notice::Notice;
+pub use series::read_series;
+pub use table::{
+    DateOrder, DecimalMark, Dialect, ForecastTable, TableCell, read_months, read_numbers_as_written,
+};
+pub use time::Stamp;

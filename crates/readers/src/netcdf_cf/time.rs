@@ -1,0 +1,238 @@
+//! What a NetCDF file shows of the months of its steps. [`crate::time`] decides them.
+
+use netcdf::Variable;
+use netcdf::types::{FloatType, NcVariableType};
+
+use super::attributes::{lowercase_attribute, numeric_attribute, text_attribute};
+use super::axis::Role;
+use super::cube::Cube;
+use super::dataset::read_values;
+use crate::error::{defect, refuse};
+use crate::time::{Date, StepMonths, TimeSteps, TimeUnits, days_per_unit, months_in_name};
+use crate::{Defect, Location};
+
+const MODEL_CALENDARS: [&str; 3] = ["noleap", "365_day", "360_day"];
+const LONGER_THAN_A_MONTH: [&str; 7] = [
+    "seasonal mean",
+    "seasonal average",
+    "3-month",
+    "3 month",
+    "three-month",
+    "running mean",
+    "annual mean",
+];
+
+impl Cube {
+    /// The months of a record of observations, whose axis then has the role [`Role::Time`].
+    pub fn record_months(&mut self, location: &Location) -> Result<StepMonths, Defect> {
+        self.find_record_axis()?;
+        let coordinate = self.coordinate(self.required(Role::Time)?)?;
+        if coordinate.attribute("climatology").is_some()
+            || lowercase_attribute(&self.variable(), "statistic").contains("long term")
+        {
+            refuse!("is a climatology of long-term means, not a record of particular months");
+        }
+        let steps = self.time_steps(&coordinate)?;
+        check_calendar(&coordinate, &steps)?;
+        // NOAA's files, which alone have this attribute, are never dated by a month's end.
+        let is_noaas = lowercase_attribute(&coordinate, "avg_period").starts_with("0000-01-00");
+        TimeSteps {
+            declared_monthly: is_noaas
+                || coordinate.attribute("pointwidth").is_some()
+                || lowercase_attribute(&self.variable(), "GRIB_stepType").starts_with("avg")
+                || lowercase_attribute(&self.variable(), "long_name").contains("monthly"),
+            declared_shorter: self.declared_shorter(&coordinate),
+            end_stamp_sign: self.end_stamp_sign(&coordinate),
+            known_within: is_noaas,
+            named: months_in_name(self.dataset.original_path()),
+            stated: location.stamp,
+            ..steps
+        }
+        .months()
+    }
+
+    /// cfgrib lays every record out as a forecast, along its starts or along its steps.
+    fn find_record_axis(&mut self) -> Result<(), Defect> {
+        if self.axis(Role::Time).is_some_and(|axis| axis.len > 1) {
+            return Ok(());
+        }
+        let long = |role| self.axis(role).filter(|axis| axis.len > 1);
+        let axis = match (long(Role::Start), long(Role::Lead)) {
+            (Some(_), Some(_)) => {
+                refuse!("holds forecasts by start and lead; give it as --external")
+            }
+            (None, None) if self.axis(Role::Time).is_some() => return Ok(()),
+            (start, lead) => start.or(lead).or(self.axis(Role::Start)),
+        };
+        let Some(mut axis) = axis.cloned() else { return Ok(()) };
+        match self.valid_time().filter(|valid| valid.len() == axis.len) {
+            Some(valid) => axis.coordinate = Some(valid.name()),
+            None if axis.role == Role::Lead => return Ok(()),
+            None => {}
+        }
+        self.axes.retain(|other| other.role != Role::Time);
+        for other in self.axes.iter_mut().filter(|other| other.name == axis.name) {
+            (other.role, other.coordinate) = (Role::Time, axis.coordinate.clone());
+        }
+        Ok(())
+    }
+
+    /// The stamps and the bounds of a coordinate, and whether it declares long steps.
+    pub(super) fn time_steps(&self, coordinate: &Variable) -> Result<TimeSteps, Defect> {
+        let stamps = dates(coordinate, &units_of(coordinate)?)?;
+        Ok(TimeSteps {
+            bounds: self.bounds(coordinate, &stamps)?,
+            declared_longer: self.declared_longer(coordinate)?,
+            stamps,
+            ..TimeSteps::default()
+        })
+    }
+
+    /// Empty if any are absent or make no sense.
+    fn bounds(&self, coordinate: &Variable, stamps: &[Date]) -> Result<Vec<(Date, Date)>, Defect> {
+        // Bounds that the axis does not name may be stale, as HadISST's are. They count only where
+        // the stamps leave doubt.
+        let unnamed = ["_bnds", "_bounds", "_bound"].map(|ending| coordinate.name() + ending);
+        let unnamed = unnamed.into_iter().filter(|_| stamps.iter().all(|s| s.begins_month()));
+        let mut names = text_attribute(coordinate, "bounds").into_iter().chain(unnamed);
+        let bounds = names.find_map(|name| self.dataset.file.variable(&name));
+        let Some(bounds) = bounds.filter(|bounds| bounds.len() == 2 * stamps.len()) else {
+            return Ok(Vec::new());
+        };
+        let own_or_inherited = |name| {
+            Some(lowercase_attribute(&bounds, name))
+                .filter(|own| name == "calendar" && !own.is_empty() || own.contains(" since "))
+                .unwrap_or_else(|| lowercase_attribute(coordinate, name))
+        };
+        let units = TimeUnits::parse(&own_or_inherited("units"), &own_or_inherited("calendar"))?;
+        let ends: Option<Vec<Date>> = values_of(&bounds)?.iter().map(|v| units.date(*v)).collect();
+        let ends = ends.unwrap_or_default();
+        let pairs_first = stamps.len() != 2 && bounds.dimensions()[0].len() == 2;
+        let spans: Vec<(Date, Date)> = match pairs_first {
+            true => ends.iter().copied().zip(ends.iter().copied().skip(stamps.len())).collect(),
+            false => ends.chunks(2).map(|pair| (pair[0], pair[1])).collect(),
+        };
+        // A last month of one sample has no length. Bounds that all have none say nothing.
+        let sound = spans.iter().all(|(from, to)| from <= to) && spans.iter().any(|(a, b)| a < b);
+        Ok(if sound { spans } else { Vec::new() })
+    }
+
+    fn declared_longer(&self, coordinate: &Variable) -> Result<Option<String>, Defect> {
+        // The IRI Data Library gives the width of a step in the axis's own units.
+        let width = numeric_attribute(coordinate, "pointwidth").first().copied();
+        let units = units_of(coordinate)?;
+        if width.and_then(|width| units.days(width)).is_some_and(|days| days > 45.0) {
+            return Ok(Some(format!("the pointwidth of its axis {}", coordinate.name())));
+        }
+        // NOAA writes a period as years, months and days.
+        let period = lowercase_attribute(coordinate, "avg_period");
+        if period.starts_with("000") && period.as_str() >= "0000-02" {
+            return Ok(Some(format!("the avg_period of its axis {}", coordinate.name())));
+        }
+        let long_name = lowercase_attribute(&self.variable(), "long_name");
+        let longer = LONGER_THAN_A_MONTH.iter().any(|words| long_name.contains(words));
+        Ok(longer.then(|| format!("its long_name, \"{long_name}\",")))
+    }
+
+    fn declared_shorter(&self, coordinate: &Variable) -> Option<String> {
+        let period = lowercase_attribute(coordinate, "avg_period");
+        if period.starts_with("0000-00-0") && !period.starts_with("0000-00-00") {
+            return Some("its avg_period".to_owned());
+        }
+        let frequency = self.dataset.text("frequency").unwrap_or_default();
+        let words = format!("{} {}", self.dataset.titles(), self.description().join(" "));
+        let words = words.to_lowercase();
+        let shorter = ["hourly", "daily", "weekly"].iter().any(|step| words.contains(step));
+        (shorter && !words.contains("month") && frequency != "mon")
+            .then(|| "its long_name or title".to_owned())
+    }
+
+    fn shortest_lead_days(&self) -> Option<f64> {
+        let lead = self.dataset.file.variables().find(|other| Role::of(other) == Role::Lead)?;
+        let values: Vec<f64> = read_values(&lead, (..).into()).ok()?;
+        Some(
+            values.into_iter().reduce(f64::min)?
+                * days_per_unit(&lowercase_attribute(&lead, "units"))?,
+        )
+    }
+
+    fn end_stamp_sign(&self, coordinate: &Variable) -> Option<&'static str> {
+        let bounds = text_attribute(coordinate, "bounds");
+        let is_model_mean = MODEL_CALENDARS
+            .contains(&lowercase_attribute(coordinate, "calendar").as_str())
+            && lowercase_attribute(&self.variable(), "cell_methods").contains("time: mean");
+        if bounds.is_some_and(|name| self.dataset.file.variable(&name).is_none()) {
+            Some("the bounds that its time axis names are not in the file")
+        } else if self.shortest_lead_days().is_some_and(|days| days >= 28.0) {
+            Some("they are the ends of a forecast's steps")
+        } else {
+            is_model_mean.then_some("it is a model's time mean without bounds")
+        }
+    }
+}
+
+pub(super) fn units_of(coordinate: &Variable) -> Result<TimeUnits, Defect> {
+    TimeUnits::parse(
+        &lowercase_attribute(coordinate, "units"),
+        &lowercase_attribute(coordinate, "calendar"),
+    )
+}
+
+/// Single precision may put midnight minutes early, and so in the month before.
+fn values_of(coordinate: &Variable) -> Result<Vec<f64>, Defect> {
+    let values: Vec<f64> = read_values(coordinate, (..).into())?;
+    let single = coordinate.vartype() == NcVariableType::Float(FloatType::F32);
+    let is_count = lowercase_attribute(coordinate, "units").starts_with(['s', 'm', 'h']);
+    let rounding = if single && is_count { f64::from(f32::EPSILON) / 2.0 } else { 0.0 };
+    Ok(values.into_iter().map(|value| value + value.abs() * rounding).collect())
+}
+
+pub(super) fn dates(coordinate: &Variable, units: &TimeUnits) -> Result<Vec<Date>, Defect> {
+    let values = values_of(coordinate)?;
+    let in_years = matches!(units, TimeUnits::YearsSince(_))
+        || matches!(units, TimeUnits::Absolute) && values.iter().all(|value| *value < 3_000.0);
+    let date = |value: &f64| {
+        units.date(*value).ok_or_else(|| {
+            defect!(
+                "the value {value} of its axis {} is no date; the axis needs units such as \
+                 \"days since 1800-01-01\"",
+                coordinate.name()
+            )
+        })
+    };
+    let dates = values.iter().map(date).collect::<Result<_, _>>()?;
+    if in_years && values.iter().all(|value| value.fract() == 0.0) {
+        refuse!("its axis {} counts whole years, and names no month", coordinate.name());
+    }
+    Ok(dates)
+}
+
+/// A model's days, read in the real calendar, fall further behind each year.
+fn check_calendar(coordinate: &Variable, steps: &TimeSteps) -> Result<(), Defect> {
+    let keeps_its_day = |dates: &[Date]| {
+        let steady =
+            |day: fn(&Date) -> f64| dates.iter().all(|d| (day(d) - day(&dates[0])).abs() < 0.6);
+        steady(|date| date.days)
+            || steady(|date| date.days_left())
+            || steady(|date| date.days - date.month_days / 2.0)
+    };
+    if steps.stamps.len() < 12 || keeps_its_day(&steps.stamps) {
+        return Ok(());
+    }
+    for calendar in ["noleap", "360_day"] {
+        let Ok(units) = TimeUnits::parse(&lowercase_attribute(coordinate, "units"), calendar)
+        else {
+            continue;
+        };
+        let other = dates(coordinate, &units).unwrap_or_default();
+        let differs = other.iter().zip(&steps.stamps).any(|(a, b)| a.month != b.month);
+        if differs && keeps_its_day(&other) {
+            refuse!(
+                "its dates drift through the months, but would not in the calendar {calendar}; \
+                 correct the attribute calendar of its axis {}",
+                coordinate.name()
+            );
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,248 @@
+//! The month of a date, however it is spelled. A column is read as a whole, since one date's
+//! doubt is often settled by the others.
+
+use std::collections::BTreeSet;
+use std::sync::LazyLock;
+
+use chrono::{Datelike, Days, NaiveDate};
+use climate::{CalendarMonth, Month};
+use regex::Regex;
+
+use super::cells::TableCell;
+use super::dialect::{DateOrder, Dialect};
+use crate::Defect;
+use crate::error::{defect, refuse};
+use crate::time::Date;
+
+static CLOCK_TIME: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"[T ,]+[0-9]{1,2}:[0-9]{2}.*$").expect("the pattern is valid"));
+
+/// Any three or more in a row spell a season, as OND and JJAS do.
+const MONTH_INITIALS: &str = "JFMAMJJASONDJFMAM";
+/// CPT's `1997-09/11` and `1997-12/1998-02`, and IRI's `Sep-Nov 1997`.
+static SEASON: LazyLock<Regex> = LazyLock::new(|| {
+    let month = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*";
+    Regex::new(&format!("(?i-u)^[0-9]{{4}}-[0-9-]+/[0-9]|{month}( [0-9]{{4}})? ?[-/] ?{month}"))
+        .expect("the pattern is valid")
+});
+static QUARTER_OR_WEEK: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"(?i-u)(?:^|[0-9][-/ ]?)([qw])[0-9]{1,2}\b").expect("the pattern is valid")
+});
+
+#[derive(Debug, Clone, Copy)]
+enum Year {
+    Full(i32),
+    TwoDigits(i32),
+}
+
+/// A month of the year, and the day where the date has one.
+type Day = (CalendarMonth, Option<u8>);
+
+/// A date's year, and the rest of it if the day comes first and if the month does.
+#[derive(Debug, Clone, Copy)]
+struct Reading {
+    year: Year,
+    dmy: Option<Day>,
+    mdy: Option<Day>,
+}
+
+pub(super) fn is_year(text: &str) -> bool {
+    year_of(text).is_some()
+}
+
+pub(super) fn year_of(text: &str) -> Option<i32> {
+    whole_number(text).filter(|year| (1000..3000).contains(year))
+}
+
+/// Also `1950.0` and `1.95e+03`, which is how a column of floats writes it.
+pub(super) fn whole_number(text: &str) -> Option<i32> {
+    let number: f64 = text.strip_suffix(",0").unwrap_or(text).parse().ok()?;
+    (number.fract() == 0.0).then_some(number as i32)
+}
+
+pub(super) fn is_date(text: &str) -> bool {
+    reading(text).is_some() || decimal_year(text).is_some()
+}
+
+fn decimal_year(text: &str) -> Option<f64> {
+    let year: f64 = text.replace(',', ".").parse().ok()?;
+    ((1800.0..2200.0).contains(&year) && text.contains(['.', ','])).then_some(year)
+}
+
+/// Whether a cell names a season, a quarter or a week, and which.
+pub(super) fn other_period(text: &str) -> Option<&'static str> {
+    let is_initials = |word: &str| word.len() >= 3 && MONTH_INITIALS.contains(&word.to_uppercase());
+    if text.len() > 30 || !text.contains(|c: char| c == '/' || c.is_alphabetic()) {
+        return None;
+    }
+    if SEASON.is_match(text) || words_in(text).into_iter().any(is_initials) {
+        return Some("season");
+    }
+    let letter = QUARTER_OR_WEEK.captures(text)?.get(1)?.as_str();
+    Some(if letter.eq_ignore_ascii_case("q") { "quarter" } else { "week" })
+}
+
+fn reading(text: &str) -> Option<Reading> {
+    if !text.starts_with(char::is_alphanumeric) || other_period(text).is_some() {
+        return None;
+    }
+    let text = if text.contains(':') { CLOCK_TIME.replace(text, "") } else { text.into() };
+    // A column of floats writes 201804 as 201804.0.
+    let text = text.strip_suffix(".0").unwrap_or(&text);
+    let words = words_in(text);
+    let month = |word: &str| {
+        word.parse::<CalendarMonth>().ok().filter(|_| word.len() <= 2 || is_name(word))
+    };
+    let day =
+        |word: &str| word.parse().ok().filter(|day| word.len() <= 2 && (1..=31).contains(day));
+    let year = |word: &str| match word.len() {
+        2 => word.parse().ok().map(Year::TwoDigits),
+        _ => year_of(word).map(Year::Full),
+    };
+    let sure = |year, day| Some(Reading { year, dmy: Some(day), mdy: Some(day) });
+    let month_and_day = |m, d| Some((month(m)?, Some(day(d)?)));
+    match words[..] {
+        [only] if !text.bytes().all(|byte| byte.is_ascii_digit()) || only.len() < 5 => None,
+        [serial] if serial.len() == 5 => {
+            // Spreadsheets count days from here.
+            let date = NaiveDate::from_ymd_opt(1899, 12, 30)? + Days::new(serial.parse().ok()?);
+            sure(
+                Year::Full(date.year()),
+                (CalendarMonth::new(date.month())?, Some(date.day() as u8)),
+            )
+        }
+        [digits] if digits.len() == 6 => sure(year(&digits[..4])?, (month(&digits[4..])?, None)),
+        [digits] if digits.len() == 8 => {
+            sure(year(&digits[..4])?, month_and_day(&digits[4..6], &digits[6..])?)
+        }
+        [y, m] if is_year(y) => sure(year(y)?, (month(m)?, None)),
+        [y, m, d] if is_year(y) => sure(year(y)?, month_and_day(m, d)?),
+        [m, y] if is_year(y) || is_name(m) => sure(year(y)?, (month(m)?, None)),
+        [y, m] if is_name(m) => sure(year(y)?, (month(m)?, None)),
+        [a, b, y] => {
+            let (dmy, mdy) = (month_and_day(b, a), month_and_day(a, b));
+            if is_name(a) || is_name(b) {
+                return sure(year(y)?, dmy.or(mdy)?);
+            }
+            dmy.or(mdy).and(Some(Reading { year: year(y)?, dmy, mdy }))
+        }
+        _ => None,
+    }
+}
+
+/// The runs of digits, and those of three letters or more.
+fn words_in(mut text: &str) -> Vec<&str> {
+    let in_word = |c: char| c.is_ascii_digit() || c.is_alphabetic();
+    let mut words = Vec::with_capacity(3);
+    while let Some(start) = text.find(in_word) {
+        let (rest, letters) = (&text[start..], is_name(&text[start..]));
+        let end = rest.find(|c: char| !in_word(c) || c.is_alphabetic() != letters);
+        let word;
+        (word, text) = rest.split_at(end.unwrap_or(rest.len()));
+        words.extend(Some(word).filter(|word| !letters || word.chars().count() >= 3));
+    }
+    words
+}
+
+fn is_name(word: &str) -> bool {
+    word.starts_with(char::is_alphabetic)
+}
+
+pub fn read_months(cells: &[TableCell], dialect: Dialect) -> Result<Vec<Month>, Defect> {
+    Ok(read_dates(cells, dialect)?.into_iter().map(|date| date.month).collect())
+}
+
+/// `None` for a column of other dates, among them `2018.04`, which is a year and a month.
+fn read_decimal_years(cells: &[TableCell]) -> Option<Result<Vec<Date>, Defect>> {
+    let years: Vec<f64> =
+        cells.iter().map(|cell| decimal_year(cell.text)).collect::<Option<_>>()?;
+    if years.iter().all(|year| year.fract() == 0.0) && !years.is_empty() {
+        return Some(Err(defect!("is not monthly means: its dates are whole years")));
+    }
+    if cells.iter().all(|cell| reading(cell.text).is_some()) {
+        return None;
+    }
+    years.into_iter().map(Date::from_decimal_year).collect::<Option<_>>().map(Ok)
+}
+
+pub(super) fn read_dates(cells: &[TableCell], dialect: Dialect) -> Result<Vec<Date>, Defect> {
+    if let Some(dates) = read_decimal_years(cells) {
+        return dates;
+    }
+    let mut readings: Vec<(i32, Reading)> = Vec::with_capacity(cells.len());
+    for TableCell { line, text } in cells {
+        let reading = reading(text).ok_or_else(|| match other_period(text) {
+            Some(period) => {
+                defect!("line {line}: \"{text}\" is a {period}, and months are needed")
+            }
+            None => defect!("line {line}: \"{text}\" is not a date such as 2018-04"),
+        })?;
+        let year = match (reading.year, dialect.two_digit_years_from) {
+            (Year::Full(year), _) => year,
+            (Year::TwoDigits(digits), Some(first)) => first + (digits - first).rem_euclid(100),
+            (Year::TwoDigits(_), None) => refuse!(
+                "line {line}: the year of \"{text}\" has two digits; write four, or give the \
+                 earliest year with --two-digit-years-from"
+            ),
+        };
+        readings.push((year, reading));
+    }
+    // The months, or the first cell that cannot be read in this order.
+    let in_order = |order| -> Result<Vec<Date>, &TableCell> {
+        let month = |((year, reading), cell): (&(i32, Reading), _)| match if order == DateOrder::Dmy
+        {
+            reading.dmy
+        } else {
+            reading.mdy
+        } {
+            Some((month, Some(day))) => Ok(Date::gregorian(month.of(*year), f64::from(day - 1))),
+            Some((month, None)) => Ok(Date::middle_of(month.of(*year))),
+            None => Err(cell),
+        };
+        readings.iter().zip(cells).map(month).collect()
+    };
+    let unfit = |TableCell { line, text }: &TableCell| {
+        defect!("line {line}: \"{text}\" has its day and month in another order than expected")
+    };
+    if let Some(order) = dialect.date_order {
+        return in_order(order).map_err(unfit);
+    }
+    let varies = |dates: &[Date]| {
+        dates.iter().map(|date| date.month.calendar()).collect::<BTreeSet<_>>().len() > 1
+    };
+    match (in_order(DateOrder::Dmy), in_order(DateOrder::Mdy)) {
+        (Ok(months), Err(_)) | (Err(_), Ok(months)) => Ok(months),
+        (Err(a), Err(b)) => Err(unfit(if a.line > b.line { a } else { b })),
+        (Ok(dmy), Ok(mdy)) => {
+            match (
+                dmy.iter().zip(&mdy).position(|(a, b)| a.month != b.month),
+                varies(&dmy),
+                varies(&mdy),
+            ) {
+                // In monthly data it is the day that stays the same.
+                (None, ..) | (_, true, false) => Ok(dmy),
+                (_, false, true) => Ok(mdy),
+                (Some(at), ..) => refuse!(
+                    "line {}: \"{}\" may be {} or {}; say which with --date-order dmy or mdy",
+                    cells[at].line,
+                    cells[at].text,
+                    dmy[at].month,
+                    mdy[at].month
+                ),
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_footnote_mark_does_not_change_a_date() {
+        let cells = ["2022-04", "2022-04¹", "2022-04*", "Apr 2022²"]
+            .map(|text| TableCell { line: 1, text });
+        let months = read_months(&cells, Dialect::default()).unwrap();
+        assert_eq!(months, [Month::new(2022, 4).unwrap(); 4]);
+    }
+}

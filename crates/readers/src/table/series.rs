@@ -1,0 +1,158 @@
+//! Finds a monthly series in a table.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use climate::Month;
+
+use super::cells::{Row, TRIAL_ROWS, Table, TableCell, text_of};
+use super::dates::read_dates;
+use super::dialect::{DecimalMark, Dialect};
+use super::markers::declared_markers;
+use super::numbers::{is_value, number, read_numbers};
+use super::shape::{Body, MONTH_HEADINGS, Shape, year_and_month};
+use super::{month_rows, other_layouts, year_rows};
+use crate::data_file::DataFile;
+use crate::error::refuse;
+use crate::time::{Date, StepMonths, TimeSteps, months_in_name};
+use crate::{Defect, Location, limits};
+
+/// The months of a table and their values, with NaN for a missing one.
+pub(crate) fn series_in(
+    data_file: &DataFile,
+    location: &Location,
+    name: &str,
+    dialect: Dialect,
+) -> Result<(StepMonths, Vec<f64>), Defect> {
+    let text = text_of(data_file)?;
+    let table = Table::read(&text, Shape::any_fits)?;
+    let first_rows: Vec<Row> = table.rows().take(TRIAL_ROWS).collect();
+    let shape = Shape::of(&first_rows);
+    other_layouts::check(&text, &first_rows, shape)?;
+    let Some(shape) = shape else {
+        // Where no separator gave a series, the one that was taken is a guess.
+        let widest = Table::read(&text, |row| row.width > 1)?;
+        other_layouts::check(&text, &widest.rows().take(TRIAL_ROWS).collect::<Vec<_>>(), None)?;
+        refuse!(
+            "holds no monthly series: expected rows of a date and a value, of a year, a month and \
+             a value, or of a year and twelve values"
+        );
+    };
+    let mut body = Body::of(&table, shape)?;
+    keep_labelled_rows(&mut body, &location.labels)?;
+    if body.rows.len() > limits::AXIS {
+        refuse!(
+            "has {} dated rows; the limit for a monthly series is {}",
+            body.rows.len(),
+            limits::AXIS
+        );
+    }
+    let (stamps, bounds, cells) = dated_cells(&body, shape, location, name, dialect)?;
+    let mut markers = declared_markers(&text);
+    markers.extend(
+        body.footer
+            .and_then(|row| number(row.text(0), DecimalMark::Point))
+            .filter(|v| v.abs() >= 5.0),
+    );
+    let values = read_numbers(&cells, dialect, &markers)?;
+
+    let kept = without_repeats(&body, &stamps, &cells, &values)?;
+    let steps = TimeSteps {
+        stamps: kept.iter().map(|at| stamps[*at]).collect(),
+        bounds: kept.iter().filter_map(|at| bounds.get(*at).copied()).collect(),
+        lines: kept.iter().map(|at| cells[*at].line).collect(),
+        // A name may settle what the dates leave open, but a month or a year in a row is beyond doubt.
+        named: months_in_name(&data_file.original)
+            .filter(|_| stamps.iter().all(|s| s.begins_month())),
+        declared_monthly: stamps.iter().all(|stamp| *stamp == Date::middle_of(stamp.month)),
+        stated: location.stamp,
+        ..TimeSteps::default()
+    };
+    Ok((steps.months()?, kept.iter().map(|at| values[*at]).collect()))
+}
+
+type DatedCells<'a> = (Vec<Date>, Vec<(Date, Date)>, Vec<TableCell<'a>>);
+
+/// The date, the span if the table gives one, and the cell of each value.
+fn dated_cells<'a>(
+    body: &Body<'a>,
+    shape: Shape,
+    location: &Location,
+    name: &str,
+    dialect: Dialect,
+) -> Result<DatedCells<'a>, Defect> {
+    let middles = |months: Vec<Month>| months.into_iter().map(Date::middle_of).collect();
+    let values = |date_columns| {
+        let column =
+            month_rows::value_column(body, date_columns, location.variable.as_deref(), name)?;
+        Ok::<_, Defect>(month_rows::cells(body, column))
+    };
+    Ok(match shape {
+        Shape::YearOfMonths(year) => {
+            let (months, cells) = year_rows::read(body, year)?;
+            (middles(months), Vec::new(), cells)
+        }
+        Shape::YearAndMonth { year, month } => {
+            let months: Vec<Month> =
+                body.rows.iter().filter_map(|row| year_and_month(*row, year, month)).collect();
+            check_not_quarters(body, &months)?;
+            (middles(months), Vec::new(), values([year, month])?)
+        }
+        Shape::Date(column) => {
+            let stamps = read_dates(&month_rows::cells(body, column), dialect)?;
+            let spans = month_rows::spans(body, column, &stamps, dialect);
+            let cells = values([column, column + usize::from(!spans.is_empty())])?;
+            (stamps, spans, cells)
+        }
+    })
+}
+
+/// Years that only count to four are of quarters, unless a heading says otherwise.
+fn check_not_quarters(body: &Body, months: &[Month]) -> Result<(), Defect> {
+    let numbers: BTreeSet<u32> = months.iter().map(|month| month.calendar().number()).collect();
+    let headed =
+        |header: Row| MONTH_HEADINGS.iter().any(|heading| header.column(heading).is_some());
+    if numbers.into_iter().eq(1..=4) && months.len() > 4 && !body.header.is_some_and(headed) {
+        refuse!(
+            "its years count from 1 to 4, as quarters do; if they are months, head them \"month\""
+        );
+    }
+    Ok(())
+}
+
+/// In a table of several places, a label such as `Kenya` chooses the rows that hold it.
+fn keep_labelled_rows(body: &mut Body, labels: &[String]) -> Result<(), Defect> {
+    for label in labels {
+        body.rows.retain(|row| row.column(label).is_some());
+        if body.rows.is_empty() {
+            refuse!("has no row with the label {label}");
+        }
+    }
+    Ok(())
+}
+
+/// The places of the values, each date once. A row may be repeated, but not contradicted.
+fn without_repeats(
+    body: &Body,
+    stamps: &[Date],
+    cells: &[TableCell],
+    values: &[f64],
+) -> Result<Vec<usize>, Defect> {
+    let mut first_at = BTreeMap::new();
+    for (at, stamp) in stamps.iter().enumerate() {
+        let first = *first_at.entry((stamp.month, stamp.days.to_bits())).or_insert(at);
+        if values[first].to_bits() == values[at].to_bits() {
+            continue;
+        }
+        let lines = [cells[first].line, cells[at].line];
+        let [a, b] = lines.map(|line| body.rows.iter().find(|row| row.line == line));
+        let labels = a.zip(b).and_then(|(a, b)| {
+            a.texts().zip(b.texts()).find(|(a, b)| a != b && !is_value(a) && !is_value(b))
+        });
+        let advice = match labels {
+            Some((a, b)) => format!("choose a label, such as {a} or {b}, with PATH#@LABEL"),
+            None => "if it holds several tables, keep one".to_owned(),
+        };
+        refuse!("lines {} and {} are both of {}; {advice}", lines[0], lines[1], stamp.month);
+    }
+    Ok(first_at.into_values().collect())
+}
