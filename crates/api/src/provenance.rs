@@ -22,7 +22,7 @@ impl Provenance {
     }
 
     pub fn predictand(&self) -> Predictand {
-        Predictand::default()
+        self.index.predictand
     }
 
     /// Adds the columns that name the index, and marks the sample.

@@ -84,7 +84,14 @@ fn read(
     for at in (0..lines.len()).filter(|at| *at == 0 || label(*at) != label(at - 1)) {
         let (product, base, detrended, sample) = label(at);
         let (product, units) = (product.replace(char::is_control, ""), "°C".to_owned());
-        let index = IndexDefinition { product, units, base, base_requested: None, detrended };
+        let index = IndexDefinition {
+            predictand: Default::default(),
+            product,
+            units,
+            base,
+            base_requested: None,
+            detrended,
+        };
         let here = (index, sample);
         let before = common.get_or_insert_with(|| here.clone());
         if *before != here {

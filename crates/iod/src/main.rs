@@ -1,5 +1,6 @@
 //! The `iod` command.
 
+mod archived;
 mod commands;
 mod database;
 mod output;

@@ -13,6 +13,9 @@ pub struct Source {
     /// Use the bundled sample (HadISST, 1981 to April 2022) in place of files
     #[arg(long)]
     pub sample: bool,
+    /// The index to work on, which --observed and tables of --external must be of
+    #[arg(long, value_name = "NAME", default_value_t)]
+    pub predictand: Predictand,
     /// Use this month, such as 2026-07, although it looks spoilt; may be repeated
     #[arg(long, value_name = "MONTH", value_delimiter = ',')]
     accept: Vec<Month>,
@@ -41,7 +44,7 @@ impl Source {
             return Ok(inputs::sample()?);
         }
         ensure!(self.files.sst.is_some(), "give SST with --sst PATH, or try the bundled --sample");
-        let (mut inputs, notices) = self.files.load(years, Predictand::default(), need)?;
+        let (mut inputs, notices) = self.files.load(years, self.predictand, need)?;
         let held = gate::apply(&mut inputs, &self.accept.iter().copied().collect());
         // It takes whole maps to tell a spoilt month from a strong event.
         if need == Need::IndexAroundBoxes && !held.as_ref().is_ok_and(Vec::is_empty) {

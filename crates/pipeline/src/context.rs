@@ -1,7 +1,7 @@
 //! The state of the ocean at the init, for readers. No forecast depends on it.
 
 use climate::{AnomalyMaps, Departures, Field, LEADS, Month, NINO_34};
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use crate::{IndexValue, ObservedIndex};
 
@@ -11,7 +11,7 @@ const ANALOGUES: usize = 5;
 /// Analogues are matched on the tropical ocean.
 const ANALOGUE_LATITUDE: f64 = 30.0;
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct Context {
     /// Null where the SST does not reach the central Pacific.
     pub enso: Option<Enso>,
@@ -19,14 +19,14 @@ pub struct Context {
     pub analogues: Vec<Analogue>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
 pub struct Enso {
     /// Niño 3.4 over the three months up to the init, in °C from its climatology and trend.
     pub nino34: f64,
     pub state: EnsoState,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 pub enum EnsoState {
     #[serde(rename = "El Niño")]
     ElNino,
@@ -36,7 +36,7 @@ pub enum EnsoState {
     LaNina,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct Analogue {
     pub init: Month,
     /// The area-weighted pattern correlation of the SST anomalies of 30°S–30°N, uncentred.
@@ -75,7 +75,7 @@ fn analogues(sst: &Field, index: &ObservedIndex, init: Month) -> Vec<Analogue> {
         let then = maps.map(year)?;
         let similarity = product(&now, &then) / (size * product(&then, &then)).sqrt();
         let after = |value: &&IndexValue| (0..=LEADS as i32).contains(&(value.month - year));
-        let followed = index.months.iter().filter(after).copied().collect();
+        let followed = index.months.iter().filter(after).cloned().collect();
         (year < init && similarity > 0.0).then_some(Analogue { init: year, similarity, followed })
     };
     let mut analogues: Vec<Analogue> = maps.months().iter().filter_map(analogue).collect();

@@ -1,13 +1,16 @@
+use std::collections::BTreeMap;
 use std::fmt;
 
-use climate::{Baseline, Inputs, Month, Series, Years};
-use serde::{Deserialize, Serialize};
+use climate::{Baseline, IndexBox, Inputs, Month, Predictand, Series, Years};
+use serde::ser::SerializeMap;
+use serde::{Serialize, Serializer};
 
 use crate::{Error, IndexOptions};
 
-/// Which Dipole Mode Index the numbers are of. Its spread differs by half between SST products.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+/// Which version of which index the numbers are of. Its spread differs by half between SST products.
+#[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct IndexDefinition {
+    pub predictand: Predictand,
     pub product: String,
     pub units: String,
     /// The years that the anomalies are really taken from. A detrended index uses all years.
@@ -30,18 +33,40 @@ impl fmt::Display for IndexDefinition {
     }
 }
 
-/// One month of the index, in °C.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+/// One month of an index.
+#[derive(Debug, Clone, PartialEq)]
 pub struct IndexValue {
     pub month: Month,
-    pub dmi: f64,
-    /// The anomaly of 50–70°E, 10°S–10°N. Null where the index is a published series.
-    pub west: Option<f64>,
-    /// The anomaly of 90–110°E, 10°S–0°.
-    pub east: Option<f64>,
+    pub predictand: Predictand,
+    pub value: f64,
+    /// The anomaly of each box, by its name. A published index has none.
+    pub boxes: BTreeMap<String, Option<f64>>,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+impl IndexValue {
+    /// The predictand's name, and then those of its boxes if it has several.
+    pub fn column_names(predictand: Predictand) -> impl Iterator<Item = &'static str> {
+        let boxes = predictand.boxes.iter().filter(move |_| predictand.boxes.len() > 1);
+        [predictand.name].into_iter().chain(boxes.map(|own| own.name))
+    }
+
+    pub fn get(&self, column: &str) -> Option<f64> {
+        if column == self.predictand.name { Some(self.value) } else { *self.boxes.get(column)? }
+    }
+}
+
+impl Serialize for IndexValue {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut fields = serializer.serialize_map(None)?;
+        fields.serialize_entry("month", &self.month)?;
+        for name in Self::column_names(self.predictand) {
+            fields.serialize_entry(name, &self.get(name))?;
+        }
+        fields.end()
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct ObservedIndex {
     pub index: IndexDefinition,
     pub months: Vec<IndexValue>,
@@ -65,29 +90,33 @@ impl ObservedIndex {
                 Err(cause) => Err(Error::Index { product: product.clone(), cause }),
             }
         };
-        let (dmi, baseline) = anomalies(inputs.raw_target())?;
-        // The SST's boxes would not add up to a published index.
-        let (west, east) = match (options.predictand.boxes, &inputs.observed) {
-            ([west, east], None) => {
-                (anomalies(inputs.sst.box_means(west))?.0, anomalies(inputs.sst.box_means(east))?.0)
-            }
-            _ => Default::default(),
+        let (values, baseline) = anomalies(inputs.raw_target())?;
+        let of_box = |own: &IndexBox| match inputs.observed {
+            // The SST's boxes would not add up to a published index.
+            Some(_) => Ok((own.name, Series::default())),
+            None => Ok((own.name, anomalies(inputs.sst.box_means(own))?.0)),
         };
-        let value =
-            |(month, dmi)| IndexValue { month, dmi, west: west.get(month), east: east.get(month) };
+        let predictand = options.predictand;
+        let boxes = predictand.boxes.iter().map(of_box).collect::<Result<Vec<_>, Error>>()?;
+        let value = |(month, value)| {
+            let boxes =
+                boxes.iter().map(|(name, own)| (name.to_string(), own.get(month))).collect();
+            IndexValue { month, predictand, value, boxes }
+        };
         let partial = !options.detrend && baseline.base() != options.base;
         let index = IndexDefinition {
+            predictand,
             product,
             units: options.predictand.units.to_owned(),
             base: baseline.base(),
             base_requested: partial.then_some(options.base),
             detrended: options.detrend,
         };
-        Ok((Self { index, months: dmi.iter().map(value).collect() }, baseline))
+        Ok((Self { index, months: values.iter().map(value).collect() }, baseline))
     }
 
     pub fn get(&self, month: Month) -> Option<f64> {
         let at = self.months.binary_search_by_key(&month, |value| value.month).ok()?;
-        Some(self.months[at].dmi)
+        Some(self.months[at].value)
     }
 }

@@ -1,11 +1,11 @@
 use climate::Month;
 use forecast::{Method, Protocol};
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use crate::{Alert, Context, IndexDefinition, IndexValue, InputUse, TargetOutlook};
 
 /// The forecast from one init. It holds nothing that depends on the clock, so it never changes.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct Outlook {
     /// The last observed month.
     pub init: Month,

@@ -49,7 +49,7 @@ impl Run {
             threshold: plan.settings.threshold,
             inputs: self.input_uses().to_vec(),
             targets,
-            recent: recent.copied().collect(),
+            recent: recent.cloned().collect(),
             context: Context::new(&self.inputs.sst.field, self.index(), init),
         })
     }

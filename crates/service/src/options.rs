@@ -1,6 +1,6 @@
 //! The command-line options that make up [`pipeline::Settings`].
 
-use climate::Years;
+use climate::{Predictand, Years};
 use pipeline::{IndexOptions, Settings};
 
 #[derive(Debug, Clone, Copy, clap::Args)]
@@ -20,9 +20,9 @@ pub struct IndexArgs {
 pub struct ForecastArgs {
     #[command(flatten)]
     pub index: IndexArgs,
-    /// The phase is positive or negative from this many °C on
-    #[arg(long, env = "IOD_THRESHOLD", default_value_t = Settings::default().threshold)]
-    pub threshold: f64,
+    /// Where the positive and negative phases begin [default: the predictand's own; 0.4 °C for dmi]
+    #[arg(long, env = "IOD_THRESHOLD")]
+    pub threshold: Option<f64>,
     /// Networks per ensemble
     #[arg(long, env = "IOD_MEMBERS", default_value_t = Settings::default().members)]
     pub members: usize,
@@ -35,23 +35,24 @@ pub struct ForecastArgs {
 }
 
 impl IndexArgs {
-    pub fn options(self) -> IndexOptions {
+    pub fn options(self, predictand: Predictand) -> IndexOptions {
         let Self { years, base, detrend } = self;
-        IndexOptions { years, base, detrend, ..IndexOptions::default() }
+        IndexOptions { predictand, years, base, detrend }
     }
 }
 
 impl ForecastArgs {
-    pub fn settings(self) -> Settings {
+    pub fn settings(self, predictand: Predictand) -> Settings {
         let Self { index, threshold, members, seed, fdr } = self;
-        Settings { index: index.options(), threshold, members, seed, fdr }
+        let threshold = threshold.unwrap_or(predictand.phases.threshold);
+        Settings { index: index.options(predictand), threshold, members, seed, fdr }
     }
 }
 
 impl Default for ForecastArgs {
     fn default() -> Self {
-        let Settings { index, threshold, members, seed, fdr } = Settings::default();
+        let Settings { index, members, seed, fdr, .. } = Settings::default();
         let index = IndexArgs { years: index.years, base: index.base, detrend: index.detrend };
-        Self { index, threshold, members, seed, fdr }
+        Self { index, threshold: None, members, seed, fdr }
     }
 }

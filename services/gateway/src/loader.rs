@@ -8,7 +8,7 @@ use std::time::Duration;
 use api::figure::why::AnomalyMap;
 use api::reply::{Source, Sources, Task};
 use chrono::Utc;
-use climate::{CalendarMonth, Month};
+use climate::{CalendarMonth, Month, Predictand};
 use evaluation::{Archive, Clock, ForecastSystem, IssuedOutlook, Status, TrackRecords, Withdrawal};
 use pipeline::{Forecast, Method, Survey};
 use store::{HindcastSet, Published, Purpose, RunId, RunRecord, RunState, SnapshotId, SourceState};
@@ -109,7 +109,7 @@ impl Loader {
     /// Runs are read before results, so that a run shown as done has its results served.
     async fn read_database(&mut self) -> store::Result<()> {
         let store = self.app.store.clone();
-        let outlook_run = store.outlook_run().await?;
+        let outlook_run = store.outlook_run(Predictand::default()).await?;
         let runs = store.recent_runs(RUNS_SHOWN).await?;
         let counter = Some(store.change_counter().await?);
         let mut outcome = Ok(());
@@ -138,7 +138,9 @@ impl Loader {
         let mut runs = store.unfinished_runs().await?;
         runs.extend(store.recent_runs(RUNS_SHOWN).await?);
         self.read_archive().await?;
-        let (cycle, Some(snapshot)) = (store.cycle().await?, store.newest_snapshot().await?) else {
+        let (cycle, Some(snapshot)) =
+            (store.cycle(Predictand::default()).await?, store.newest_snapshot().await?)
+        else {
             return Ok(None);
         };
         let (planned_method, planned_index) =
@@ -152,7 +154,7 @@ impl Loader {
         let Some(index) = planned_index.flatten().or(last_index) else { return Ok(None) };
         let method =
             current.map(|outlook| outlook.method.clone()).or(planned_method).unwrap_or_default();
-        let sets = store.hindcast_sets().await?;
+        let sets = store.hindcast_sets(Predictand::default()).await?;
         Ok(Some(Catalogue {
             sample: snapshot.sample,
             track_records: Arc::new(TrackRecords::by_method(&self.archive, &index)),
@@ -175,7 +177,9 @@ impl Loader {
         if start == 0 {
             self.archive = Archive::default();
         }
-        for Published { issue, outlook } in published {
+        for Published { issue, outlook } in
+            published.into_iter().filter(|new| new.issue.predictand == Predictand::default())
+        {
             let store::Issue { id, issued_at, revision, retrospective, sample, main, .. } = issue;
             let withdrawal = withdrawals.get(&id).cloned();
             let withdrawal = withdrawal.map(|store::Withdrawal { reason, withdrawn_at }| {
@@ -230,7 +234,7 @@ impl Loader {
     }
 
     async fn surveys(&mut self) -> store::Result<Vec<Arc<Survey>>> {
-        let listed = self.app.store.survey_list().await?;
+        let listed = self.app.store.survey_list(Predictand::default()).await?;
         self.surveys.retain(|key, _| listed.contains(key));
         for key @ (init, target, run) in listed {
             if !self.surveys.contains_key(&key) {

@@ -1,5 +1,6 @@
 //! The job that plans from the newest snapshot.
 
+use climate::Predictand;
 use graphile_worker::{IntoTaskHandlerResult, TaskHandler, WorkerContext};
 use pipeline::{IndexOptions, ObservedIndex};
 use serde::{Deserialize, Serialize};
@@ -10,15 +11,15 @@ use crate::{Settings, plans};
 
 /// Refuses a second definition of the index, and plans again in case a setting has changed.
 pub(crate) async fn resume(store: &Store, settings: &Settings) -> anyhow::Result<()> {
-    settings.forecast.settings().check()?;
+    let (predictand, given) = (Predictand::default(), settings.of(Predictand::default()));
+    given.check()?;
     let describe = |index: IndexOptions| match index.detrend {
         true => "--detrend".to_owned(),
         false => format!("--base {}", index.base),
     };
-    let published = persist(|| store.newest_outlook()).await?.is_some();
-    if let Some(cycle) = persist(|| store.cycle()).await?.filter(|_| published) {
-        let (held, given) =
-            (describe(cycle.settings.index), describe(settings.forecast.index.options()));
+    let published = persist(|| store.newest_outlook(predictand)).await?.is_some();
+    if let Some(cycle) = persist(|| store.cycle(predictand)).await?.filter(|_| published) {
+        let (held, given) = (describe(cycle.settings.index), describe(given.index));
         if held != given {
             return Err(store::Error::SecondIndex { held, given }.into());
         }
@@ -43,12 +44,21 @@ impl TaskHandler for CycleJob {
 async fn plan(bench: &Workbench, settings: &Settings) -> anyhow::Result<()> {
     let Some(snapshot) = persist(|| bench.store.newest_snapshot()).await? else { return Ok(()) };
     let inputs = bench.snapshot(snapshot.id).await?;
-    let cycle = Cycle {
-        snapshot: snapshot.id,
-        method: settings.method.clone(),
-        settings: settings.forecast.settings(),
-        observed_index: ObservedIndex::new(&inputs, settings.forecast.index.options()).ok(),
-    };
-    let plans = CyclePlans { cycle, runs: plans::wanted(&inputs, settings) };
-    Ok(persist(|| bench.store.plan_cycle(&plans)).await?)
+    for &predictand in Predictand::ALL {
+        let (inputs, own) = (inputs.for_predictand(predictand), settings.of(predictand));
+        // A regional SST does not reach every index.
+        if predictand != Predictand::default() && inputs.inits().is_empty() {
+            continue;
+        }
+        let observed_index = ObservedIndex::new(&inputs, own.index).ok();
+        let cycle = Cycle {
+            snapshot: snapshot.id,
+            method: settings.method.clone(),
+            settings: own,
+            observed_index,
+        };
+        let plans = CyclePlans { cycle, runs: plans::wanted(&inputs, settings) };
+        persist(|| bench.store.plan_cycle(&plans)).await?;
+    }
+    Ok(())
 }

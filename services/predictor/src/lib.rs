@@ -5,8 +5,9 @@ mod gauges;
 mod plans;
 mod screen;
 
+use climate::Predictand;
 use pipeline::Method;
-use service::{Shutdown, Task, Workbench, WorkerSettings};
+use service::{ForecastArgs, Shutdown, Task, Workbench, WorkerSettings};
 use store::{Step, Store};
 
 #[derive(Debug, Clone, clap::Args)]
@@ -16,12 +17,20 @@ pub struct Settings {
     #[arg(long, env = "IOD_METHOD", default_value_t)]
     pub method: Method,
     #[command(flatten)]
-    pub forecast: service::ForecastArgs,
+    pub forecast: ForecastArgs,
     /// Compute only the monthly outlook: no other init months, and not the paper's method
     #[arg(long, env = "IOD_NO_BACKFILL")]
     pub no_backfill: bool,
     #[command(flatten)]
     pub worker: WorkerSettings,
+}
+
+impl Settings {
+    /// `--threshold` is in the default predictand's units, so the others keep their own.
+    pub fn of(&self, predictand: Predictand) -> pipeline::Settings {
+        let threshold = self.forecast.threshold.filter(|_| predictand == Predictand::default());
+        ForecastArgs { threshold, ..self.forecast }.settings(predictand)
+    }
 }
 
 pub async fn run(store: Store, settings: Settings, shutdown: Shutdown) -> anyhow::Result<()> {

@@ -1,6 +1,6 @@
 //! Which runs a snapshot calls for.
 
-use climate::{CalendarMonth, Inputs, Month};
+use climate::{CalendarMonth, Inputs, Month, Predictand};
 use pipeline::{METHOD_VERSION, Method, Plan, Protocol};
 use serde_json::json;
 use store::{PlannedRun, Purpose};
@@ -9,17 +9,21 @@ use crate::Settings;
 
 /// In the order in which they are to be computed.
 pub(crate) fn wanted(inputs: &Inputs, settings: &Settings) -> Vec<PlannedRun> {
-    let hindcast = |method: &Method| Plan::hindcast(settings.forecast.settings(), method.clone());
+    let hindcast = |method: &Method| Plan::hindcast(settings.of(inputs.predictand), method.clone());
     // Data that give no outlook still get a run, which fails and keeps the reason.
     let outlook =
-        Plan::outlook(inputs, settings.forecast.settings(), settings.method.clone(), None)
+        Plan::outlook(inputs, settings.of(inputs.predictand), settings.method.clone(), None)
             .unwrap_or_else(|_| hindcast(&settings.method))
             .with_baselines();
     let mut plans = vec![(Purpose::Outlook, outlook.clone())];
 
     if let Some(init) = outlook.issue.filter(|_| !settings.no_backfill) {
         let month = init.calendar();
-        if settings.method != Method::PAPER && !Method::PAPER.leads(month).is_empty() {
+        let in_the_paper = inputs.predictand == Predictand::DMI;
+        if in_the_paper
+            && settings.method != Method::PAPER
+            && !Method::PAPER.leads(month).is_empty()
+        {
             let paper = Plan { issue: Some(init), ..from(month, hindcast(&Method::PAPER)) };
             plans.push((Purpose::Companion, paper));
         }
@@ -30,7 +34,8 @@ pub(crate) fn wanted(inputs: &Inputs, settings: &Settings) -> Vec<PlannedRun> {
         let covered = |plan: &Plan| {
             plan.protocol == outlook.protocol && outlook.methods().contains(&plan.method)
         };
-        let study = paper_study(settings.forecast.settings()).filter(|plan| !covered(plan));
+        let study = paper_study(settings.of(inputs.predictand))
+            .filter(|plan| in_the_paper && !covered(plan));
         plans.extend(others.chain(study).map(|plan| (Purpose::Backfill, plan)));
     }
 

@@ -23,7 +23,7 @@ pub fn targets<'a>(
 pub fn plume(reply: &OutlookReply) -> Figure {
     let (outlook, caption) = (reply.outlook, Caption::of(reply));
     let recent = &outlook.recent[outlook.recent.len().saturating_sub(OBSERVED_MONTHS)..];
-    let observed: Vec<_> = recent.iter().map(|value| (value.month, value.dmi)).collect();
+    let observed: Vec<_> = recent.iter().map(|value| (value.month, value.value)).collect();
     let forecast: Vec<_> = targets(reply, false).map(|t| (t.target.first(), t.quantiles)).collect();
     let heading = caption
         .heading("The index so far, and its forecast", &reply.summary)

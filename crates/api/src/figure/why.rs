@@ -85,11 +85,12 @@ pub fn analogues(reply: &OutlookReply) -> Figure {
         CategorySeries { name, style, estimates: estimates.collect() }
     };
     let past = |(year, style): (&Analogue, LineStyle)| {
-        let observed = |lead| Some(year.followed.iter().find(|v| v.month == year.init + lead)?.dmi);
+        let observed =
+            |lead| Some(year.followed.iter().find(|v| v.month == year.init + lead)?.value);
         group(year.init.year().to_string(), style, &observed)
     };
     let forecast = |lead| match lead {
-        0 => Some(outlook.recent.last()?.dmi),
+        0 => Some(outlook.recent.last()?.value),
         _ => Some(
             outlook.targets.iter().find(|t| t.target == Target::Month(outlook.init + lead))?.mean,
         ),

@@ -19,10 +19,9 @@ pub struct IndexReply {
 
 impl IndexReply {
     fn values(&self) -> Table {
-        Table::of(&self.months)
-            .column("month", |value| value.month)
-            .columns(["dmi", "west", "east"], |value| [Some(value.dmi), value.west, value.east])
-            .build()
+        let table = Table::of(&self.months).column("month", |value| value.month);
+        let names = IndexValue::column_names(self.provenance.predictand());
+        names.fold(table, |table, name| table.column(name, |value| value.get(name))).build()
     }
 }
 

@@ -76,10 +76,10 @@ fn withdrawal(issue: &IssuedOutlook) -> Option<String> {
 /// The sentences that follow the headline.
 pub fn details(outlook: &Outlook) -> Vec<String> {
     let observed = outlook.recent.last().map(|now| {
-        let (value, phase) = (words::signed(now.dmi), Phase::of(now.dmi, outlook.threshold));
+        let (value, phase) = (words::signed(now.value), Phase::of(now.value, outlook.threshold));
         let month = words::month(now.month);
         // A value just short of the threshold may be rounded up to it in print.
-        let as_read = Phase::of((100.0 * now.dmi).round() / 100.0, outlook.threshold);
+        let as_read = Phase::of((100.0 * now.value).round() / 100.0, outlook.threshold);
         let (place, phase) =
             (if as_read == phase { "in" } else { "just inside" }, words::phase(phase));
         let units = &outlook.index.units;

@@ -19,6 +19,7 @@ pub struct IndexValue {
 objects! {
     /// Which index the numbers are of. Its spread can differ by half between SST products.
     pipeline::IndexDefinition {
+        #[schema(example = "dmi")] predictand: String,
         #[schema(example = "ERSST v6")] product: String,
         #[schema(example = "°C")] units: String,
         #[schema(example = "1991-2020")]

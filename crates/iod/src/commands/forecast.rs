@@ -37,7 +37,12 @@ impl Forecast {
         let destination = self.output.check(OutlookReply::FORMATS)?;
         let years = self.options.index.years;
         let inputs = self.source.load(years)?;
-        let plan = Plan::outlook(&inputs, self.options.settings(), self.method, self.init);
+        let plan = Plan::outlook(
+            &inputs,
+            self.options.settings(self.source.predictand),
+            self.method,
+            self.init,
+        );
         let plan = Plan { protocol: self.protocol, ..self.source.name_files(plan)? };
         let run = self.source.start(&inputs, plan)?;
         let outlook = run.publish(&progress::execute(&run)?)?;

@@ -47,7 +47,7 @@ impl Hindcast {
             inits: self.init.unwrap_or_default(),
             targets: self.targets.unwrap_or_default(),
             verify: self.verify,
-            ..Plan::hindcast(self.options.settings(), self.method)
+            ..Plan::hindcast(self.options.settings(self.source.predictand), self.method)
         };
         let methods = plan.methods();
         let run = self.source.start(&inputs, plan)?;

@@ -1,8 +1,8 @@
 use anyhow::{Context, bail, ensure};
-use climate::Month;
-use pipeline::{METHOD_VERSION, Method, Run};
+use pipeline::{METHOD_VERSION, Run};
 use serde_json::Value;
 
+use crate::archived::Archived;
 use crate::database::Database;
 use crate::{output, progress};
 
@@ -12,14 +12,8 @@ const TOLERANCE: f64 = 0.001;
 /// Compute an archived outlook again from its stored inputs, and report the largest difference
 #[derive(clap::Args)]
 pub struct Recompute {
-    /// The outlook's init, such as 2026-07
-    init: Month,
-    /// By default the last
-    #[arg(long)]
-    revision: Option<u32>,
-    /// By default that of the monthly outlook
-    #[arg(long)]
-    method: Option<Method>,
+    #[command(flatten)]
+    outlook: Archived,
     #[command(flatten)]
     database: Database,
 }
@@ -27,8 +21,7 @@ pub struct Recompute {
 impl Recompute {
     pub fn run(self) -> anyhow::Result<()> {
         let (archived, again) = self.database.operate(async |store| {
-            let found = store.outlook(self.method.as_ref(), self.init, self.revision).await?;
-            let archived = found.context("the archive has no such outlook")?;
+            let archived = self.outlook.find(store).await?;
             let run = store.run(archived.issue.run).await?.context("its run is missing")?;
             ensure!(
                 run.method_version == METHOD_VERSION,

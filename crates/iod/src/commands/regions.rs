@@ -55,7 +55,7 @@ impl Regions {
         let plan = Plan {
             inits: self.init.unwrap_or_default(),
             targets: self.targets.unwrap_or_default(),
-            ..Plan::hindcast(self.options.settings(), Method::SCREENED)
+            ..Plan::hindcast(self.options.settings(self.source.predictand), Method::SCREENED)
         };
         let run = self.source.start(&inputs, plan)?;
         let surveys = survey(&run)?;

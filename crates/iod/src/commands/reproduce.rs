@@ -8,6 +8,7 @@ use pipeline::{Forecast, Run};
 use super::regions::survey;
 use crate::source::Source;
 use crate::{output, progress};
+use climate::Predictand;
 
 /// Repeat the experiments of Ratnam et al. (2020), in sample and out of it, and write a report
 ///
@@ -27,7 +28,8 @@ pub struct Reproduce {
 impl Reproduce {
     pub fn run(self) -> anyhow::Result<()> {
         let Self { source, options, out } = self;
-        let settings = options.settings();
+        anyhow::ensure!(source.predictand == Predictand::DMI, "the paper forecasts only dmi");
+        let settings = options.settings(source.predictand);
         let inputs = source.load(settings.index.years)?;
         let start = |plan| source.name_files(Run::new(&inputs, plan));
         let screening = start(survey_plan(settings))?;

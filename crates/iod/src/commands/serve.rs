@@ -1,5 +1,6 @@
 use std::net::SocketAddr;
 
+use climate::Predictand;
 use service::{Logging, Shutdown, Task};
 use store::Store;
 use tokio::task::JoinSet;
@@ -26,7 +27,7 @@ pub struct Serve {
 
 impl Serve {
     pub fn run(self) -> anyhow::Result<()> {
-        self.predictor.forecast.settings().check()?;
+        self.predictor.of(Predictand::default()).check()?;
         self.logging.install();
         let mut database = self.database.open_to_serve(self.ingest.kind())?;
         service::run(|shutdown| self.services(&mut database, shutdown))
@@ -75,7 +76,7 @@ async fn join_all(
 async fn announce_outlooks(store: Store, address: SocketAddr) {
     let (mut changes, mut announced) = (store.watch_changes(), None);
     while changes.changed().await.is_ok() {
-        let Ok(Some(newest)) = store.newest_outlook().await else { continue };
+        let Ok(Some(newest)) = store.newest_outlook(Predictand::default()).await else { continue };
         if announced.replace(newest.issue.id) != Some(newest.issue.id) {
             let kind = if newest.issue.sample { "sample outlook" } else { "outlook" };
             // Only the gateway knows which port 0 became, and it has said so.

@@ -1,5 +1,6 @@
 use api::table::Table;
 use chrono::{DateTime, Utc};
+use climate::Predictand;
 use pipeline::Plan;
 use store::{Hold, Store};
 
@@ -35,7 +36,8 @@ impl Status {
 }
 
 async fn outlook(store: &Store) -> anyhow::Result<String> {
-    let Some(issue) = store.newest_outlook().await?.map(|newest| newest.issue) else {
+    let Some(issue) = store.newest_outlook(Predictand::default()).await?.map(|newest| newest.issue)
+    else {
         return Ok("No outlook has been published yet.\n".to_owned());
     };
     let kind = if issue.sample { "Sample outlook" } else { "Outlook" };
@@ -104,7 +106,12 @@ async fn runs(store: &Store, ended: u32) -> anyhow::Result<String> {
     let init = |plan: &Plan| plan.issue.map_or(plan.inits.to_string(), |init| init.to_string());
     let table = Table::of(&runs)
         .columns(["run", "purpose"], |run| [run.id.to_string(), run.purpose.to_string()])
-        .column("method", |run| format!("{} ({})", run.plan.method, run.plan.protocol))
+        .column("method", |run| {
+            format!(
+                "{} ({}) of {}",
+                run.plan.method, run.plan.protocol, run.plan.settings.index.predictand
+            )
+        })
         .columns(["init", "state"], |run| [init(&run.plan), run.state.to_string()])
         .column("folds", |run| {
             run.folds.map(|all| format!("{}/{all}", run.fitted)).unwrap_or_default()

@@ -1,7 +1,6 @@
-use anyhow::{Context, ensure};
-use climate::Month;
-use pipeline::Method;
+use anyhow::ensure;
 
+use crate::archived::Archived;
 use crate::database::Database;
 
 const LONGEST_REASON: usize = 500;
@@ -9,17 +8,11 @@ const LONGEST_REASON: usize = 500;
 /// Mark a published outlook as wrong, for good. It keeps its address, and the one before is served
 #[derive(clap::Args)]
 pub struct Withdraw {
-    /// The outlook's init, such as 2026-07
-    init: Month,
+    #[command(flatten)]
+    outlook: Archived,
     /// Why, in a sentence. Every reply and the feed show it
     #[arg(long, value_parser = reason)]
     reason: String,
-    /// By default the last
-    #[arg(long)]
-    revision: Option<u32>,
-    /// By default that of the monthly outlook
-    #[arg(long)]
-    method: Option<Method>,
     #[command(flatten)]
     database: Database,
 }
@@ -35,14 +28,15 @@ fn reason(text: &str) -> anyhow::Result<String> {
 impl Withdraw {
     pub fn run(self) -> anyhow::Result<()> {
         self.database.operate(async |store| {
-            let found = store.outlook(self.method.as_ref(), self.init, self.revision).await?;
-            let issue = found.context("the archive has no such outlook")?.issue;
+            let issue = self.outlook.find(store).await?.issue;
             store.withdraw(&issue, &self.reason).await?;
             eprintln!(
                 "Revision {} of {} by {} is withdrawn",
                 issue.revision, issue.init, issue.method
             );
-            if let Some(served) = store.newest_outlook().await?.map(|newest| newest.issue) {
+            if let Some(served) =
+                store.newest_outlook(issue.predictand).await?.map(|newest| newest.issue)
+            {
                 let mark = if served.withdrawn { ", marked as withdrawn" } else { "" };
                 eprintln!("Revision {} of {} is served{mark}", served.revision, served.init);
             }

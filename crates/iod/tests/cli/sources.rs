@@ -70,15 +70,19 @@ fn fetched_files_give_a_forecast() {
 #[test]
 fn check_tries_every_model_and_allows_a_month_to_lack_a_few_analyses() {
     let ((server, options, last, truth), folder) = (providers(), Folder::new());
-    folder
-        .refuses(&format!("sources check --feeds ersst-v6,nmme {options},CanESM5"), "1 of 2 feeds");
+    let findings = |options: &str| {
+        let output = folder.command(&format!("sources check {options}")).output().unwrap();
+        String::from_utf8(output.stdout).unwrap()
+    };
+    let found = findings(&format!("--feeds ersst-v6,nmme {options},CanESM5"));
+    assert!(found.contains("FAILING  no file from CanESM5"), "{found}");
 
     let index =
         server.put_core(&truth.fields["z850"], &truth.fields["z200"], last).replace(".grb", ".idx");
     let complete = String::from_utf8(server.remove(&index)).unwrap();
-    let check = format!("sources check --feeds ersst-v6,core {options}");
+    let check = format!("--feeds ersst-v6,core {options}");
     server.put(&index, complete.replace("missing=0", "missing=1").into_bytes());
-    assert!(folder.iod(&check).contains(&format!("z850 and z200 to {last}")));
+    assert!(findings(&check).contains(&format!("z850 and z200 to {last}")));
     server.put(&index, complete.replace("missing=0", "missing=120").into_bytes());
-    folder.refuses(&check, "1 of 2 feeds");
+    assert!(findings(&check).contains("lacks 120 of the month's analyses"));
 }

@@ -20,7 +20,7 @@ fn seasons_are_the_mean_of_their_months_observed_ones_included() {
     let forecast = |target| outlook.targets.iter().find(|t| t.target == target);
     for season in outlook.targets.iter().filter(|t| t.target.calendar().is_season()) {
         let observed =
-            |month| outlook.recent.iter().find(|value| value.month == month).map(|v| v.dmi);
+            |month| outlook.recent.iter().find(|value| value.month == month).map(|v| v.value);
         let mean =
             season.target.mean(|m| observed(m).or_else(|| Some(forecast(Target::Month(m))?.mean)));
         assert!((season.mean - mean.unwrap()).abs() < 1e-12, "{}", season.target);

@@ -1,6 +1,6 @@
 use std::collections::BTreeMap;
 
-use climate::CalendarMonth;
+use climate::{CalendarMonth, Predictand};
 use pipeline::{Fitted, Forecast, Method, Protocol};
 use sqlx::{PgConnection, PgExecutor};
 
@@ -17,9 +17,13 @@ pub struct HindcastSet {
     pub run: RunId,
 }
 
-pub(crate) async fn sets(executor: impl PgExecutor<'_>) -> Result<Vec<HindcastSet>> {
-    let query = "select method, protocol, init_month, run from hindcast_sets order by 1, 2, 3";
-    let rows: Vec<(String, String, i32, RunId)> = sqlx::query_as(query).fetch_all(executor).await?;
+pub(crate) async fn sets(
+    executor: impl PgExecutor<'_>,
+    predictand: Predictand,
+) -> Result<Vec<HindcastSet>> {
+    let query = "select method, protocol, init_month, run from hindcast_sets where predictand = $1 order by 1, 2, 3";
+    let rows: Vec<(String, String, i32, RunId)> =
+        sqlx::query_as(query).bind(predictand.name).fetch_all(executor).await?;
     let set = |(method, protocol, month, run): (String, String, i32, RunId)| {
         let read = || {
             let (method, protocol) = (parse(&method)?, parse(&protocol)?);
@@ -32,8 +36,8 @@ pub(crate) async fn sets(executor: impl PgExecutor<'_>) -> Result<Vec<HindcastSe
 
 impl Store {
     /// Only finished runs appear here; [`Store::unfinished_runs`] tells what is still to come.
-    pub async fn hindcast_sets(&self) -> Result<Vec<HindcastSet>> {
-        sets(&self.pool).await
+    pub async fn hindcast_sets(&self, predictand: Predictand) -> Result<Vec<HindcastSet>> {
+        sets(&self.pool, predictand).await
     }
 
     /// A finished run's forecasts by one method, by init and target. They never change.
@@ -84,9 +88,9 @@ pub(crate) async fn insert_forecasts(
 pub(crate) async fn make_current(connection: &mut PgConnection, run: RunId) -> Result<()> {
     sqlx::query(
         "insert into hindcast_sets
-         select method, plan ->> 'protocol', init_month, run
+         select method, plan ->> 'protocol', init_month, run, predictand
          from hindcasts join runs on id = run where run = $1 and purpose <> 'request'
-         on conflict (method, protocol, init_month)
+         on conflict (predictand, method, protocol, init_month)
          do update set run = greatest(excluded.run, hindcast_sets.run)",
     )
     .bind(run)

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use chrono::{DateTime, Utc};
-use climate::Month;
+use climate::{Month, Predictand};
 use pipeline::{Method, Outlook};
 use sqlx::PgExecutor;
 
@@ -16,9 +16,10 @@ use crate::{Error, Result, RunId, SnapshotId, Store, changes, unreadable};
 pub struct Issue {
     /// Rises in the order of publication.
     pub id: i64,
+    pub predictand: Predictand,
     pub method: Method,
     pub init: Month,
-    /// From 1, for each method and init.
+    /// From 1, for each predictand, method and init.
     pub revision: u32,
     pub issued_at: DateTime<Utc>,
     /// Issued by a monthly cycle with the services' own method. The last such that has not been
@@ -47,6 +48,7 @@ pub struct Withdrawal {
 #[derive(sqlx::FromRow)]
 pub(super) struct Row {
     id: i64,
+    predictand: String,
     method: String,
     init: String,
     revision: i32,
@@ -68,6 +70,7 @@ impl Row {
         Format::OUTLOOK.check(self.format)?;
         let issue = Issue {
             id,
+            predictand: parse(&self.predictand)?,
             method: parse(&self.method)?,
             init: parse(&self.init)?,
             revision: self.revision.unsigned_abs(),
@@ -103,22 +106,31 @@ macro_rules! select_outlooks {
 pub(super) use select_outlooks;
 
 /// The outlook that is served, which is a withdrawn one only if all are.
-pub(super) async fn served(executor: impl PgExecutor<'_>) -> Result<Option<Published>> {
+pub(super) async fn served(
+    executor: impl PgExecutor<'_>,
+    predictand: Predictand,
+) -> Result<Option<Published>> {
     // The later ones stand in for any that cannot be read.
-    let query = select_outlooks!("where main order by withdrawn, id desc limit 3");
-    Ok(query.fetch_all(executor).await?.into_iter().find_map(Row::read_or_skip))
+    let query =
+        select_outlooks!("where main and predictand = $1 order by withdrawn, id desc limit 3");
+    Ok(query
+        .bind(predictand.name)
+        .fetch_all(executor)
+        .await?
+        .into_iter()
+        .find_map(Row::read_or_skip))
 }
 
 impl Store {
     /// The outlook that is served.
-    pub async fn newest_outlook(&self) -> Result<Option<Published>> {
-        served(&self.pool).await
+    pub async fn newest_outlook(&self, predictand: Predictand) -> Result<Option<Published>> {
+        served(&self.pool, predictand).await
     }
 
-    /// Whether the last outlook that a monthly cycle published has been withdrawn.
+    /// Whether the last outlook that a monthly cycle published, of any predictand, is withdrawn.
     pub async fn last_outlook_is_withdrawn(&self) -> Result<bool> {
         let query = "select exists (
-            select from withdrawals where outlook = (select max(id) from outlooks where main)
+            select from withdrawals where outlook in (select max(id) from outlooks where main group by predictand)
         )";
         Ok(sqlx::query_scalar(query).fetch_one(&self.pool).await?)
     }
@@ -126,16 +138,22 @@ impl Store {
     /// One revision, or else the last. Without a method, the main one is preferred.
     pub async fn outlook(
         &self,
+        predictand: Predictand,
         method: Option<&Method>,
         init: Month,
         revision: Option<u32>,
     ) -> Result<Option<Published>> {
         let query = select_outlooks!(
-            "where init = $2 and ($1 is null or method = $1) and ($3 is null or revision = $3)
+            "where (init, predictand) = ($2, $4)
+               and ($1 is null or method = $1) and ($3 is null or revision = $3)
              order by main and $1 is null desc, id desc limit 1"
         );
         let query = query.bind(method.map(Method::to_string)).bind(init.to_string());
-        let row = query.bind(revision.map(i64::from)).fetch_optional(&self.pool).await?;
+        let row = query
+            .bind(revision.map(i64::from))
+            .bind(predictand.name)
+            .fetch_optional(&self.pool)
+            .await?;
         row.as_ref().map(Row::read).transpose()
     }
 

@@ -1,6 +1,6 @@
 //! Whether a run's outlook enters the archive.
 
-use climate::Month;
+use climate::{Month, Predictand};
 use pipeline::{Outlook, Protocol};
 use sqlx::PgConnection;
 
@@ -16,13 +16,15 @@ pub(crate) async fn archive(
     outlook: &Outlook,
 ) -> Result<Option<u32>> {
     let (method, init) = (outlook.method.to_string(), outlook.init.to_string());
+    let predictand = run.plan.settings.index.predictand;
     let (sample, newest_ever, earlier): (bool, String, i64) = sqlx::query_as(
         "select bool_or(sample), max(newest_init),
-             (select count(*) from outlooks where (method, init) = ($1, $2))
+             (select count(*) from outlooks where (method, init, predictand) = ($1, $2, $3))
          from snapshots",
     )
     .bind(&method)
     .bind(&init)
+    .bind(predictand.name)
     .fetch_one(&mut *connection)
     .await?;
     let retrospective = outlook.is_retrospective(Some(parse::<Month>(&newest_ever)?));
@@ -31,7 +33,7 @@ pub(crate) async fn archive(
         Purpose::Request => {
             retrospective && earlier == 0 && has_the_usual_settings(connection, run).await?
         }
-        purpose => !repeats(connection, purpose, outlook).await?,
+        purpose => !repeats(connection, purpose, predictand, outlook).await?,
     };
     if !is_news {
         return Ok(None);
@@ -39,8 +41,8 @@ pub(crate) async fn archive(
     let revision = earlier as u32 + 1;
     sqlx::query(
         "insert into outlooks
-             (method, init, revision, run, main, sample, retrospective, outlook, format)
-         values ($1, $2, $3, $4, $5, $6, $7, $8, $9)",
+             (method, init, revision, run, main, sample, retrospective, outlook, format, predictand)
+         values ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)",
     )
     .bind(method)
     .bind(init)
@@ -51,27 +53,39 @@ pub(crate) async fn archive(
     .bind(retrospective)
     .bind(stored::to_json::<stored::Outlook, _>(outlook)?)
     .bind(Format::OUTLOOK.0)
+    .bind(predictand.name)
     .execute(connection)
     .await?;
     Ok(Some(revision))
 }
 
 async fn has_the_usual_settings(connection: &mut PgConnection, run: &RunRecord) -> Result<bool> {
-    let usual = runs::cycle(connection).await?.map(|cycle| cycle.settings);
-    Ok(usual == Some(run.plan.settings) && run.plan.protocol == Protocol::Nested)
+    let usual =
+        runs::cycles(connection).await?.iter().any(|cycle| cycle.settings == run.plan.settings);
+    Ok(usual && run.plan.protocol == Protocol::Nested)
 }
 
 /// Whether it is the same as the last outlook of its kind, even a withdrawn one, or as the one
 /// that is served in place of a later month that was withdrawn.
-async fn repeats(connection: &mut PgConnection, purpose: Purpose, new: &Outlook) -> Result<bool> {
+async fn repeats(
+    connection: &mut PgConnection,
+    purpose: Purpose,
+    predictand: Predictand,
+    new: &Outlook,
+) -> Result<bool> {
     let query = select_outlooks!(
-        "where main = $1 and (main or (method, init) = ($2, $3)) order by id desc limit 1"
+        "where (main, predictand) = ($1, $4) and (main or (method, init) = ($2, $3))
+         order by id desc limit 1"
     );
     let query = query.bind(purpose == Purpose::Outlook).bind(new.method.to_string());
-    let last = query.bind(new.init.to_string()).fetch_optional(&mut *connection).await?;
+    let last = query
+        .bind(new.init.to_string())
+        .bind(predictand.name)
+        .fetch_optional(&mut *connection)
+        .await?;
     let last = match last.and_then(Row::read_or_skip) {
         Some(last) if last.issue.withdrawn && last.issue.init > new.init => {
-            served(connection).await?
+            served(connection, predictand).await?
         }
         last => last,
     };

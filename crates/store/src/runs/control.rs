@@ -62,7 +62,8 @@ impl Store {
         let replaced: bool = sqlx::query_scalar(
             "select exists (
                  select from runs r, runs later
-                 where r.id = $1 and later.id > r.id and later.purpose = r.purpose
+                 where r.id = $1 and later.id > r.id 
+                   and (later.purpose, later.predictand) = (r.purpose, r.predictand)
                    and (r.purpose in ('outlook', 'companion') or later.edition = r.edition)
              )",
         )

@@ -1,5 +1,6 @@
 //! Turning the newest snapshot into runs.
 
+use climate::Predictand;
 use pipeline::{METHOD_VERSION, Method, ObservedIndex, Plan, Settings};
 use serde::Deserialize;
 use sqlx::types::Json;
@@ -12,7 +13,7 @@ use crate::{Result, SnapshotId, Store, unreadable};
 /// The queue's name for the job that plans from the newest snapshot. The schema names it too.
 pub const CYCLE_JOB: &str = "cycle";
 
-/// What the predictor last planned from.
+/// What the predictor last planned from, for the predictand that the settings name.
 #[derive(Debug, Clone, PartialEq, Deserialize)]
 pub struct Cycle {
     pub snapshot: SnapshotId,
@@ -44,13 +45,14 @@ pub(crate) async fn request_cycle(executor: impl PgExecutor<'_>) -> Result<()> {
     Ok(())
 }
 
-pub(crate) async fn cycle(executor: impl PgExecutor<'_>) -> Result<Option<Cycle>> {
-    let query = sqlx::query_as("select format, to_json(cycle)::text from cycle");
-    let Some((format, json)): Option<(i32, String)> = query.fetch_optional(executor).await? else {
-        return Ok(None);
+pub(crate) async fn cycles(executor: impl PgExecutor<'_>) -> Result<Vec<Cycle>> {
+    let query = "select predictand, format, to_json(cycle)::text from cycle";
+    let rows: Vec<(String, i32, String)> = sqlx::query_as(query).fetch_all(executor).await?;
+    let read = |(predictand, format, json): (String, i32, String)| {
+        let cycle = Format::CYCLE.check(format).and_then(|()| Ok(serde_json::from_str(&json)?));
+        unreadable::skip("cycle", predictand, cycle)
     };
-    let cycle = Format::CYCLE.check(format).and_then(|()| Ok(serde_json::from_str(&json)?));
-    Ok(unreadable::skip("cycle", 1, cycle))
+    Ok(rows.into_iter().filter_map(read).collect())
 }
 
 impl Store {
@@ -59,18 +61,20 @@ impl Store {
         request_cycle(&self.pool).await
     }
 
-    pub async fn cycle(&self) -> Result<Option<Cycle>> {
-        cycle(&self.pool).await
+    pub async fn cycle(&self, predictand: Predictand) -> Result<Option<Cycle>> {
+        let all = cycles(&self.pool).await?;
+        Ok(all.into_iter().find(|cycle| cycle.settings.index.predictand == predictand))
     }
 
     /// Adds the wanted runs that do not exist, and supersedes those no longer wanted.
     pub async fn plan_cycle(&self, plans: &CyclePlans) -> Result<()> {
         let CyclePlans { cycle, runs } = plans;
+        let predictand = cycle.settings.index.predictand;
         let mut transaction = self.begin_exclusive().await?;
         let recorded = sqlx::query(
-            "insert into cycle (snapshot, method, settings, observed_index, format)
-             select $1, $2, $3, $4::json, $5 where $1 = (select max(id) from snapshots)
-             on conflict (only_row) do update
+            "insert into cycle (snapshot, method, settings, observed_index, format, predictand)
+             select $1, $2, $3, $4::json, $5, $6 where $1 = (select max(id) from snapshots)
+             on conflict (predictand) do update
              set (snapshot, method, settings, observed_index, format) = ($1, $2, $3, $4::json, $5)",
         )
         .bind(cycle.snapshot)
@@ -84,6 +88,7 @@ impl Store {
                 .transpose()?,
         )
         .bind(Format::CYCLE.0)
+        .bind(predictand.name)
         .execute(&mut *transaction)
         .await?;
         if recorded.rows_affected() == 0 {
@@ -98,7 +103,7 @@ impl Store {
             for run in planned {
                 wanted.push(find_or_insert(&mut transaction, cycle.snapshot, run).await?);
             }
-            supersede_others(&mut transaction, backfill, &wanted).await?;
+            supersede_others(&mut transaction, predictand, backfill, &wanted).await?;
         }
         retention::drop_outdated_hindcasts(&mut transaction, plans).await?;
         retention::prune(&mut transaction).await?;
@@ -124,13 +129,14 @@ async fn find_or_insert(
         .bind(snapshot),
         // Only the last counts, so that going back to earlier settings publishes again.
         purpose => sqlx::query_scalar(
-            "select id from runs where id = (select max(id) from runs where purpose = $1)
+            "select id from runs where id = (select max(id) from runs where (purpose, predictand) = ($1, $5))
              and (snapshot, plan, method_version) = ($2, $3, $4) and state <> 'superseded'",
         )
         .bind(purpose.to_string())
         .bind(snapshot)
         .bind(Json(stored::form::<stored::Plan, _>(&run.plan)))
-        .bind(METHOD_VERSION as i32),
+        .bind(METHOD_VERSION as i32)
+        .bind(run.plan.settings.index.predictand.name),
     };
     match query.fetch_optional(&mut *connection).await? {
         Some(id) => Ok(id),
@@ -143,17 +149,20 @@ async fn find_or_insert(
 /// Of the backfills, or else of the outlooks. Requests stand while this method version can run them.
 async fn supersede_others(
     connection: &mut PgConnection,
+    predictand: Predictand,
     backfill: bool,
     wanted: &[RunId],
 ) -> Result<()> {
     let unwanted: Vec<RunId> = sqlx::query_scalar(
         "select id from runs
          where state in ('waiting', 'running', 'parked') and (purpose = 'backfill') = $1
-           and id <> all($2) and (purpose <> 'request' or method_version <> $3)",
+           and id <> all($2) and (purpose <> 'request' or method_version <> $3)
+           and predictand = $4",
     )
     .bind(backfill)
     .bind(wanted)
     .bind(METHOD_VERSION as i32)
+    .bind(predictand.name)
     .fetch_all(&mut *connection)
     .await?;
     for run in unwanted {

@@ -13,6 +13,6 @@ mod schedule;
 mod steps;
 
 pub use cycle::{CYCLE_JOB, Cycle, CyclePlans, PlannedRun};
-pub(crate) use cycle::{cycle, request_cycle};
+pub(crate) use cycle::{cycles, request_cycle};
 pub use jobs::{Job, QueueDepth, Step, method_flag};
 pub use record::{Purpose, RunId, RunRecord, RunState};

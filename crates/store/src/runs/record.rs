@@ -1,6 +1,7 @@
 use std::fmt;
 
 use chrono::{DateTime, Utc};
+use climate::Predictand;
 use pipeline::{Outlook, Plan};
 use serde::{Deserialize, Serialize};
 use sqlx::PgExecutor;
@@ -95,7 +96,7 @@ macro_rules! columns {
 }
 pub(super) use columns;
 
-/// The runs that a literal SQL clause selects, with one number as `$1`.
+/// The runs that a literal SQL clause selects, with one value as `$1`.
 macro_rules! runs {
     ($executor:expr, $clause:literal $(, $value:expr)?) => {{
         let query = concat!("select id, ", columns!(), " from runs r ", $clause);
@@ -142,8 +143,13 @@ impl Store {
     }
 
     /// The run of the last monthly outlook, whatever has become of it.
-    pub async fn outlook_run(&self) -> Result<Option<RunRecord>> {
-        Ok(runs!(&self.pool, "where purpose = 'outlook' order by id desc limit 1").next())
+    pub async fn outlook_run(&self, predictand: Predictand) -> Result<Option<RunRecord>> {
+        Ok(runs!(
+            &self.pool,
+            "where (purpose, predictand) = ('outlook', $1) order by id desc limit 1",
+            predictand.name
+        )
+        .next())
     }
 
     /// What a requested run issued, whether or not it entered the archive.

@@ -15,7 +15,8 @@ pub(super) async fn drop_outdated_hindcasts(
     connection: &mut PgConnection,
     plans: &CyclePlans,
 ) -> Result<()> {
-    for set in results::sets(&mut *connection).await? {
+    let predictand = plans.cycle.settings.index.predictand;
+    for set in results::sets(&mut *connection, predictand).await? {
         let Some(run) = record::find(&mut *connection, set.run).await? else { continue };
         let computes =
             |plan: &&Plan| plan.protocol == set.protocol && plan.methods().contains(&set.method);
@@ -26,11 +27,12 @@ pub(super) async fn drop_outdated_hindcasts(
             && !(run.purpose != Purpose::Backfill && had_late_inputs(connection, run.id).await?);
         if run.plan.settings != plans.cycle.settings || !(replaced || still_right) {
             sqlx::query(
-                "delete from hindcast_sets where (method, protocol, init_month) = ($1, $2, $3)",
+                "delete from hindcast_sets where (method, protocol, init_month, predictand) = ($1, $2, $3, $4)",
             )
             .bind(set.method.to_string())
             .bind(set.protocol.to_string())
             .bind(set.init_month.number() as i32)
+.bind(predictand.name)
             .execute(&mut *connection)
             .await?;
         }

@@ -1,5 +1,7 @@
 //! Declares a stored type together with its conversions from and to the domain's.
 
+use std::collections::BTreeMap;
+
 use climate::{
     CalendarMonth, Grid, InitSelection, Month, Predictand, Target, TargetSelection, Years,
 };
@@ -46,6 +48,7 @@ macro_rules! stored_as_they_are {
 }
 
 stored_as_they_are!(bool, i32, u32, u64, usize, f32, f64, String, Grid);
+stored_as_they_are!(BTreeMap<String, Option<f64>>);
 // These are stored as users spell them, which cannot change either.
 stored_as_they_are!(
     CalendarMonth,

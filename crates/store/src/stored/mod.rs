@@ -29,10 +29,10 @@ impl Format {
     pub const DOWNLOAD: Self = Self(1);
     pub const SOURCE: Self = Self(1);
     /// A run's plan, and the outlook that it was asked for.
-    pub const RUN: Self = Self(1);
-    pub const CYCLE: Self = Self(1);
+    pub const RUN: Self = Self(2);
+    pub const CYCLE: Self = Self(2);
     pub const HINDCASTS: Self = Self(1);
-    pub const OUTLOOK: Self = Self(1);
+    pub const OUTLOOK: Self = Self(2);
     /// 1 is postcard, and 2 is MessagePack, which names its fields.
     pub const SURVEY: Self = Self(2);
     /// The results of a fold's steps are the pipeline's own types. They last only while a run is

@@ -1,6 +1,8 @@
-//! Outlooks, hindcasts and the observed index, as JSON.
+//! Outlooks, hindcasts and the observed index, as JSON. Format 1 knew only the DMI.
 
-use climate::{Month, Target, Years};
+use std::collections::BTreeMap;
+
+use climate::{Month, Predictand, Target, Years};
 use pipeline::{Method, Protocol};
 use serde::{Deserialize, Serialize};
 
@@ -56,6 +58,8 @@ stored_structs! {
     }
     ObservedIndex for pipeline::ObservedIndex { index: IndexDefinition, months: Vec<IndexValue>, }
     IndexDefinition for pipeline::IndexDefinition {
+        #[serde(default)]
+        predictand: Predictand,
         product: String,
         units: String,
         base: Years,
@@ -64,9 +68,12 @@ stored_structs! {
     }
     IndexValue for pipeline::IndexValue {
         month: Month,
-        dmi: f64,
-        west: Option<f64>,
-        east: Option<f64>,
+        #[serde(default)]
+        predictand: Predictand,
+        #[serde(alias = "dmi")]
+        value: f64,
+        #[serde(flatten)]
+        boxes: BTreeMap<String, Option<f64>>,
     }
     InputUse for pipeline::InputUse {
         name: String,

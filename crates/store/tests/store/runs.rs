@@ -1,6 +1,6 @@
 //! Runs taken through their steps by hand, as the workers would.
 
-use climate::Inputs;
+use climate::{Inputs, Predictand};
 use iod_store::testing::TestDatabase;
 use iod_store::{Cycle, CyclePlans, Error, Job, PlannedRun, Purpose, RunId, RunState, Step, Store};
 use pipeline::{Method, Outlook, Plan, Run, Settings};
@@ -24,7 +24,7 @@ async fn cycle(store: &Store, inputs: &Inputs) -> RunId {
     ];
     let cycle = Cycle { snapshot, method, settings, observed_index: None };
     store.plan_cycle(&CyclePlans { cycle, runs }).await.unwrap();
-    store.outlook_run().await.unwrap().unwrap().id
+    store.outlook_run(Predictand::DMI).await.unwrap().unwrap().id
 }
 
 /// Stores the result of every step twice.
@@ -62,12 +62,12 @@ async fn a_job_run_twice_changes_nothing() {
     let archive = store.outlooks_after(0).await.unwrap();
     assert_eq!(archive.len(), 1);
     assert_eq!(archive[0].outlook, outlook);
-    assert_eq!(store.newest_outlook().await.unwrap().as_ref(), archive.first());
+    assert_eq!(store.newest_outlook(Predictand::DMI).await.unwrap().as_ref(), archive.first());
     let direct = Run::new(&inputs, outlook_plan(&inputs)).unwrap().execute(|| ()).unwrap();
     let mut direct: Vec<_> = direct.into_iter().flat_map(|fold| fold.forecasts).collect();
     direct.sort_by_key(|forecast| (forecast.init, forecast.target));
     assert_eq!(store.hindcasts(id, &Method::PERSISTENCE).await.unwrap(), direct);
-    assert_eq!(store.hindcast_sets().await.unwrap()[0].run, id);
+    assert_eq!(store.hindcast_sets(Predictand::DMI).await.unwrap()[0].run, id);
     assert_eq!(state(&store, id + 1).await, RunState::Running);
     assert_eq!(cycle(&store, &inputs).await, id);
     assert!(sqlx::query("delete from outlooks").execute(store.pool()).await.is_err());
@@ -97,7 +97,8 @@ async fn revised_data_give_a_revision_and_the_old_hindcasts_are_pruned() {
 
     assert_ne!(revised, original);
     for (revision, outlook) in [(Some(1), &original), (Some(2), &revised), (None, &revised)] {
-        let found = store.outlook(None, original.init, revision).await.unwrap().unwrap();
+        let found =
+            store.outlook(Predictand::DMI, None, original.init, revision).await.unwrap().unwrap();
         assert_eq!(&found.outlook, outlook);
     }
     assert_eq!(store.hindcasts(first, &Method::PERSISTENCE).await.unwrap(), []);
@@ -132,7 +133,7 @@ async fn a_request_never_displaces_what_is_served() {
     let plan = outlook_plan(&inputs);
     assert!(matches!(store.request_run(&plan).await, Err(Error::NoSnapshot)));
     let issued = work(&store, cycle(&store, &inputs).await).await.unwrap();
-    let sets = store.hindcast_sets().await.unwrap();
+    let sets = store.hindcast_sets(Predictand::DMI).await.unwrap();
 
     let earlier = Plan { issue: "2014-12".parse().ok(), ..plan.clone() };
     let other = Plan { settings: Settings { threshold: 1.0, ..plan.settings }, ..plan.clone() };
@@ -142,8 +143,8 @@ async fn a_request_never_displaces_what_is_served() {
         cycle(&store, &inputs).await;
         assert_eq!(work(&store, run).await, store.requested_outlook(run).await.unwrap());
     }
-    assert_eq!(store.newest_outlook().await.unwrap().unwrap().outlook, issued);
-    assert_eq!(store.hindcast_sets().await.unwrap(), sets);
+    assert_eq!(store.newest_outlook(Predictand::DMI).await.unwrap().unwrap().outlook, issued);
+    assert_eq!(store.hindcast_sets(Predictand::DMI).await.unwrap(), sets);
     let archive = store.outlooks_after(0).await.unwrap();
     assert_eq!(archive.iter().map(|p| p.issue.retrospective).collect::<Vec<_>>(), [false, true]);
 

@@ -93,8 +93,8 @@ fn observed(reply: &OutlookReply, predictand: Predictand) -> Markup {
             section.card {
                 h2 { "The index now" }
                 p {
-                    "The index was " b { (words::signed(now.dmi)) " " (predictand.units) } " in " (words::month(now.month)) "."
-                    @if let Some((west, east)) = now.west.zip(now.east) {
+                    "The index was " b { (words::signed(now.value)) " " (predictand.units) } " in " (words::month(now.month)) "."
+                    @if let Some((west, east)) = now.get("west").zip(now.get("east")) {
                         " The western pole was " (words::signed(west)) " °C from normal, and the eastern "
                         (words::signed(east)) " °C."
                     }
@@ -172,8 +172,9 @@ fn shares(target: &TargetOutlook, units: &str) -> Markup {
 
 fn analogues(years: &[Analogue], target: Target, init: climate::Month, units: &str) -> Markup {
     let row = |year: &Analogue| {
-        let observed =
-            |month| Some(year.followed.iter().find(|v| v.month == year.init + (month - init))?.dmi);
+        let observed = |month| {
+            Some(year.followed.iter().find(|v| v.month == year.init + (month - init))?.value)
+        };
         html! { tr {
             th scope="row" { (words::month(year.init)) }
             td.number { (number(year.similarity, 2)) }

@@ -129,7 +129,8 @@ pub async fn start_run(
         _ => return Err(Problem::bad_request("The body must be a JSON object.")),
     };
     let store = &request.app.store;
-    let plan = wanted.plan(store.cycle().await?.ok_or(store::Error::NoSnapshot)?)?;
+    let plan =
+        wanted.plan(store.cycle(Default::default()).await?.ok_or(store::Error::NoSnapshot)?)?;
     let run = describe(&find(&request, store.request_run(&plan).await?).await?);
     tracing::info!(run = run.id, "A run was requested");
     let location = [(header::LOCATION, format!("/v1/runs/{}", run.id))];

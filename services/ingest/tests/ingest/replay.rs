@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use chrono::{DateTime, TimeDelta, Utc};
-use climate::{Baseline, Field, IndexSettings, Inputs, Month};
+use climate::{Baseline, Field, IndexSettings, Inputs, Month, Predictand};
 use fixtures::Fault;
 use iod_ingest::Ingest;
 use service::Shutdown;
@@ -59,7 +59,12 @@ impl Replay {
         let store = &self.bench.store;
         let snapshot = store.newest_snapshot().await.unwrap().unwrap().id;
         loop {
-            match store.outlook_run().await.unwrap().filter(|run| run.snapshot == snapshot) {
+            match store
+                .outlook_run(Predictand::DMI)
+                .await
+                .unwrap()
+                .filter(|run| run.snapshot == snapshot)
+            {
                 Some(run) if !run.state.is_unfinished() => {
                     return assert_eq!((run.state, run.error), (RunState::Done, None));
                 }
@@ -69,7 +74,7 @@ impl Replay {
     }
 
     async fn newest_issue(&self) -> (Month, u32) {
-        let issue = self.bench.store.newest_outlook().await.unwrap().unwrap().issue;
+        let issue = self.bench.store.newest_outlook(Predictand::DMI).await.unwrap().unwrap().issue;
         (issue.init, issue.revision)
     }
 

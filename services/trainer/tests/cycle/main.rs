@@ -2,7 +2,7 @@
 
 mod workers;
 
-use climate::{Inputs, Years};
+use climate::{Inputs, Predictand, Years};
 use pipeline::{Method, Plan, Protocol, Run};
 use simulation::Ocean;
 use store::testing::TestDatabase;
@@ -24,16 +24,21 @@ async fn the_outlook_has_the_bits_of_a_direct_run_and_a_restart_trains_nothing()
     let settings = settings(Method::default());
     let workers = Workers::start(&database, &settings, 2);
     ingest(store, &inputs).await;
-    let published = until(async || store.newest_outlook().await.unwrap()).await;
+    let published = until(async || store.newest_outlook(Predictand::DMI).await.unwrap()).await;
     workers.stop().await;
 
-    let plan =
-        Plan::outlook(&inputs, settings.forecast.settings(), Method::default(), None).unwrap();
+    let plan = Plan::outlook(
+        &inputs,
+        settings.forecast.settings(Predictand::DMI),
+        Method::default(),
+        None,
+    )
+    .unwrap();
     let run = Run::new(&inputs, plan).unwrap();
     assert_eq!(published.outlook, run.publish(&run.execute(|| ()).unwrap()).unwrap());
     assert!(!published.issue.retrospective && !published.issue.sample);
-    assert_eq!(store.survey_list().await.unwrap().len(), climate::LEADS);
-    let (init, target, id) = store.survey_list().await.unwrap()[0];
+    assert_eq!(store.survey_list(Predictand::DMI).await.unwrap().len(), climate::LEADS);
+    let (init, target, id) = store.survey_list(Predictand::DMI).await.unwrap()[0];
     assert_eq!(store.survey(id, init, target).await.unwrap().unwrap().fields[0].name, "sst");
 
     let (runs, counter) =
@@ -57,14 +62,17 @@ async fn a_newer_snapshot_supersedes_an_unfinished_outlook() {
     let settings = settings(Method::PERSISTENCE);
     let predictor = Workers::start(&database, &settings, 0);
     ingest(store, &up_to(&inputs, "2015-06")).await;
-    let old =
-        until(async || store.outlook_run().await.unwrap().filter(|run| run.screened > 0)).await;
+    let old = until(async || {
+        store.outlook_run(Predictand::DMI).await.unwrap().filter(|run| run.screened > 0)
+    })
+    .await;
     ingest(store, &up_to(&inputs, "2015-07")).await;
-    until(async || store.outlook_run().await.unwrap().filter(|run| run.id > old.id)).await;
+    until(async || store.outlook_run(Predictand::DMI).await.unwrap().filter(|run| run.id > old.id))
+        .await;
     predictor.stop().await;
 
     let workers = Workers::start(&database, &settings, 1);
-    until(async || store.newest_outlook().await.unwrap()).await;
+    until(async || store.newest_outlook(Predictand::DMI).await.unwrap()).await;
     workers.stop().await;
     assert_eq!(store.run(old.id).await.unwrap().unwrap().state, RunState::Superseded);
     let archive = store.outlooks_after(0).await.unwrap();
@@ -77,10 +85,10 @@ async fn too_few_years_are_reported_and_more_data_put_it_right() {
     let store = &database.store;
     let workers = Workers::start(&database, &settings(Method::PERSISTENCE), 1);
     ingest(store, &ocean(2008).sst_only()).await;
-    let error = until(async || store.outlook_run().await.unwrap()?.error).await;
+    let error = until(async || store.outlook_run(Predictand::DMI).await.unwrap()?.error).await;
     assert!(error.starts_with("too few years"), "{error}");
     ingest(store, &ocean(1995).sst_only()).await;
-    until(async || store.newest_outlook().await.unwrap()).await;
+    until(async || store.newest_outlook(Predictand::DMI).await.unwrap()).await;
     workers.stop().await;
 }
 
@@ -105,7 +113,7 @@ async fn the_backfill_follows_the_outlook_resumes_and_is_not_repeated() {
         assert_eq!((run.state, &run.error), (RunState::Done, &None));
         assert!(run.started_at >= outlook.finished_at);
     }
-    let sets = store.hindcast_sets().await.unwrap();
+    let sets = store.hindcast_sets(Predictand::DMI).await.unwrap();
     let months = |method: Method, protocol| {
         sets.iter().filter(|set| set.method == method && set.protocol == protocol).count()
     };
@@ -114,12 +122,20 @@ async fn the_backfill_follows_the_outlook_resumes_and_is_not_repeated() {
         assert_eq!((months(Method::PAPER, protocol), months(Method::SCREENED, protocol)), (3, 3));
     }
     let march = "2015-03".parse().unwrap();
-    assert!(store.outlook(Some(&Method::PAPER), march, None).await.unwrap().is_some());
-    assert_eq!(store.newest_outlook().await.unwrap().unwrap().issue.method, Method::PERSISTENCE);
+    assert!(
+        store.outlook(Predictand::DMI, Some(&Method::PAPER), march, None).await.unwrap().is_some()
+    );
+    assert_eq!(
+        store.newest_outlook(Predictand::DMI).await.unwrap().unwrap().issue.method,
+        Method::PERSISTENCE
+    );
 
     for month in ["2015-05", "2015-06"] {
         ingest(store, &up_to(&inputs, month)).await;
-        until(async || store.outlook(None, month.parse().unwrap(), None).await.unwrap()).await;
+        until(async || {
+            store.outlook(Predictand::DMI, None, month.parse().unwrap(), None).await.unwrap()
+        })
+        .await;
     }
     workers.stop().await;
     let later = store.recent_runs(99).await.unwrap().into_iter().filter(|run| run.id > runs[0].id);
