@@ -10,10 +10,8 @@ use climate::{LEADS, Target};
 use pipeline::{Forecast, IndexDefinition, NetworkCount};
 use verify::Distribution;
 
-use readers::{
-    Defect, Dialect, Error, ForecastTable, TableCell, defect, read_months, read_numbers_as_written,
-    refuse,
-};
+use readers::{Defect, Dialect, Error, defect, read_text, refuse};
+use tables::{ForecastTable, TableCell, read_months, read_numbers_as_written};
 
 /// No index comes near this many °C, so a larger number is a marker or has lost its decimal mark.
 const LARGEST: f64 = 50.0;
@@ -57,7 +55,7 @@ fn read(
     dialect: Dialect,
     common: &mut Option<(IndexDefinition, bool)>,
 ) -> Result<Vec<(u64, Forecast)>, Defect> {
-    let table = ForecastTable::open(path, "forecast", dialect)?;
+    let table = ForecastTable::parse(&read_text(path)?, "forecast", dialect)?;
     if table.is_spaced() {
         refuse!("is a table for readers; write hindcasts with --format csv or --out NAME.csv");
     }

@@ -73,9 +73,21 @@ impl DataFile {
         Ok(Self { format, bytes, original: path.to_owned(), unpacked })
     }
 
+    pub fn text(&self) -> Result<String, Defect> {
+        if self.format != Format::Text {
+            refuse!("is NetCDF or GRIB, not a table");
+        }
+        Ok(tables::decode(&fs::read(self.path())?)?)
+    }
+
     pub fn path(&self) -> &Path {
         self.unpacked.as_deref().unwrap_or(&self.original)
     }
+}
+
+/// The text of a table, which may be gzipped.
+pub fn read_text(path: &Path) -> Result<String, Defect> {
+    DataFile::open(path)?.text()
 }
 
 /// Stops as soon as the result is too large, so that a small archive cannot fill the disk.

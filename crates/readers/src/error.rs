@@ -54,7 +54,8 @@ macro_rules! defect_from {
 
 defect_from! {
     climate::Error => "{}",
-    csv::Error => "is not a readable table: {}",
+    dating::Doubt => "{}",
+    tables::Error => "{}",
     grib::GribError => "is truncated or damaged GRIB2: {}",
     netcdf::Error => "is truncated or damaged NetCDF: {}",
     netcdf_reader::Error => "is truncated or damaged NetCDF: {}",

@@ -1,7 +1,7 @@
 //! Reads NetCDF, GRIB2 and tables into the plain values of `climate`.
 //!
 //! There are three ways in: [`MapSource`] for monthly maps, [`read_series`] for a monthly series, and
-//! [`read_coupled`] for coupled systems' forecasts. All three date their values by the rules in `time`.
+//! [`read_coupled`] for coupled systems' forecasts. All three date their values by the rules of [`dating`].
 
 mod coupled;
 mod data_file;
@@ -14,18 +14,14 @@ mod netcdf_cf;
 mod notice;
 mod product;
 mod series;
-mod table;
-mod time;
 
 pub use coupled::{Systems, read_coupled};
-pub use data_file::gridded_format;
+pub use data_file::{gridded_format, read_text};
+pub use dating::Stamp;
 pub use error::{Defect, Error};
 pub use gridded::{Extent, MapSource, Maps, Quantity, unfinished_month};
 pub use location::{Location, NamedLocation, SystemLocation, is_name};
 pub use netcdf_cf::on_netcdf_thread;
 pub use notice::Notice;
 pub use series::read_series;
-pub use table::{
-    DateOrder, DecimalMark, Dialect, ForecastTable, TableCell, read_months, read_numbers_as_written,
-};
-pub use time::Stamp;
+pub use tables::{DateOrder, DecimalMark, Dialect};

@@ -9,11 +9,9 @@ pub const UNPACKING_RATIO: u64 = 100;
 pub const CHUNK_BYTES: usize = 256_000_000;
 /// One table of text, which is held in memory.
 pub const TABLE_BYTES: u64 = 32_000_000;
-pub const TABLE_LINES: u64 = 2_000_000;
-pub const LINE_BYTES: usize = 1_000_000;
 /// Coupled systems. The NMME and C3S have about twenty between them.
 pub const SYSTEMS: usize = 100;
-/// One map or table. A global 0.1° grid has 6,480,000 cells.
+/// One map. A global 0.1° grid has 6,480,000 cells.
 pub const CELLS: usize = 10_000_000;
-/// Any one axis, the columns of a table, and the files of one folder. It is 2,000 years of months.
+/// Any one axis, and the files of one folder. It is 2,000 years of months.
 pub const AXIS: usize = 24_000;

@@ -4,8 +4,7 @@ use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 use climate::{SST, SST_CHECK};
-
-use crate::time::Stamp;
+use dating::Stamp;
 
 const LONGEST_NAME: usize = 32;
 

@@ -4,13 +4,13 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use climate::{Month, NamedSeries};
+use dating::StepMonths;
+use tables::{Selection, blank_markers, series_in};
 
 use crate::data_file::{DataFile, Format};
 use crate::error::{catch_panic, refuse};
 use crate::gridded::Quantity;
 use crate::netcdf_cf::{Cube, Dataset, Role, on_netcdf_thread};
-use crate::table::{blank_markers, series_in};
-use crate::time::StepMonths;
 use crate::{Defect, Dialect, Error, Location, Notice, product};
 
 /// Where a file holds several series and the location chooses none, that called `name` is read.
@@ -52,7 +52,9 @@ fn read_file(
 ) -> Result<(StepMonths, Vec<f64>), Defect> {
     let data_file = DataFile::open(path)?;
     if data_file.format == Format::Text {
-        return series_in(&data_file, location, name, dialect);
+        let (column, labels) = (location.variable.as_deref(), &location.labels);
+        let selection = Selection { column, name, labels, stamp: location.stamp, path };
+        return Ok(series_in(&data_file.text()?, &selection, dialect)?);
     }
     on_netcdf_thread(|| {
         let (dataset, asked) = (Dataset::open(data_file)?, location.variable.as_deref());

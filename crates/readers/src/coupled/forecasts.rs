@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 
 use climate::{CoupledSystem, Month};
+use dating::Date;
 
 use crate::error::refuse;
-use crate::time::Date;
 use crate::{Defect, limits};
 
 /// The members of one forecast that hold data.

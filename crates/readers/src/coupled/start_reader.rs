@@ -4,12 +4,12 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use climate::{BoxWeights, Predictand};
+use tables::blank_markers;
 
 use super::forecasts::Ensemble;
 use crate::error::{Defect, refuse};
 use crate::gridded::{Coordinates, Layout, MapCleaner, Mask, Quantity, box_weights};
 use crate::netcdf_cf::{Cube, Role};
-use crate::table::blank_markers;
 
 /// Two years of leads of a large ensemble on a 0.25° grid stay below this, for one start.
 const MOST_VALUES: usize = 60_000_000;

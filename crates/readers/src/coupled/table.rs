@@ -2,10 +2,11 @@
 
 use std::collections::BTreeMap;
 
+use tables::ForecastTable;
+
 use super::forecasts::{Ensemble, ForecastKey, Forecasts, check_system_count};
 use crate::data_file::DataFile;
 use crate::error::refuse;
-use crate::table::{ForecastTable, text_of};
 use crate::{Defect, Dialect};
 
 /// Ours, and those of C3S, CF and the NMME.
@@ -17,7 +18,7 @@ pub(super) fn read(
     given_system: Option<&str>,
     dialect: Dialect,
 ) -> Result<Vec<Forecasts>, Defect> {
-    let table = ForecastTable::parse(&text_of(data_file)?, "value", dialect)?;
+    let table = ForecastTable::parse(&data_file.text()?, "value", dialect)?;
     let (inits, targets, values) =
         (table.months("init")?, table.months("target")?, table.numbers("value")?);
     let (system, member) = (table.optional(&["system"])?, table.optional(&MEMBER_HEADINGS)?);

@@ -6,6 +6,7 @@ use std::ops::Range;
 use std::sync::{Mutex, PoisonError};
 
 use climate::Month;
+use dating::{Date, TimeSteps, months_in_name};
 use grib::{Grib2, Grib2SubmessageDecoder, LatLons, SeekableGrib2Reader, SubMessage};
 
 use super::clean::MapCleaner;
@@ -16,7 +17,6 @@ use super::source::MapSource;
 use crate::data_file::DataFile;
 use crate::error::{defect, refuse};
 use crate::netcdf_cf::{Role, Slab};
-use crate::time::{Date, TimeSteps, months_in_name};
 use crate::{Defect, limits};
 
 /// Discipline, category and number of geopotential height in gpm (WMO code table 4.2).

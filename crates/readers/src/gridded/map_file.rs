@@ -2,10 +2,11 @@
 
 use std::ops::Range;
 
+use dating::StepMonths;
+
 use super::clean::MapCleaner;
 use super::layout::{Coordinates, Layout};
 use crate::Defect;
-use crate::time::StepMonths;
 
 /// What a file says before any map is read.
 pub(super) struct Header {

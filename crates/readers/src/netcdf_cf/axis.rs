@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use netcdf::Variable;
 
-use super::attributes::{lowercase_attribute, text_attribute};
+use super::attributes::Attributes;
 use crate::error::refuse;
 use crate::{Defect, limits};
 
@@ -54,7 +54,7 @@ impl Role {
 
     /// Units come last, because they are the attribute most often wrong.
     pub(super) fn of(coordinate: &Variable) -> Self {
-        let by_units = || match lowercase_attribute(coordinate, "units").as_str() {
+        let by_units = || match coordinate.lowercase("units").as_str() {
             units if units.contains(" since ") => Some(Self::Time),
             units if units.starts_with("degree") && units.contains(['n']) => Some(Self::Latitude),
             units if units.starts_with("degree") && units.ends_with(['t', 'e']) => {
@@ -63,11 +63,11 @@ impl Role {
             "pa" | "hpa" | "mb" | "mbar" | "millibar" | "millibars" => Some(Self::Level),
             _ => None,
         };
-        Self::named(&lowercase_attribute(coordinate, "standard_name"))
+        Self::named(&coordinate.lowercase("standard_name"))
             .or_else(|| Self::named(&coordinate.name()))
-            .or_else(|| Self::named(&lowercase_attribute(coordinate, "axis")))
+            .or_else(|| Self::named(&coordinate.lowercase("axis")))
             .or_else(|| coordinate.attribute("positive").map(|_| Self::Level))
-            .or_else(|| Self::named(&lowercase_attribute(coordinate, "cartesian_axis")))
+            .or_else(|| Self::named(&coordinate.lowercase("cartesian_axis")))
             .or_else(by_units)
             .unwrap_or(Self::Unknown)
     }
@@ -148,7 +148,7 @@ pub(super) fn axes_of(file: &netcdf::File, variable: &Variable) -> Result<Vec<Ax
 /// On a curvilinear grid, latitude and longitude are each a map. The first dimension of those maps
 /// takes the role of latitude, whatever index or nominal degrees it has of its own.
 fn use_two_dimensional_coordinates(file: &netcdf::File, variable: &Variable, axes: &mut [Axis]) {
-    let listed = text_attribute(variable, "coordinates").unwrap_or_default();
+    let listed = variable.text("coordinates").unwrap_or_default();
     let places = |other: &Variable| -> Option<Vec<usize>> {
         let place = |name: String| axes.iter().position(|axis| axis.name == name);
         other.dimensions().iter().map(|dimension| place(dimension.name())).collect()

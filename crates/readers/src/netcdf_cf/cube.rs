@@ -5,7 +5,7 @@ use std::ops::Range;
 use netcdf::Variable;
 use netcdf::types::{IntType, NcVariableType};
 
-use super::attributes::{lowercase_attribute, numeric_attribute, text_attribute};
+use super::attributes::Attributes;
 use super::axis::{Axis, Role, axes_of};
 use super::dataset::{Dataset, read_values};
 use crate::error::{defect, refuse};
@@ -73,7 +73,7 @@ impl Cube {
         let start = self.axis(Role::Start).and_then(|axis| axis.coordinate.clone());
         self.dataset.file.variables().find(|other| {
             Role::of(other) == Role::Time
-                && lowercase_attribute(other, "units").contains(" since ")
+                && other.lowercase("units").contains(" since ")
                 && !is_bounds(&other.name())
                 && Some(other.name()) != start
                 && other.dimensions().iter().all(|dimension| is_own(dimension.name()))
@@ -114,24 +114,23 @@ impl Cube {
             refuse!("its maps have {} cells; the limit is {}", coordinate.len(), limits::CELLS);
         }
         let mut values: Vec<f64> = read_values(&coordinate, (..).into())?;
-        if let Some(scale) = numeric_attribute(&coordinate, "scale_factor").first() {
-            let offset =
-                numeric_attribute(&coordinate, "add_offset").first().copied().unwrap_or(0.0);
+        if let Some(scale) = coordinate.numbers("scale_factor").first() {
+            let offset = coordinate.numbers("add_offset").first().copied().unwrap_or(0.0);
             values.iter_mut().for_each(|value| *value = *value * scale + offset);
         }
         Ok(values)
     }
 
     pub fn units(&self) -> String {
-        lowercase_attribute(&self.variable(), "units")
+        self.variable().lowercase("units")
     }
 
     /// The variable's standard name, long name and name, in lower case.
     pub fn description(&self) -> [String; 3] {
         let variable = self.variable();
         [
-            lowercase_attribute(&variable, "standard_name"),
-            lowercase_attribute(&variable, "long_name"),
+            variable.lowercase("standard_name"),
+            variable.lowercase("long_name"),
             self.name.to_lowercase(),
         ]
     }
@@ -168,7 +167,7 @@ fn is_bounds(name: &str) -> bool {
 fn coordinate_names(file: &netcdf::File) -> Vec<String> {
     let named_by = |variable: Variable| {
         let is_place = [Role::Latitude, Role::Longitude].contains(&Role::of(&variable));
-        let listed = ["coordinates", "bounds"].map(|name| text_attribute(&variable, name));
+        let listed = ["coordinates", "bounds"].map(|name| variable.text(name));
         let listed = listed.into_iter().flatten().chain(is_place.then(|| variable.name()));
         listed.collect::<Vec<_>>().join(" ")
     };
@@ -178,9 +177,7 @@ fn coordinate_names(file: &netcdf::File) -> Vec<String> {
 
 /// `valid_range` is ignored: providers give it in packed and unpacked units alike.
 fn unpack(variable: &Variable, values: &mut [f32]) {
-    let mut fills =
-        [numeric_attribute(variable, "_FillValue"), numeric_attribute(variable, "missing_value")]
-            .concat();
+    let mut fills = [variable.numbers("_FillValue"), variable.numbers("missing_value")].concat();
     let (default_fill, wrap) = match variable.vartype() {
         NcVariableType::Int(IntType::I8) => (None, 256.0),
         NcVariableType::Int(IntType::I16) => (Some(-32_767.0), 65_536.0),
@@ -193,11 +190,10 @@ fn unpack(variable: &Variable, values: &mut [f32]) {
     for fill in fills.into_iter().map(|fill| fill as f32).filter(|fill| fill.abs() < HUGE) {
         values.iter_mut().for_each(|value| *value = if *value == fill { f32::NAN } else { *value });
     }
-    if lowercase_attribute(variable, "_Unsigned") == "true" {
+    if variable.lowercase("_Unsigned") == "true" {
         values.iter_mut().filter(|value| **value < 0.0).for_each(|value| *value += wrap);
     }
-    let factor =
-        |name, default| numeric_attribute(variable, name).first().copied().unwrap_or(default);
+    let factor = |name, default| variable.numbers(name).first().copied().unwrap_or(default);
     let (scale, offset) = (factor("scale_factor", 1.0), factor("add_offset", 0.0));
     for value in values {
         let unpacked = (f64::from(*value) * scale + offset) as f32;

@@ -1,15 +1,15 @@
-//! What a NetCDF file shows of the starts and leads of its forecasts. [`crate::time`] decides their
+//! What a NetCDF file shows of the starts and leads of its forecasts. [`dating`] decides their
 //! months.
 
 use climate::Month;
+use dating::{Date, ForecastSteps, Leads, StepMonths, TimeSteps, days_per_unit};
 use netcdf::Variable;
 
-use super::attributes::{lowercase_attribute, numeric_attribute};
+use super::attributes::Attributes;
 use super::axis::{Axis, Role};
 use super::cube::Cube;
 use super::time::{dates, units_of};
 use crate::error::refuse;
-use crate::time::{Date, ForecastSteps, Leads, StepMonths, TimeSteps, days_per_unit};
 use crate::{Defect, Location};
 
 /// Valid times with these names are in the month that they stand for.
@@ -84,6 +84,7 @@ impl ForecastAxes {
             stated_stamp: location.stamp,
         }
         .months()
+        .map_err(Defect::from)
     }
 }
 
@@ -103,8 +104,7 @@ impl Cube {
 
     fn leads(&self, axis: &Axis) -> Result<Leads, Defect> {
         let (coordinate, values) = (self.coordinate(axis)?, self.values(axis)?);
-        let (name, units) =
-            (coordinate.name().to_lowercase(), lowercase_attribute(&coordinate, "units"));
+        let (name, units) = (coordinate.name().to_lowercase(), coordinate.lowercase("units"));
         if let Some(days_per_unit) = days_per_unit(&units) {
             let days = values.iter().map(|value| value * days_per_unit).collect();
             return Ok(if name == "step" { Leads::Steps(days) } else { Leads::Days(days) });
@@ -112,14 +112,12 @@ impl Cube {
         if !(units.is_empty() || units == "1" || units.starts_with("month")) {
             refuse!("its leads are in {units}, not in months");
         }
-        if numeric_attribute(&coordinate, "pointwidth").first().is_some_and(|months| *months > 1.5)
-        {
+        if coordinate.numbers("pointwidth").first().is_some_and(|months| *months > 1.5) {
             refuse!("is not monthly means: the pointwidth of its leads says that they are seasons");
         }
         // cfgrib gives `forecastMonth` this long name, which survives renaming.
         let is_c3s = ["forecastmonth", "fcmonth", "leadtime_month"].contains(&name.as_str())
-            || lowercase_attribute(&coordinate, "long_name")
-                == "months since forecast_reference_time";
+            || coordinate.lowercase("long_name") == "months since forecast_reference_time";
         Ok(if is_c3s { Leads::ForecastMonths(values) } else { Leads::Months(values) })
     }
 }

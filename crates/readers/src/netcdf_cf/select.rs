@@ -3,7 +3,7 @@
 
 use netcdf::types::NcVariableType;
 
-use super::attributes::lowercase_attribute;
+use super::attributes::Attributes;
 use super::axis::{Axis, Role};
 use super::cube::Cube;
 use crate::error::{defect, refuse};
@@ -49,7 +49,7 @@ impl Cube {
         let Ok(coordinate) = self.coordinate(axis) else {
             return if axis.len == 1 { Ok(0) } else { self.values(axis).map(|_| 0) };
         };
-        let units = lowercase_attribute(&coordinate, "units");
+        let units = coordinate.lowercase("units");
         let is_pressure = PRESSURE_UNITS.contains(&units.as_str());
         let is_length = !is_pressure && units.starts_with(['m', 'c']);
         let per_unit =

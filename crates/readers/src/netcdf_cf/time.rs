@@ -1,14 +1,14 @@
-//! What a NetCDF file shows of the months of its steps. [`crate::time`] decides them.
+//! What a NetCDF file shows of the months of its steps. [`dating`] decides them.
 
+use dating::{Date, StepMonths, TimeSteps, TimeUnits, days_per_unit, months_in_name};
 use netcdf::Variable;
 use netcdf::types::{FloatType, NcVariableType};
 
-use super::attributes::{lowercase_attribute, numeric_attribute, text_attribute};
+use super::attributes::Attributes;
 use super::axis::Role;
 use super::cube::Cube;
 use super::dataset::read_values;
 use crate::error::{defect, refuse};
-use crate::time::{Date, StepMonths, TimeSteps, TimeUnits, days_per_unit, months_in_name};
 use crate::{Defect, Location};
 
 const MODEL_CALENDARS: [&str; 3] = ["noleap", "365_day", "360_day"];
@@ -28,19 +28,19 @@ impl Cube {
         self.find_record_axis()?;
         let coordinate = self.coordinate(self.required(Role::Time)?)?;
         if coordinate.attribute("climatology").is_some()
-            || lowercase_attribute(&self.variable(), "statistic").contains("long term")
+            || self.variable().lowercase("statistic").contains("long term")
         {
             refuse!("is a climatology of long-term means, not a record of particular months");
         }
         let steps = self.time_steps(&coordinate)?;
         check_calendar(&coordinate, &steps)?;
         // NOAA's files, which alone have this attribute, are never dated by a month's end.
-        let is_noaas = lowercase_attribute(&coordinate, "avg_period").starts_with("0000-01-00");
+        let is_noaas = coordinate.lowercase("avg_period").starts_with("0000-01-00");
         TimeSteps {
             declared_monthly: is_noaas
                 || coordinate.attribute("pointwidth").is_some()
-                || lowercase_attribute(&self.variable(), "GRIB_stepType").starts_with("avg")
-                || lowercase_attribute(&self.variable(), "long_name").contains("monthly"),
+                || self.variable().lowercase("GRIB_stepType").starts_with("avg")
+                || self.variable().lowercase("long_name").contains("monthly"),
             declared_shorter: self.declared_shorter(&coordinate),
             end_stamp_sign: self.end_stamp_sign(&coordinate),
             known_within: is_noaas,
@@ -49,6 +49,7 @@ impl Cube {
             ..steps
         }
         .months()
+        .map_err(Defect::from)
     }
 
     /// cfgrib lays every record out as a forecast, along its starts or along its steps.
@@ -94,15 +95,15 @@ impl Cube {
         // the stamps leave doubt.
         let unnamed = ["_bnds", "_bounds", "_bound"].map(|ending| coordinate.name() + ending);
         let unnamed = unnamed.into_iter().filter(|_| stamps.iter().all(|s| s.begins_month()));
-        let mut names = text_attribute(coordinate, "bounds").into_iter().chain(unnamed);
+        let mut names = coordinate.text("bounds").into_iter().chain(unnamed);
         let bounds = names.find_map(|name| self.dataset.file.variable(&name));
         let Some(bounds) = bounds.filter(|bounds| bounds.len() == 2 * stamps.len()) else {
             return Ok(Vec::new());
         };
         let own_or_inherited = |name| {
-            Some(lowercase_attribute(&bounds, name))
+            Some(bounds.lowercase(name))
                 .filter(|own| name == "calendar" && !own.is_empty() || own.contains(" since "))
-                .unwrap_or_else(|| lowercase_attribute(coordinate, name))
+                .unwrap_or_else(|| coordinate.lowercase(name))
         };
         let units = TimeUnits::parse(&own_or_inherited("units"), &own_or_inherited("calendar"))?;
         let ends: Option<Vec<Date>> = values_of(&bounds)?.iter().map(|v| units.date(*v)).collect();
@@ -119,23 +120,23 @@ impl Cube {
 
     fn declared_longer(&self, coordinate: &Variable) -> Result<Option<String>, Defect> {
         // The IRI Data Library gives the width of a step in the axis's own units.
-        let width = numeric_attribute(coordinate, "pointwidth").first().copied();
+        let width = coordinate.numbers("pointwidth").first().copied();
         let units = units_of(coordinate)?;
         if width.and_then(|width| units.days(width)).is_some_and(|days| days > 45.0) {
             return Ok(Some(format!("the pointwidth of its axis {}", coordinate.name())));
         }
         // NOAA writes a period as years, months and days.
-        let period = lowercase_attribute(coordinate, "avg_period");
+        let period = coordinate.lowercase("avg_period");
         if period.starts_with("000") && period.as_str() >= "0000-02" {
             return Ok(Some(format!("the avg_period of its axis {}", coordinate.name())));
         }
-        let long_name = lowercase_attribute(&self.variable(), "long_name");
+        let long_name = self.variable().lowercase("long_name");
         let longer = LONGER_THAN_A_MONTH.iter().any(|words| long_name.contains(words));
         Ok(longer.then(|| format!("its long_name, \"{long_name}\",")))
     }
 
     fn declared_shorter(&self, coordinate: &Variable) -> Option<String> {
-        let period = lowercase_attribute(coordinate, "avg_period");
+        let period = coordinate.lowercase("avg_period");
         if period.starts_with("0000-00-0") && !period.starts_with("0000-00-00") {
             return Some("its avg_period".to_owned());
         }
@@ -150,17 +151,13 @@ impl Cube {
     fn shortest_lead_days(&self) -> Option<f64> {
         let lead = self.dataset.file.variables().find(|other| Role::of(other) == Role::Lead)?;
         let values: Vec<f64> = read_values(&lead, (..).into()).ok()?;
-        Some(
-            values.into_iter().reduce(f64::min)?
-                * days_per_unit(&lowercase_attribute(&lead, "units"))?,
-        )
+        Some(values.into_iter().reduce(f64::min)? * days_per_unit(&lead.lowercase("units"))?)
     }
 
     fn end_stamp_sign(&self, coordinate: &Variable) -> Option<&'static str> {
-        let bounds = text_attribute(coordinate, "bounds");
-        let is_model_mean = MODEL_CALENDARS
-            .contains(&lowercase_attribute(coordinate, "calendar").as_str())
-            && lowercase_attribute(&self.variable(), "cell_methods").contains("time: mean");
+        let bounds = coordinate.text("bounds");
+        let is_model_mean = MODEL_CALENDARS.contains(&coordinate.lowercase("calendar").as_str())
+            && self.variable().lowercase("cell_methods").contains("time: mean");
         if bounds.is_some_and(|name| self.dataset.file.variable(&name).is_none()) {
             Some("the bounds that its time axis names are not in the file")
         } else if self.shortest_lead_days().is_some_and(|days| days >= 28.0) {
@@ -172,17 +169,15 @@ impl Cube {
 }
 
 pub(super) fn units_of(coordinate: &Variable) -> Result<TimeUnits, Defect> {
-    TimeUnits::parse(
-        &lowercase_attribute(coordinate, "units"),
-        &lowercase_attribute(coordinate, "calendar"),
-    )
+    let [units, calendar] = ["units", "calendar"].map(|name| coordinate.lowercase(name));
+    Ok(TimeUnits::parse(&units, &calendar)?)
 }
 
 /// Single precision may put midnight minutes early, and so in the month before.
 fn values_of(coordinate: &Variable) -> Result<Vec<f64>, Defect> {
     let values: Vec<f64> = read_values(coordinate, (..).into())?;
     let single = coordinate.vartype() == NcVariableType::Float(FloatType::F32);
-    let is_count = lowercase_attribute(coordinate, "units").starts_with(['s', 'm', 'h']);
+    let is_count = coordinate.lowercase("units").starts_with(['s', 'm', 'h']);
     let rounding = if single && is_count { f64::from(f32::EPSILON) / 2.0 } else { 0.0 };
     Ok(values.into_iter().map(|value| value + value.abs() * rounding).collect())
 }
@@ -220,8 +215,7 @@ fn check_calendar(coordinate: &Variable, steps: &TimeSteps) -> Result<(), Defect
         return Ok(());
     }
     for calendar in ["noleap", "360_day"] {
-        let Ok(units) = TimeUnits::parse(&lowercase_attribute(coordinate, "units"), calendar)
-        else {
+        let Ok(units) = TimeUnits::parse(&coordinate.lowercase("units"), calendar) else {
             continue;
         };
         let other = dates(coordinate, &units).unwrap_or_default();

@@ -7,9 +7,8 @@ use std::ops::RangeInclusive;
 
 use climate::Month;
 
-use super::Date;
-use crate::Defect;
-use crate::error::{defect, refuse};
+use crate::date::Date;
+use crate::doubt::{Doubt, doubt, refuse};
 
 const HOW_TO_SETTLE: &str = "say which with PATH#@stamp=within, if each date lies in its own \
                              month, or PATH#@stamp=end, if the first of a month ends the month before";
@@ -30,7 +29,7 @@ pub enum Stamp {
 
 /// All the evidence on the steps of one file.
 #[derive(Debug, Default)]
-pub(crate) struct TimeSteps {
+pub struct TimeSteps {
     pub stamps: Vec<Date>,
     /// The span of each step. Empty if the file gives none.
     pub bounds: Vec<(Date, Date)>,
@@ -54,14 +53,14 @@ pub(crate) struct TimeSteps {
 
 /// The month of each step, in the file's order.
 #[derive(Debug)]
-pub(crate) struct StepMonths {
+pub struct StepMonths {
     pub months: Vec<Month>,
     /// The months that their step does not fill, which must be left out.
     pub incomplete: Vec<Month>,
 }
 
 impl TimeSteps {
-    pub fn months(&self) -> Result<StepMonths, Defect> {
+    pub fn months(&self) -> Result<StepMonths, Doubt> {
         if let Some(source) = &self.declared_longer {
             refuse!("is not monthly means: {source} says that they are of seasons or years");
         }
@@ -83,7 +82,7 @@ impl TimeSteps {
     }
 
     /// `None` if there are no bounds, or if the user has settled what they leave in doubt.
-    fn by_bounds(&self) -> Result<Option<StepMonths>, Defect> {
+    fn by_bounds(&self) -> Result<Option<StepMonths>, Doubt> {
         if self.bounds.is_empty() {
             return Ok(None);
         }
@@ -94,7 +93,7 @@ impl TimeSteps {
         let lengths: Vec<f64> = self.bounds.iter().map(|(from, to)| from.days_until(*to)).collect();
         let not_a_month = |at: usize| {
             let (days, kind) = (lengths[at], period_of(lengths[at]));
-            defect!("is not monthly means: its step in {} covers {days:.1} days{kind}", months[at])
+            doubt!("is not monthly means: its step in {} covers {days:.1} days{kind}", months[at])
         };
         if let Some(at) = lengths.iter().position(|days| *days > LONGEST_MONTH_DAYS) {
             return Err(not_a_month(at));
@@ -133,7 +132,7 @@ impl TimeSteps {
         Ok(Some(StepMonths { incomplete: short.iter().map(|at| months[*at]).collect(), months }))
     }
 
-    fn by_stamps(&self) -> Result<Vec<Month>, Defect> {
+    fn by_stamps(&self) -> Result<Vec<Month>, Doubt> {
         let ends_month = |stamp: &Date| self.stated == Some(Stamp::End) && stamp.days < 1.0;
         let months: Vec<Month> =
             self.stamps.iter().map(|stamp| stamp.month - i32::from(ends_month(stamp))).collect();
@@ -193,7 +192,7 @@ impl TimeSteps {
         self.end_stamp_sign.or(shifted_years).filter(|_| sorted.iter().all(|s| s.begins_month()))
     }
 
-    fn check_one_step_a_month(&self, months: &[Month]) -> Result<(), Defect> {
+    fn check_one_step_a_month(&self, months: &[Month]) -> Result<(), Doubt> {
         let mut order: Vec<usize> = (0..months.len()).collect();
         order.sort_by_key(|at| months[*at]);
         let Some(run) = order.chunk_by(|a, b| months[*a] == months[*b]).find(|run| run.len() > 1)
@@ -220,7 +219,7 @@ impl TimeSteps {
         (offset == *span.end() - *named.end()).then_some(offset)
     }
 
-    fn check_name(&self, months: &[Month]) -> Result<(), Defect> {
+    fn check_name(&self, months: &[Month]) -> Result<(), Doubt> {
         let (Some(first), Some(last), Some(named)) =
             (months.iter().min(), months.iter().max(), &self.named)
         else {

@@ -2,18 +2,17 @@
 
 use climate::{CalendarMonth, Month};
 
-use super::cells::{Row, TableCell};
-use super::dates::year_of;
-use super::other_layouts::check_split_year;
-use super::shape::{Body, YEAR_HEADINGS, month_columns};
-use crate::Defect;
-use crate::error::refuse;
+use crate::cells::{Row, TableCell};
+use crate::dates::year_of;
+use crate::error::{Error, refuse};
+use crate::other_layouts::check_split_year;
+use crate::shape::{Body, YEAR_HEADINGS, month_columns};
 
 /// Every month with its cell. `year` is the column of the years.
-pub(super) fn read<'a>(
+pub(crate) fn read<'a>(
     body: &Body<'a>,
     year: usize,
-) -> Result<(Vec<Month>, Vec<TableCell<'a>>), Defect> {
+) -> Result<(Vec<Month>, Vec<TableCell<'a>>), Error> {
     let (rows, columns) = (&body.rows, columns_of_months(body, year)?);
     let newest = rows.iter().map(|row| row.text(year)).max();
     let short = |row: &&Row| body.spaced && row.width < year + 13 && Some(row.text(year)) != newest;
@@ -32,7 +31,7 @@ pub(super) fn read<'a>(
     Ok(cells.unzip())
 }
 
-fn columns_of_months(body: &Body, year: usize) -> Result<Vec<(usize, CalendarMonth)>, Defect> {
+fn columns_of_months(body: &Body, year: usize) -> Result<Vec<(usize, CalendarMonth)>, Error> {
     if let Some((header, named)) = body.header.and_then(|row| Some((row, month_columns(row)?))) {
         check_split_year(header)?;
         // Blanks hide an empty heading above the years.

@@ -30,7 +30,7 @@ pub(crate) fn declared_markers(text: &str) -> Vec<f64> {
 /// A number such as -99.99, 999 or -32768 is a marker where it lies far from all the others.
 ///
 /// Headers cannot be trusted to name it: PSL's Niño 3.4 declares -99.99 and uses -9999.
-pub(crate) fn blank_markers(values: &mut [f64]) {
+pub fn blank_markers(values: &mut [f64]) {
     let others = values.iter().copied().filter(|value| value.abs() < HUGE && !may_mark(*value));
     let (low, high) = others.fold((f64::MAX, f64::MIN), |(low, high), v| (low.min(v), high.max(v)));
     let near = if low <= high { low - (high - low)..=high + (high - low) } else { 0.0..=0.0 };

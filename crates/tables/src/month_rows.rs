@@ -1,18 +1,18 @@
 //! A series with a row per month, as CPC publishes them and as most CSVs are.
 
-use super::cells::{Row, TableCell};
-use super::dates::{is_date, read_dates};
-use super::dialect::Dialect;
-use super::numbers::{is_number, read_numbers};
-use super::shape::{Body, is_date_heading};
-use crate::Defect;
-use crate::error::refuse;
-use crate::time::Date;
+use dating::Date;
+
+use crate::cells::{Row, TableCell};
+use crate::dates::{is_date, read_dates};
+use crate::dialect::Dialect;
+use crate::error::{Error, refuse};
+use crate::numbers::{is_number, read_numbers};
+use crate::shape::{Body, is_date_heading};
 
 const END_HEADINGS: [&str; 4] = ["end", "to", "until", "stop"];
 
 /// The span of each row, where a second column of dates gives the end of what the first begins.
-pub(super) fn spans(
+pub(crate) fn spans(
     body: &Body,
     column: usize,
     starts: &[Date],
@@ -38,17 +38,17 @@ pub(super) fn spans(
     starts.iter().zip(ends).map(span).collect()
 }
 
-pub(super) fn cells<'a>(body: &Body<'a>, column: usize) -> Vec<TableCell<'a>> {
+pub(crate) fn cells<'a>(body: &Body<'a>, column: usize) -> Vec<TableCell<'a>> {
     body.rows.iter().map(|row| row.cell(column)).collect()
 }
 
 /// The column asked for; else the only one of values; else that called `name`.
-pub(super) fn value_column(
+pub(crate) fn value_column(
     body: &Body,
     date_columns: [usize; 2],
     asked: Option<&str>,
     name: &str,
-) -> Result<usize, Defect> {
+) -> Result<usize, Error> {
     let (rows, spaced) = (&body.rows, body.spaced);
     let width = rows.iter().map(|row| row.width).max().unwrap_or(0);
     // Headings that do not line up with the cells would point at the wrong column.

@@ -1,16 +1,13 @@
 //! A table of forecasts: a header that names the columns, and rows with an init and a target.
 
-use std::path::Path;
-
 use climate::Month;
 
-use super::cells::{Row, Table, TableCell, text_of};
-use super::dates::read_months;
-use super::dialect::Dialect;
-use super::markers::declared_markers;
-use super::numbers::read_numbers;
-use crate::data_file::DataFile;
-use crate::error::{Defect, defect, refuse};
+use crate::cells::{Row, Table, TableCell};
+use crate::dates::read_months;
+use crate::dialect::Dialect;
+use crate::error::{Error, invalid, refuse};
+use crate::markers::declared_markers;
+use crate::numbers::read_numbers;
 
 pub struct ForecastTable {
     table: Table,
@@ -23,11 +20,7 @@ pub struct ForecastTable {
 
 impl ForecastTable {
     /// `value_heading` is the column that the header must have beside `init` and `target`.
-    pub fn open(path: &Path, value_heading: &str, dialect: Dialect) -> Result<Self, Defect> {
-        Self::parse(&text_of(&DataFile::open(path)?)?, value_heading, dialect)
-    }
-
-    pub(crate) fn parse(text: &str, value_heading: &str, dialect: Dialect) -> Result<Self, Defect> {
+    pub fn parse(text: &str, value_heading: &str, dialect: Dialect) -> Result<Self, Error> {
         let headings = ["init", "target", value_heading];
         let lacking = |row: Row| -> Vec<&str> {
             headings.into_iter().filter(|heading| row.column(heading).is_none()).collect()
@@ -37,13 +30,13 @@ impl ForecastTable {
         let Some(header) = table.rows().find(|row| lacking(*row).is_empty()) else {
             let near = table.rows().filter(|row| is_near_header(*row));
             return Err(match near.min_by_key(|row| lacking(*row).len()) {
-                Some(row) => defect!(
+                Some(row) => invalid!(
                     "line {}: its header has no column {}; it has {}",
                     row.line,
                     lacking(row).join(" or "),
                     row.joined(", ")
                 ),
-                None => defect!("has no header with the columns {}", headings.join(", ")),
+                None => invalid!("has no header with the columns {}", headings.join(", ")),
             });
         };
         let dates = ["init", "target"].map(|heading| header.column(heading).unwrap_or_default());
@@ -75,21 +68,21 @@ impl ForecastTable {
         self.rows().map(|row| row.line).collect()
     }
 
-    pub fn cells(&self, heading: &str) -> Result<Vec<TableCell<'_>>, Defect> {
-        self.optional(&[heading])?.ok_or_else(|| defect!("lacks the column {heading}"))
+    pub fn cells(&self, heading: &str) -> Result<Vec<TableCell<'_>>, Error> {
+        self.optional(&[heading])?.ok_or_else(|| invalid!("lacks the column {heading}"))
     }
 
-    pub fn months(&self, heading: &str) -> Result<Vec<Month>, Defect> {
+    pub fn months(&self, heading: &str) -> Result<Vec<Month>, Error> {
         read_months(&self.cells(heading)?, self.dialect)
     }
 
     /// NaN stands for a missing value.
-    pub fn numbers(&self, heading: &str) -> Result<Vec<f64>, Defect> {
+    pub fn numbers(&self, heading: &str) -> Result<Vec<f64>, Error> {
         read_numbers(&self.cells(heading)?, self.dialect, &self.markers)
     }
 
     /// The column with the first of these headings that any has.
-    pub fn optional(&self, headings: &[&str]) -> Result<Option<Vec<TableCell<'_>>>, Defect> {
+    pub fn optional(&self, headings: &[&str]) -> Result<Option<Vec<TableCell<'_>>>, Error> {
         let header = self.table.rows().find(|row| row.line == self.header_line);
         // A spreadsheet's user may have written a space for an underscore.
         for heading in headings.iter().flat_map(|name| [(*name).to_owned(), name.replace('_', " ")])

@@ -6,13 +6,12 @@ use std::sync::LazyLock;
 
 use chrono::{Datelike, Days, NaiveDate};
 use climate::{CalendarMonth, Month};
+use dating::Date;
 use regex::Regex;
 
-use super::cells::TableCell;
-use super::dialect::{DateOrder, Dialect};
-use crate::Defect;
-use crate::error::{defect, refuse};
-use crate::time::Date;
+use crate::cells::TableCell;
+use crate::dialect::{DateOrder, Dialect};
+use crate::error::{Error, invalid, refuse};
 
 static CLOCK_TIME: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"[T ,]+[0-9]{1,2}:[0-9]{2}.*$").expect("the pattern is valid"));
@@ -46,21 +45,21 @@ struct Reading {
     mdy: Option<Day>,
 }
 
-pub(super) fn is_year(text: &str) -> bool {
+pub(crate) fn is_year(text: &str) -> bool {
     year_of(text).is_some()
 }
 
-pub(super) fn year_of(text: &str) -> Option<i32> {
+pub(crate) fn year_of(text: &str) -> Option<i32> {
     whole_number(text).filter(|year| (1000..3000).contains(year))
 }
 
 /// Also `1950.0` and `1.95e+03`, which is how a column of floats writes it.
-pub(super) fn whole_number(text: &str) -> Option<i32> {
+pub(crate) fn whole_number(text: &str) -> Option<i32> {
     let number: f64 = text.strip_suffix(",0").unwrap_or(text).parse().ok()?;
     (number.fract() == 0.0).then_some(number as i32)
 }
 
-pub(super) fn is_date(text: &str) -> bool {
+pub(crate) fn is_date(text: &str) -> bool {
     reading(text).is_some() || decimal_year(text).is_some()
 }
 
@@ -70,7 +69,7 @@ fn decimal_year(text: &str) -> Option<f64> {
 }
 
 /// Whether a cell names a season, a quarter or a week, and which.
-pub(super) fn other_period(text: &str) -> Option<&'static str> {
+pub(crate) fn other_period(text: &str) -> Option<&'static str> {
     let is_initials = |word: &str| word.len() >= 3 && MONTH_INITIALS.contains(&word.to_uppercase());
     if text.len() > 30 || !text.contains(|c: char| c == '/' || c.is_alphabetic()) {
         return None;
@@ -148,16 +147,16 @@ fn is_name(word: &str) -> bool {
     word.starts_with(char::is_alphabetic)
 }
 
-pub fn read_months(cells: &[TableCell], dialect: Dialect) -> Result<Vec<Month>, Defect> {
+pub fn read_months(cells: &[TableCell], dialect: Dialect) -> Result<Vec<Month>, Error> {
     Ok(read_dates(cells, dialect)?.into_iter().map(|date| date.month).collect())
 }
 
 /// `None` for a column of other dates, among them `2018.04`, which is a year and a month.
-fn read_decimal_years(cells: &[TableCell]) -> Option<Result<Vec<Date>, Defect>> {
+fn read_decimal_years(cells: &[TableCell]) -> Option<Result<Vec<Date>, Error>> {
     let years: Vec<f64> =
         cells.iter().map(|cell| decimal_year(cell.text)).collect::<Option<_>>()?;
     if years.iter().all(|year| year.fract() == 0.0) && !years.is_empty() {
-        return Some(Err(defect!("is not monthly means: its dates are whole years")));
+        return Some(Err(invalid!("is not monthly means: its dates are whole years")));
     }
     if cells.iter().all(|cell| reading(cell.text).is_some()) {
         return None;
@@ -165,7 +164,7 @@ fn read_decimal_years(cells: &[TableCell]) -> Option<Result<Vec<Date>, Defect>> 
     years.into_iter().map(Date::from_decimal_year).collect::<Option<_>>().map(Ok)
 }
 
-pub(super) fn read_dates(cells: &[TableCell], dialect: Dialect) -> Result<Vec<Date>, Defect> {
+pub(crate) fn read_dates(cells: &[TableCell], dialect: Dialect) -> Result<Vec<Date>, Error> {
     if let Some(dates) = read_decimal_years(cells) {
         return dates;
     }
@@ -173,9 +172,9 @@ pub(super) fn read_dates(cells: &[TableCell], dialect: Dialect) -> Result<Vec<Da
     for TableCell { line, text } in cells {
         let reading = reading(text).ok_or_else(|| match other_period(text) {
             Some(period) => {
-                defect!("line {line}: \"{text}\" is a {period}, and months are needed")
+                invalid!("line {line}: \"{text}\" is a {period}, and months are needed")
             }
-            None => defect!("line {line}: \"{text}\" is not a date such as 2018-04"),
+            None => invalid!("line {line}: \"{text}\" is not a date such as 2018-04"),
         })?;
         let year = match (reading.year, dialect.two_digit_years_from) {
             (Year::Full(year), _) => year,
@@ -202,7 +201,7 @@ pub(super) fn read_dates(cells: &[TableCell], dialect: Dialect) -> Result<Vec<Da
         readings.iter().zip(cells).map(month).collect()
     };
     let unfit = |TableCell { line, text }: &TableCell| {
-        defect!("line {line}: \"{text}\" has its day and month in another order than expected")
+        invalid!("line {line}: \"{text}\" has its day and month in another order than expected")
     };
     if let Some(order) = dialect.date_order {
         return in_order(order).map_err(unfit);

@@ -13,7 +13,7 @@ static DIGITS: LazyLock<Regex> =
 
 /// One month, as in `ersst.v5.201812.nc` and CESM's `h0.1991-01.nc`, or a range, as in CMIP's
 /// `tos_199101-200012.nc`. A single day is more often that of a download, and claims nothing.
-pub(crate) fn months_in_name(path: &Path) -> Option<RangeInclusive<Month>> {
+pub fn months_in_name(path: &Path) -> Option<RangeInclusive<Month>> {
     let name = path.file_name()?.to_str()?;
     let after_letter = |at: usize| name[..at].ends_with(|c: char| c.is_ascii_alphabetic());
     let mut claims = DIGITS.find_iter(name).filter_map(|run| {

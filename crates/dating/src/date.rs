@@ -3,14 +3,14 @@
 use chrono::{Datelike, Days};
 use climate::{CalendarMonth, Month};
 
-pub(super) const MEAN_MONTH_DAYS: f64 = 30.44;
+pub(crate) const MEAN_MONTH_DAYS: f64 = 30.44;
 /// About an hour. NCEP tells its members apart by minutes added to their start.
 const MIDNIGHT_DAYS: f64 = 0.05;
 /// A decimal year may count days or months. The first of March is 1.94 or 2 months into its year.
 const DECIMAL_YEAR_MONTHS: f64 = 0.1;
 
 #[derive(Debug, Clone, Copy, PartialEq, PartialOrd)]
-pub(crate) struct Date {
+pub struct Date {
     pub month: Month,
     /// Days since the month began.
     pub days: f64,

@@ -1,53 +1,64 @@
 //! Finds a monthly series in a table.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
 
 use climate::Month;
+use dating::{Date, Stamp, StepMonths, TimeSteps, months_in_name};
 
-use super::cells::{Row, TRIAL_ROWS, Table, TableCell, text_of};
-use super::dates::read_dates;
-use super::dialect::{DecimalMark, Dialect};
-use super::markers::declared_markers;
-use super::numbers::{is_value, number, read_numbers};
-use super::shape::{Body, MONTH_HEADINGS, Shape, year_and_month};
-use super::{month_rows, other_layouts, year_rows};
-use crate::data_file::DataFile;
-use crate::error::refuse;
-use crate::time::{Date, StepMonths, TimeSteps, months_in_name};
-use crate::{Defect, Location, limits};
+use crate::cells::{Row, TRIAL_ROWS, Table, TableCell};
+use crate::dates::read_dates;
+use crate::dialect::{DecimalMark, Dialect};
+use crate::error::{Error, refuse};
+use crate::markers::declared_markers;
+use crate::numbers::{is_value, number, read_numbers};
+use crate::shape::{Body, MONTH_HEADINGS, Shape, year_and_month};
+use crate::{month_rows, other_layouts, year_rows};
+
+/// That is 2,000 years of months.
+const MOST_ROWS: usize = 24_000;
+
+/// Which series of a table is wanted, and what else is known of it.
+pub struct Selection<'a> {
+    /// A heading or a number, if the user gave one.
+    pub column: Option<&'a str>,
+    /// The heading to look for otherwise.
+    pub name: &'a str,
+    pub labels: &'a [String],
+    pub stamp: Option<Stamp>,
+    pub path: &'a Path,
+}
 
 /// The months of a table and their values, with NaN for a missing one.
-pub(crate) fn series_in(
-    data_file: &DataFile,
-    location: &Location,
-    name: &str,
+pub fn series_in(
+    text: &str,
+    selection: &Selection,
     dialect: Dialect,
-) -> Result<(StepMonths, Vec<f64>), Defect> {
-    let text = text_of(data_file)?;
-    let table = Table::read(&text, Shape::any_fits)?;
+) -> Result<(StepMonths, Vec<f64>), Error> {
+    let table = Table::read(text, Shape::any_fits)?;
     let first_rows: Vec<Row> = table.rows().take(TRIAL_ROWS).collect();
     let shape = Shape::of(&first_rows);
-    other_layouts::check(&text, &first_rows, shape)?;
+    other_layouts::check(text, &first_rows, shape)?;
     let Some(shape) = shape else {
         // Where no separator gave a series, the one that was taken is a guess.
-        let widest = Table::read(&text, |row| row.width > 1)?;
-        other_layouts::check(&text, &widest.rows().take(TRIAL_ROWS).collect::<Vec<_>>(), None)?;
+        let widest = Table::read(text, |row| row.width > 1)?;
+        other_layouts::check(text, &widest.rows().take(TRIAL_ROWS).collect::<Vec<_>>(), None)?;
         refuse!(
             "holds no monthly series: expected rows of a date and a value, of a year, a month and \
              a value, or of a year and twelve values"
         );
     };
     let mut body = Body::of(&table, shape)?;
-    keep_labelled_rows(&mut body, &location.labels)?;
-    if body.rows.len() > limits::AXIS {
+    keep_labelled_rows(&mut body, selection.labels)?;
+    if body.rows.len() > MOST_ROWS {
         refuse!(
             "has {} dated rows; the limit for a monthly series is {}",
             body.rows.len(),
-            limits::AXIS
+            MOST_ROWS
         );
     }
-    let (stamps, bounds, cells) = dated_cells(&body, shape, location, name, dialect)?;
-    let mut markers = declared_markers(&text);
+    let (stamps, bounds, cells) = dated_cells(&body, shape, selection, dialect)?;
+    let mut markers = declared_markers(text);
     markers.extend(
         body.footer
             .and_then(|row| number(row.text(0), DecimalMark::Point))
@@ -61,10 +72,9 @@ pub(crate) fn series_in(
         bounds: kept.iter().filter_map(|at| bounds.get(*at).copied()).collect(),
         lines: kept.iter().map(|at| cells[*at].line).collect(),
         // A name may settle what the dates leave open, but a month or a year in a row is beyond doubt.
-        named: months_in_name(&data_file.original)
-            .filter(|_| stamps.iter().all(|s| s.begins_month())),
+        named: months_in_name(selection.path).filter(|_| stamps.iter().all(|s| s.begins_month())),
         declared_monthly: stamps.iter().all(|stamp| *stamp == Date::middle_of(stamp.month)),
-        stated: location.stamp,
+        stated: selection.stamp,
         ..TimeSteps::default()
     };
     Ok((steps.months()?, kept.iter().map(|at| values[*at]).collect()))
@@ -76,15 +86,14 @@ type DatedCells<'a> = (Vec<Date>, Vec<(Date, Date)>, Vec<TableCell<'a>>);
 fn dated_cells<'a>(
     body: &Body<'a>,
     shape: Shape,
-    location: &Location,
-    name: &str,
+    selection: &Selection,
     dialect: Dialect,
-) -> Result<DatedCells<'a>, Defect> {
+) -> Result<DatedCells<'a>, Error> {
     let middles = |months: Vec<Month>| months.into_iter().map(Date::middle_of).collect();
     let values = |date_columns| {
         let column =
-            month_rows::value_column(body, date_columns, location.variable.as_deref(), name)?;
-        Ok::<_, Defect>(month_rows::cells(body, column))
+            month_rows::value_column(body, date_columns, selection.column, selection.name)?;
+        Ok::<_, Error>(month_rows::cells(body, column))
     };
     Ok(match shape {
         Shape::YearOfMonths(year) => {
@@ -107,7 +116,7 @@ fn dated_cells<'a>(
 }
 
 /// Years that only count to four are of quarters, unless a heading says otherwise.
-fn check_not_quarters(body: &Body, months: &[Month]) -> Result<(), Defect> {
+fn check_not_quarters(body: &Body, months: &[Month]) -> Result<(), Error> {
     let numbers: BTreeSet<u32> = months.iter().map(|month| month.calendar().number()).collect();
     let headed =
         |header: Row| MONTH_HEADINGS.iter().any(|heading| header.column(heading).is_some());
@@ -120,7 +129,7 @@ fn check_not_quarters(body: &Body, months: &[Month]) -> Result<(), Defect> {
 }
 
 /// In a table of several places, a label such as `Kenya` chooses the rows that hold it.
-fn keep_labelled_rows(body: &mut Body, labels: &[String]) -> Result<(), Defect> {
+fn keep_labelled_rows(body: &mut Body, labels: &[String]) -> Result<(), Error> {
     for label in labels {
         body.rows.retain(|row| row.column(label).is_some());
         if body.rows.is_empty() {
@@ -136,7 +145,7 @@ fn without_repeats(
     stamps: &[Date],
     cells: &[TableCell],
     values: &[f64],
-) -> Result<Vec<usize>, Defect> {
+) -> Result<Vec<usize>, Error> {
     let mut first_at = BTreeMap::new();
     for (at, stamp) in stamps.iter().enumerate() {
         let first = *first_at.entry((stamp.month, stamp.days.to_bits())).or_insert(at);

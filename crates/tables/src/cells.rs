@@ -1,17 +1,19 @@
 //! Splits a file's text into rows and cells.
 
-use std::fs;
 use std::ops::Range;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use csv::StringRecord;
 
-use crate::data_file::{DataFile, Format};
-use crate::error::{Defect, refuse};
-use crate::limits;
+use crate::error::{Error, refuse};
 
+/// With these limits a table of 32 MB takes at most 0.5 GB of memory.
+const MOST_LINES: u64 = 2_000_000;
+const MOST_LINE_BYTES: usize = 1_000_000;
+const MOST_COLUMNS: usize = 24_000;
+const MOST_CELLS: usize = 10_000_000;
 /// Enough rows to get past any title, in which to look for the separator.
-pub(super) const TRIAL_ROWS: usize = 200;
+pub(crate) const TRIAL_ROWS: usize = 200;
 /// A spreadsheet writes a cell of several lines in quotes. More lines than this are a stray quote.
 const MOST_LINE_BREAKS: u64 = 12;
 /// A space stands for any run of blanks.
@@ -69,22 +71,18 @@ impl<'a> Row<'a> {
 }
 
 /// A file's text, with every line ending in a line feed.
-pub(crate) fn text_of(data_file: &DataFile) -> Result<String, Defect> {
-    if data_file.format != Format::Text {
-        refuse!("is NetCDF or GRIB, not a table");
-    }
-    let bytes = fs::read(data_file.path())?;
+pub fn decode(bytes: &[u8]) -> Result<String, Error> {
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    detector.feed(&bytes, true);
-    let (text, ..) = detector.guess(None, Utf8Detection::Allow).decode(&bytes);
+    detector.feed(bytes, true);
+    let (text, ..) = detector.guess(None, Utf8Detection::Allow).decode(bytes);
     let mut text = text.replace("\r\n", "\n").replace('\r', "\n");
     text.push('\n');
     for (line, number) in text.lines().zip(1..) {
-        if line.len() > limits::LINE_BYTES {
-            refuse!("line {number} is longer than the limit of {} bytes", limits::LINE_BYTES);
+        if line.len() > MOST_LINE_BYTES {
+            refuse!("line {number} is longer than the limit of {} bytes", MOST_LINE_BYTES);
         }
-        if number > limits::TABLE_LINES {
-            refuse!("has more than the limit of {} lines for a table", limits::TABLE_LINES);
+        if number > MOST_LINES {
+            refuse!("has more than the limit of {} lines for a table", MOST_LINES);
         }
     }
     Ok(text)
@@ -101,7 +99,7 @@ pub(crate) struct Table {
 
 impl Table {
     /// Splits a text at the separator that gives the most rows that are `meaningful`.
-    pub fn read(text: &str, meaningful: impl Fn(Row) -> bool) -> Result<Self, Defect> {
+    pub fn read(text: &str, meaningful: impl Fn(Row) -> bool) -> Result<Self, Error> {
         let trial_lines = text.split_inclusive('\n').filter(|line| !line.trim().is_empty());
         let trial: String = trial_lines.filter(|line| !is_comment(line)).take(TRIAL_ROWS).collect();
         let score = |separator: &u8| {
@@ -130,7 +128,7 @@ impl Table {
         Self { cells: StringRecord::new(), rows: Vec::new(), spaced: separator == b' ' }
     }
 
-    fn fill(&mut self, text: &str, separator: u8) -> Result<(), Defect> {
+    fn fill(&mut self, text: &str, separator: u8) -> Result<(), Error> {
         if self.spaced {
             return text.lines().zip(1..).try_for_each(|(text, line)| {
                 self.push_row(line, text.split_whitespace().flat_map(split_touching_numbers))
@@ -158,15 +156,15 @@ impl Table {
         &mut self,
         line: u64,
         cells: impl Iterator<Item = &'c str>,
-    ) -> Result<(), Defect> {
+    ) -> Result<(), Error> {
         let mut cells = cells.peekable();
         if cells.peek().is_some_and(|first| is_comment(first)) {
             return Ok(());
         }
         let mut place = self.cells.len()..self.cells.len();
         for (column, cell) in cells.enumerate() {
-            if column >= limits::AXIS {
-                refuse!("line {line} has more than the limit of {} cells", limits::AXIS);
+            if column >= MOST_COLUMNS {
+                refuse!("line {line} has more than the limit of {} cells", MOST_COLUMNS);
             }
             let cell = cell.trim().trim_matches(['"', '\'']).trim();
             self.cells.push_field(cell);
@@ -175,8 +173,8 @@ impl Table {
             }
         }
         self.cells.truncate(place.end);
-        if place.end > limits::CELLS {
-            refuse!("has more than the limit of {} cells", limits::CELLS);
+        if place.end > MOST_CELLS {
+            refuse!("has more than the limit of {} cells", MOST_CELLS);
         }
         if !place.is_empty() {
             self.rows.push((line, place));

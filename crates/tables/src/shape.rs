@@ -4,21 +4,20 @@ use std::collections::BTreeSet;
 
 use climate::{CalendarMonth, Month};
 
-use super::cells::{Row, Table};
-use super::dates::{is_date, is_year, whole_number, year_of};
-use super::numbers::{is_number, is_value};
-use crate::Defect;
-use crate::error::refuse;
+use crate::cells::{Row, Table};
+use crate::dates::{is_date, is_year, whole_number, year_of};
+use crate::error::{Error, refuse};
+use crate::numbers::{is_number, is_value};
 
 /// A row's date is looked for in this many columns.
 const DATE_COLUMNS: usize = 16;
-pub(super) const YEAR_HEADINGS: [&str; 4] = ["year", "yr", "yyyy", "years"];
-pub(super) const MONTH_HEADINGS: [&str; 5] = ["month", "mon", "mo", "mm", "mth"];
+pub(crate) const YEAR_HEADINGS: [&str; 4] = ["year", "yr", "yyyy", "years"];
+pub(crate) const MONTH_HEADINGS: [&str; 5] = ["month", "mon", "mo", "mm", "mth"];
 const OTHER_DATE_HEADINGS: [&str; 3] = ["date", "time", "day"];
 
 /// How a row is dated, and in which column that begins.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub(super) enum Shape {
+pub(crate) enum Shape {
     YearOfMonths(usize),
     YearAndMonth { year: usize, month: usize },
     Date(usize),
@@ -93,13 +92,13 @@ impl Shape {
     }
 }
 
-pub(super) fn is_date_heading(text: &str) -> bool {
+pub(crate) fn is_date_heading(text: &str) -> bool {
     let mut headings = YEAR_HEADINGS.iter().chain(&MONTH_HEADINGS).chain(&OTHER_DATE_HEADINGS);
     headings.any(|heading| heading.eq_ignore_ascii_case(text))
 }
 
 /// The column of each month, if this is a header that names or numbers all twelve.
-pub(super) fn month_columns(row: Row) -> Option<Vec<(usize, CalendarMonth)>> {
+pub(crate) fn month_columns(row: Row) -> Option<Vec<(usize, CalendarMonth)>> {
     let all_twelve = |month_of: fn(&str) -> Option<CalendarMonth>| {
         let columns = row.texts().enumerate().filter_map(|(at, text)| Some((at, month_of(text)?)));
         let columns: Vec<_> = columns.take(13).collect();
@@ -114,13 +113,13 @@ fn calendar_month(text: &str) -> Option<CalendarMonth> {
     whole_number(text).map_or_else(|| text.parse().ok(), |number| CalendarMonth::new(number as u32))
 }
 
-pub(super) fn year_and_month(row: Row, year: usize, month: usize) -> Option<Month> {
+pub(crate) fn year_and_month(row: Row, year: usize, month: usize) -> Option<Month> {
     let year = year_of(row.text(year))?;
     Some(calendar_month(row.text(month))?.of(year))
 }
 
 /// A table without its titles and footnotes.
-pub(super) struct Body<'a> {
+pub(crate) struct Body<'a> {
     pub header: Option<Row<'a>>,
     pub rows: Vec<Row<'a>>,
     /// PSL follows its last year with a line that holds only its marker for missing values.
@@ -129,7 +128,7 @@ pub(super) struct Body<'a> {
 }
 
 impl<'a> Body<'a> {
-    pub fn of(table: &'a Table, shape: Shape) -> Result<Self, Defect> {
+    pub fn of(table: &'a Table, shape: Shape) -> Result<Self, Error> {
         let mut rows: Vec<Row> = table.rows().collect();
         // PSL's first line is its first and last year.
         let is_span = |row: Row| row.width == 2 && row.texts().all(is_year);

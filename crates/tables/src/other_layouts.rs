@@ -5,11 +5,10 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::cells::Row;
-use super::dates::{other_period, year_of};
-use super::shape::{Shape, month_columns};
-use crate::Defect;
-use crate::error::refuse;
+use crate::cells::Row;
+use crate::dates::{other_period, year_of};
+use crate::error::{Error, refuse};
+use crate::shape::{Shape, month_columns};
 
 const PERIOD_HEADINGS: [(&str, &str); 4] = [
     ("seasons", "season seas"),
@@ -24,7 +23,7 @@ static TIME_UNITS: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 /// Takes the first rows of a table, and their shape if they have one.
-pub(super) fn check(text: &str, rows: &[Row], shape: Option<Shape>) -> Result<(), Defect> {
+pub(crate) fn check(text: &str, rows: &[Row], shape: Option<Shape>) -> Result<(), Error> {
     check_periods(rows)?;
     check_years_across(rows)?;
     match shape {
@@ -42,7 +41,7 @@ pub(super) fn check(text: &str, rows: &[Row], shape: Option<Shape>) -> Result<()
 }
 
 /// A monthly table may label its rows with their season, but then labels repeat.
-fn check_periods(rows: &[Row]) -> Result<(), Defect> {
+fn check_periods(rows: &[Row]) -> Result<(), Error> {
     fn periods(row: Row<'_>) -> impl Iterator<Item = (&str, &'static str)> {
         row.texts().take(32).filter_map(|text| Some((text, other_period(text)?)))
     }
@@ -65,7 +64,7 @@ fn check_periods(rows: &[Row]) -> Result<(), Defect> {
     }
 }
 
-fn check_years_across(rows: &[Row]) -> Result<(), Defect> {
+fn check_years_across(rows: &[Row]) -> Result<(), Error> {
     for row in rows.iter().filter(|row| row.width > 5) {
         let years: Vec<Option<i32>> = row.texts().skip(1).take(5).map(year_of).collect();
         if years
@@ -79,7 +78,7 @@ fn check_years_across(rows: &[Row]) -> Result<(), Defect> {
 }
 
 /// The numbers of quarters and weeks begin as those of months do.
-fn check_month_heading(rows: &[Row], column: usize) -> Result<(), Defect> {
+fn check_month_heading(rows: &[Row], column: usize) -> Result<(), Error> {
     for (periods, headings) in PERIOD_HEADINGS {
         if headings
             .split(' ')
@@ -91,7 +90,7 @@ fn check_month_heading(rows: &[Row], column: usize) -> Result<(), Defect> {
     Ok(())
 }
 
-fn check_time_units(text: &str) -> Result<(), Defect> {
+fn check_time_units(text: &str) -> Result<(), Error> {
     match TIME_UNITS.find(text) {
         Some(units) => refuse!(
             "is dated in \"{}\"; write dates such as 2018-04, or download it as NetCDF",
@@ -102,7 +101,7 @@ fn check_time_units(text: &str) -> Result<(), Defect> {
 }
 
 /// A header that goes on from December to January does not say which of two years a row is called.
-pub(super) fn check_split_year(header: Row) -> Result<(), Defect> {
+pub(crate) fn check_split_year(header: Row) -> Result<(), Error> {
     let Some(columns) = month_columns(header) else { return Ok(()) };
     let first = columns[0].1;
     if first.number() > 1 && columns.windows(2).all(|pair| pair[0].1 + 1 == pair[1].1) {

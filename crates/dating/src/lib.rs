@@ -5,13 +5,14 @@
 
 mod cf_units;
 mod date;
+mod doubt;
 mod file_name;
 mod leads;
 mod steps;
 
-pub(crate) use self::cf_units::{TimeUnits, days_per_unit};
-pub(crate) use self::date::Date;
-pub(crate) use self::file_name::months_in_name;
-pub(crate) use self::leads::{ForecastSteps, Leads};
-pub use self::steps::Stamp;
-pub(crate) use self::steps::{StepMonths, TimeSteps};
+pub use cf_units::{TimeUnits, days_per_unit};
+pub use date::Date;
+pub use doubt::Doubt;
+pub use file_name::months_in_name;
+pub use leads::{ForecastSteps, Leads};
+pub use steps::{Stamp, StepMonths, TimeSteps};

@@ -5,16 +5,16 @@
 
 use climate::Month;
 
-use super::{Date, Stamp, StepMonths, TimeSteps};
-use crate::Defect;
-use crate::error::{defect, refuse};
+use crate::date::Date;
+use crate::doubt::{Doubt, doubt, refuse};
+use crate::steps::{Stamp, StepMonths, TimeSteps};
 
 const HOW_TO_SETTLE: &str = "say which lead is the month of the start with PATH#@first-lead=0 or \
                              PATH#@first-lead=1";
 
 /// The whole lead axis of a file.
 #[derive(Debug, Clone)]
-pub(crate) enum Leads {
+pub enum Leads {
     /// C3S's `forecastMonth`: 1 is the first whole month of the forecast.
     ForecastMonths(Vec<f64>),
     Months(Vec<f64>),
@@ -25,7 +25,7 @@ pub(crate) enum Leads {
 }
 
 /// All the evidence on the steps of one start.
-pub(crate) struct ForecastSteps<'a> {
+pub struct ForecastSteps<'a> {
     pub start: Date,
     /// Whether every start of the file is dated mid-month, and so only names its month.
     pub starts_mid_month: bool,
@@ -40,7 +40,7 @@ pub(crate) struct ForecastSteps<'a> {
 
 impl ForecastSteps<'_> {
     /// The init, and the target of each of the `places`.
-    pub fn months(mut self) -> Result<(Month, StepMonths), Defect> {
+    pub fn months(mut self) -> Result<(Month, StepMonths), Doubt> {
         let (start, by_lead) = (self.nominal_start(), self.by_lead()?);
         let targets = match (by_lead, self.valid_times()?) {
             (Some(months), None) => StepMonths { months, incomplete: Vec::new() },
@@ -76,7 +76,7 @@ impl ForecastSteps<'_> {
     }
 
     /// `None` where the leads alone leave doubt.
-    fn by_lead(&self) -> Result<Option<Vec<Month>>, Defect> {
+    fn by_lead(&self) -> Result<Option<Vec<Month>>, Doubt> {
         let start = self.nominal_start();
         let counted = |leads: &[f64], first_lead: i32| {
             let month =
@@ -115,19 +115,19 @@ impl ForecastSteps<'_> {
     }
 
     /// The file's own valid times, or else those that leads in days reach.
-    fn valid_times(&mut self) -> Result<Option<TimeSteps>, Defect> {
+    fn valid_times(&mut self) -> Result<Option<TimeSteps>, Doubt> {
         Ok(match (self.valid.take(), self.leads) {
             (None, Some(Leads::Steps(days) | Leads::Days(days))) => Some(self.reached(days)?),
             (valid, _) => valid,
         })
     }
 
-    fn reached(&self, days: &[f64]) -> Result<TimeSteps, Defect> {
+    fn reached(&self, days: &[f64]) -> Result<TimeSteps, Doubt> {
         let reach = |at: &usize| {
             let marks_a_month =
                 |date: &Date| date.days < 1.0 || date.is_mid_month() || date.days_left() <= 1.0;
             self.start.plus_days(days[*at]).filter(marks_a_month).ok_or_else(|| {
-                defect!(
+                doubt!(
                     "is not monthly means: its lead of {} days from a start in {} reaches neither \
                      the middle nor the end of a month",
                     days[*at],
@@ -140,7 +140,7 @@ impl ForecastSteps<'_> {
     }
 
     /// Refuses leads that the valid times contradict. cfgrib's valid times end their months.
-    fn confirm(&self, months: Vec<Month>, valid: &TimeSteps) -> Result<StepMonths, Defect> {
+    fn confirm(&self, months: Vec<Month>, valid: &TimeSteps) -> Result<StepMonths, Doubt> {
         let may_end = !matches!(self.leads, Some(Leads::Months(_)))
             || self.stated_first_lead.is_some()
             || self.stated_stamp == Some(Stamp::End);

@@ -1,10 +1,9 @@
 //! A column of numbers, with its decimal mark and its markers for missing values.
 
-use super::cells::TableCell;
-use super::dialect::{DecimalMark, Dialect};
-use super::markers::blank_markers;
-use crate::Defect;
-use crate::error::{defect, refuse};
+use crate::cells::TableCell;
+use crate::dialect::{DecimalMark, Dialect};
+use crate::error::{Error, invalid, refuse};
+use crate::markers::blank_markers;
 
 const MISSING: [&str; 16] = [
     "", "na", "n/a", "#n/a", "n.a.", "nan", "null", "none", "nil", "nd", "missing", "m", "?",
@@ -16,15 +15,15 @@ fn is_missing(text: &str) -> bool {
         || text.chars().all(|c| "-–—.*".contains(c))
 }
 
-pub(super) fn is_number(text: &str) -> bool {
+pub(crate) fn is_number(text: &str) -> bool {
     [DecimalMark::Point, DecimalMark::Comma].iter().any(|mark| number(text, *mark).is_some())
 }
 
-pub(super) fn is_value(text: &str) -> bool {
+pub(crate) fn is_value(text: &str) -> bool {
     is_missing(text) || is_number(text)
 }
 
-pub(super) fn number(text: &str, mark: DecimalMark) -> Option<f64> {
+pub(crate) fn number(text: &str, mark: DecimalMark) -> Option<f64> {
     let (decimal, group) = if mark == DecimalMark::Point { ('.', ',') } else { (',', '.') };
     let bracketed = text.strip_prefix('(').and_then(|rest| rest.strip_suffix(')'));
     let negative = bracketed.or(text.strip_prefix(['-', '−', '–'])).or(text.strip_suffix('-'));
@@ -48,7 +47,7 @@ pub(crate) fn read_numbers(
     cells: &[TableCell],
     dialect: Dialect,
     declared: &[f64],
-) -> Result<Vec<f64>, Defect> {
+) -> Result<Vec<f64>, Error> {
     let mut values = read_numbers_as_written(cells, dialect)?;
     values.iter_mut().filter(|value| declared.contains(value)).for_each(|value| *value = f64::NAN);
     blank_markers(&mut values);
@@ -56,7 +55,7 @@ pub(crate) fn read_numbers(
 }
 
 /// Numbers that may well be 99 or 999.
-pub fn read_numbers_as_written(cells: &[TableCell], dialect: Dialect) -> Result<Vec<f64>, Defect> {
+pub fn read_numbers_as_written(cells: &[TableCell], dialect: Dialect) -> Result<Vec<f64>, Error> {
     let with = |mark| -> Result<Vec<f64>, &TableCell> {
         let value = |TableCell { text, .. }: &TableCell| {
             number(text, mark).or_else(|| is_missing(text).then_some(f64::NAN))
@@ -64,7 +63,7 @@ pub fn read_numbers_as_written(cells: &[TableCell], dialect: Dialect) -> Result<
         cells.iter().map(|cell| value(cell).ok_or(cell)).collect()
     };
     let unfit = |TableCell { line, text }: &TableCell| {
-        defect!("line {line}: \"{text}\" is not a number like the others")
+        invalid!("line {line}: \"{text}\" is not a number like the others")
     };
     let with_comma = cells.iter().find(|cell| cell.text.contains(','));
     Ok(match (dialect.decimal_mark, with_comma) {

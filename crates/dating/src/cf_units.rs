@@ -9,9 +9,8 @@ use netcdf_reader::cf::time::{
 };
 use regex::Regex;
 
-use super::date::{Date, MEAN_MONTH_DAYS};
-use crate::Defect;
-use crate::error::{defect, refuse};
+use crate::date::{Date, MEAN_MONTH_DAYS};
+use crate::doubt::{Doubt, doubt, refuse};
 
 const CALENDARS: &str =
     "standard gregorian proleptic_gregorian julian noleap 365_day all_leap 366_day 360_day 360";
@@ -28,7 +27,7 @@ static UNITS: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 /// The length of a unit of time in days. Months and years have none.
-pub(crate) fn days_per_unit(unit: &str) -> Option<f64> {
+pub fn days_per_unit(unit: &str) -> Option<f64> {
     let seconds = match unit.strip_suffix('s').filter(|stem| stem.len() > 1).unwrap_or(unit) {
         "nanosecond" | "ns" => 1e-9,
         "microsecond" | "us" => 1e-6,
@@ -43,7 +42,7 @@ pub(crate) fn days_per_unit(unit: &str) -> Option<f64> {
     Some(seconds / SECONDS_PER_DAY)
 }
 
-pub(crate) enum TimeUnits {
+pub enum TimeUnits {
     /// `seconds` counts from the epoch.
     Elapsed {
         seconds: CfTimeRef,
@@ -58,7 +57,7 @@ pub(crate) enum TimeUnits {
 
 impl TimeUnits {
     /// Takes the two attributes in lower case.
-    pub fn parse(units: &str, calendar: &str) -> Result<Self, Defect> {
+    pub fn parse(units: &str, calendar: &str) -> Result<Self, Doubt> {
         if !units.contains(" since ") {
             return Ok(Self::Absolute);
         }
@@ -69,7 +68,7 @@ impl TimeUnits {
             }
             name => refuse!("its calendar \"{name}\" is none of: {CALENDARS}"),
         };
-        let unknown = || defect!("its time units \"{units}\" are not known");
+        let unknown = || doubt!("its time units \"{units}\" are not known");
         let parts = UNITS.captures(units).ok_or_else(unknown)?;
         let [year, month, day, hour, minute] = [(2, "0"), (3, "1"), (4, "1"), (5, "0"), (6, "0")]
             .map(|(place, default)| parts.get(place).map_or(default, |part| part.as_str()));
