@@ -1,7 +1,7 @@
 //! The state of the sources and of the runs.
 
 use chrono::{DateTime, Utc};
-use climate::{InitSelection, Month, TargetSelection, Years};
+use climate::{InitSelection, Month, Predictand, TargetSelection, Years};
 use pipeline::{Method, Protocol};
 use serde::Serialize;
 use utoipa::ToSchema;
@@ -73,6 +73,8 @@ pub struct Runs {
 #[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
 pub struct RunReply {
     pub id: i64,
+    #[schema(value_type = String)]
+    pub predictand: Predictand,
     /// `outlook`, `companion` (an outlook by the paper's method), `backfill` or `request`.
     #[schema(example = "request")]
     pub purpose: String,
@@ -130,6 +132,7 @@ impl Reply for Runs {
             .columns(["folds", "fitted"], |run| [run.folds, Some(run.fitted)])
             .columns(["created_at", "finished_at"], |run| [Some(run.created_at), run.finished_at])
             .column("error", |run| run.error.as_ref())
+            .column("predictand", |run| run.predictand.name)
             .build()
     }
 }

@@ -1,19 +1,32 @@
 //! What stands beside the forecasts of an outlook.
 
+use climate::Predictand;
+use utoipa::openapi::{ObjectBuilder, RefOr, Schema};
+use utoipa::{PartialSchema, ToSchema};
+
 use super::declare::{choices, objects};
 use super::forecast::Phase;
 use super::scores::Contingency;
 
-/// One month of the index.
-#[derive(serde::Serialize, utoipa::ToSchema)]
-pub struct IndexValue {
-    #[schema(example = "2019-10")]
-    pub month: String,
-    pub dmi: f64,
-    /// The anomaly of 50–70°E, 10°S–10°N. Null where the index is a published series.
-    pub west: Option<f64>,
-    /// The anomaly of 90–110°E, 10°S–0°.
-    pub east: Option<f64>,
+/// Its fields are named by the predictands.
+#[derive(serde::Serialize)]
+pub struct IndexValue;
+
+impl ToSchema for IndexValue {}
+
+impl PartialSchema for IndexValue {
+    fn schema() -> RefOr<Schema> {
+        let about = "One month of the index, under its predictand's name. An index of several boxes \
+                     also has the anomaly of each, which is null where the index is a published series.";
+        let month =
+            ObjectBuilder::new().description(Some(about)).property("month", String::schema());
+        let names = Predictand::ALL.iter().copied().flat_map(pipeline::IndexValue::column_names);
+        names
+            .fold(month.required("month"), |month, name| {
+                month.property(name, <Option<f64>>::schema())
+            })
+            .into()
+    }
 }
 
 objects! {

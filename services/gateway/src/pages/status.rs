@@ -51,7 +51,7 @@ pub fn status(catalogue: Option<&Catalogue>, sources: &Sources, runs: &[RunReply
                 }
                 @if let Some(error) = &run.error { ": " (error) }
             }
-            td { (run.purpose) }
+            td { (run.purpose) @if run.predictand != Default::default() { " of " (run.predictand) } }
             td { (run.method) " (" (run.protocol) ")" (parts::tag(run.protocol.in_sample(), "in sample")) }
             td { (run.init.map_or_else(|| words::months(&run.inits), words::month)) }
             td { (minute(run.finished_at.unwrap_or(run.created_at))) }

@@ -94,9 +94,8 @@ fn observed(reply: &OutlookReply, predictand: Predictand) -> Markup {
                 h2 { "The index now" }
                 p {
                     "The index was " b { (words::signed(now.value)) " " (predictand.units) } " in " (words::month(now.month)) "."
-                    @if let Some((west, east)) = now.get("west").zip(now.get("east")) {
-                        " The western pole was " (words::signed(west)) " °C from normal, and the eastern "
-                        (words::signed(east)) " °C."
+                    @for own in predictand.boxes.iter().filter(|_| predictand.boxes.len() > 1) {
+                        @if let Some(anomaly) = now.get(own.name) { " The " (own.label) " was " (words::signed(anomaly)) " °C from normal." }
                     }
                 }
             }

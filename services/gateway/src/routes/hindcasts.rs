@@ -95,6 +95,12 @@ impl SelectedHindcasts {
             None => catalogue.hindcasts.clone(),
             Some(id) => Handle::current().block_on(async {
                 let plan = runs::finished(request, id).await?.plan;
+                let predictand = plan.settings.index.predictand;
+                if predictand != catalogue.predictand() {
+                    let detail =
+                        format!("Run {id} forecasts {predictand}: give predictand={predictand}.");
+                    return Err(Problem::not_found(detail));
+                }
                 let mut forecasts = Vec::new();
                 for method in plan.methods() {
                     forecasts.extend(request.app.store.hindcasts(id, &method).await?);

@@ -1,10 +1,10 @@
-use api::Format;
 use api::reply::{OutlookReply, RunReply, Runs};
+use api::{Format, address};
 use axum::extract::rejection::BytesRejection;
 use axum::http::{HeaderMap, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use bytes::Bytes;
-use climate::{InitSelection, Month, TargetSelection, Years};
+use climate::{InitSelection, Month, Predictand, TargetSelection, Years};
 use evaluation::IssuedOutlook;
 use pipeline::{Method, Plan, Protocol};
 use serde::Deserialize;
@@ -26,6 +26,8 @@ const MOST_MEMBERS: usize = 1000;
 #[serde(deny_unknown_fields)]
 #[schema(examples(json!({"method": "ridge", "inits": "7", "targets": "OND", "years": "2001-2020"})))]
 pub struct RunRequest {
+    #[schema(schema_with = parameters::predictand)]
+    predictand: Option<Predictand>,
     #[schema(schema_with = parameters::method)]
     method: Option<Method>,
     #[schema(schema_with = parameters::protocol)]
@@ -129,8 +131,8 @@ pub async fn start_run(
         _ => return Err(Problem::bad_request("The body must be a JSON object.")),
     };
     let store = &request.app.store;
-    let plan =
-        wanted.plan(store.cycle(Default::default()).await?.ok_or(store::Error::NoSnapshot)?)?;
+    let cycle = store.cycle(wanted.predictand.unwrap_or_default()).await?;
+    let plan = wanted.plan(cycle.ok_or(store::Error::NoSnapshot)?)?;
     let run = describe(&find(&request, store.request_run(&plan).await?).await?);
     tracing::info!(run = run.id, "A run was requested");
     let location = [(header::LOCATION, format!("/v1/runs/{}", run.id))];
@@ -193,6 +195,7 @@ pub async fn run_outlook(
     let outlook =
         outlook.ok_or_else(|| Problem::not_found(format!("Run {id} is no requested outlook.")))?;
     request
+        .about(Some(outlook.index.predictand))
         .respond(Cost::Light, move |request, catalogue| {
             let retrospective =
                 outlook.is_retrospective(catalogue.index.months.last().map(|last| last.month));
@@ -231,13 +234,16 @@ pub async fn finished(request: &RequestContext, id: RunId) -> Result<RunRecord, 
 
 pub fn describe(run: &RunRecord) -> RunReply {
     let RunRecord { id, plan, .. } = run;
-    let mut results = vec![format!("/v1/hindcasts?run={id}"), format!("/v1/verification?run={id}")];
+    let predictand = plan.settings.index.predictand;
+    let address = |path| address::for_predictand(&format!("/v1/{path}?run={id}"), predictand);
+    let mut results = vec![address("hindcasts"), address("verification")];
     if run.purpose == Purpose::Request && plan.issue.is_some() {
         results.insert(0, format!("/v1/runs/{id}/outlook"));
     }
     results.retain(|_| run.state == RunState::Done && !run.pruned);
     RunReply {
         id: *id,
+        predictand,
         purpose: run.purpose.to_string(),
         state: run.state.to_string(),
         method: plan.method.clone(),
