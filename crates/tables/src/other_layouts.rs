@@ -65,7 +65,7 @@ fn check_periods(rows: &[Row]) -> Result<(), Error> {
 }
 
 fn check_years_across(rows: &[Row]) -> Result<(), Error> {
-    for row in rows.iter().filter(|row| row.width > 5) {
+    for row in rows.iter().filter(|row| row.width > 5 && year_of(row.text(0)).is_none()) {
         let years: Vec<Option<i32>> = row.texts().skip(1).take(5).map(year_of).collect();
         if years
             .windows(2)

@@ -62,7 +62,7 @@ pub fn series_in(
     markers.extend(
         body.footer
             .and_then(|row| number(row.text(0), DecimalMark::Point))
-            .filter(|v| v.abs() >= 5.0),
+            .filter(|v| !(-5.0..90.0).contains(v)),
     );
     let values = read_numbers(&cells, dialect, &markers)?;
 

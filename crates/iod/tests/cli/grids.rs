@@ -122,6 +122,11 @@ fn a_record_may_be_several_paths_or_a_pattern() {
     for paths in ["part.a.nc part.b.nc", "part.b.nc part.a.nc#t", "part.*.nc#t"] {
         assert_same_index(&folder, &format!("--sst {paths}"), 0.0);
     }
+    let from_variable = folder.command("index").env("IOD_SST", "part.*.nc#t@stamp=within").output();
+    assert_eq!(
+        String::from_utf8(from_variable.unwrap().stdout).unwrap().lines().last(),
+        folder.iod("index --sst sst.nc").lines().last()
+    );
     folder.refuses("index --sst part.a.nc#t part.b.nc#u", "differs after its #");
     folder.refuses("index --sst part.*.grb", "matches no file");
     folder.refuses("forecast --sst sst.nc --field t=part.a.nc sst.nc", "and so does part.a.nc");

@@ -68,6 +68,7 @@ pub(super) fn open(
     let steps = TimeSteps {
         stamps: months.into_iter().map(Date::middle_of).collect(),
         named: months_in_name(&data_file.original),
+        declared_monthly: true,
         stated: source.location.stamp,
         ..TimeSteps::default()
     };

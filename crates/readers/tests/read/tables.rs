@@ -61,6 +61,12 @@ fn a_first_value_that_could_be_a_month_is_still_a_value() {
 }
 
 #[test]
+fn pressures_that_look_like_years_are_still_values() {
+    let text = "2019 1011 1012 1013 1012 1011 1010 1009 1010 1011 1012 1013 1014\n";
+    assert!(read(text).unwrap().starts_with("2019-01=1011 2019-02=1012"));
+}
+
+#[test]
 fn nines_among_like_values_are_values() {
     assert_eq!(
         read("2020-01,1002\n2020-02,999.9\n2020-03,996").unwrap(),
