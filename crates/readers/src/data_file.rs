@@ -22,6 +22,8 @@ pub(crate) enum Format {
     NetCdf4,
     Grib2,
     Text,
+    Gzip,
+    Zip,
 }
 
 impl Format {
@@ -42,11 +44,6 @@ impl Format {
     }
 }
 
-enum Packing {
-    Gzip,
-    Zip,
-}
-
 /// A file ready to read. A gzipped or zipped one is unpacked to a temporary file that lives as long.
 pub(crate) struct DataFile {
     pub format: Format,
@@ -62,10 +59,10 @@ impl DataFile {
         }
         let mut file = File::open(path)?;
         let packed_bytes = file.metadata()?.len();
-        let unpacked = match packing_of(&head_of(&mut file)?) {
-            Some(Packing::Gzip) => Some(unpack(MultiGzDecoder::new(file), packed_bytes)?),
-            Some(Packing::Zip) => Some(unzip(file, packed_bytes)?),
-            None => None,
+        let unpacked = match format_of(&head_of(&mut file)?)? {
+            Format::Gzip => Some(unpack(MultiGzDecoder::new(file), packed_bytes)?),
+            Format::Zip => Some(unzip(file, packed_bytes)?),
+            _ => None,
         };
         let mut file = File::open(unpacked.as_deref().unwrap_or(path))?;
         let (format, bytes) = (format_of(&head_of(&mut file)?)?, file.metadata()?.len());
@@ -95,7 +92,10 @@ fn unpack(mut decoder: impl Read, packed_bytes: u64) -> Result<TempPath, Defect>
     let failed = |error| defect!("cannot be unpacked: {error}");
     let mut head = Vec::new();
     decoder.by_ref().take(HEAD_BYTES).read_to_end(&mut head).map_err(failed)?;
-    let format = format_of(&head)?;
+    let format = match format_of(&head)? {
+        Format::Gzip | Format::Zip => refuse!("is packed twice; unpack it"),
+        format => format,
+    };
     let believable = packed_bytes.saturating_mul(limits::UNPACKING_RATIO).max(limits::TABLE_BYTES);
     let mut contents = head.chain(decoder).take(format.most_bytes().min(believable) + 1);
     let mut plain = NamedTempFile::new().map_err(failed)?;
@@ -155,23 +155,13 @@ fn head_of(file: &mut File) -> io::Result<Vec<u8>> {
 
 /// What a gridded file is, for whoever has only its first bytes.
 pub fn gridded_format(head: &[u8]) -> Result<&'static str, Defect> {
-    Ok(match packing_of(head) {
-        Some(Packing::Gzip) => "gzip",
-        Some(Packing::Zip) => "ZIP",
-        None => match format_of(head)? {
-            Format::ClassicNetCdf | Format::NetCdf4 => "NetCDF",
-            Format::Grib2 => "GRIB2",
-            Format::Text => refuse!("is neither NetCDF nor GRIB2"),
-        },
+    Ok(match format_of(head)? {
+        Format::Gzip => "gzip",
+        Format::Zip => "ZIP",
+        Format::ClassicNetCdf | Format::NetCdf4 => "NetCDF",
+        Format::Grib2 => "GRIB2",
+        Format::Text => refuse!("is neither NetCDF nor GRIB2"),
     })
-}
-
-fn packing_of(head: &[u8]) -> Option<Packing> {
-    match head {
-        [0x1f, 0x8b, ..] => Some(Packing::Gzip),
-        [b'P', b'K', 3, 4, ..] => Some(Packing::Zip),
-        _ => None,
-    }
 }
 
 fn format_of(head: &[u8]) -> Result<Format, Defect> {
@@ -183,7 +173,8 @@ fn format_of(head: &[u8]) -> Result<Format, Defect> {
         [b'G', b'R', b'I', b'B', _, _, _, 1, ..] => {
             refuse!("is GRIB1; convert it to NetCDF, as cfgrib does")
         }
-        _ if packing_of(head).is_some() => refuse!("is packed twice; unpack it"),
+        [0x1f, 0x8b, ..] => Format::Gzip,
+        [b'P', b'K', 3, 4, ..] => Format::Zip,
         [0xd0, 0xcf, 0x11, 0xe0, ..] => refuse!("is a workbook; save the sheet as CSV"),
         _ if head.trim_ascii_start().starts_with(b"<") => refuse!("is a web page, not data"),
         _ => Format::Text,

@@ -11,7 +11,7 @@ use crate::data_file::{DataFile, Format};
 use crate::error::{catch_panic, refuse};
 use crate::gridded::Quantity;
 use crate::netcdf_cf::{Cube, Dataset, Role, on_netcdf_thread};
-use crate::{Defect, Dialect, Error, Location, Notice, product};
+use crate::{Defect, Dialect, Error, Location, Notice, notice, product};
 
 /// Where a file holds several series and the location chooses none, that called `name` is read.
 pub fn read_series(
@@ -27,7 +27,7 @@ pub fn read_series(
             if values.iter().all(|value| value.is_nan()) {
                 refuse!("has no values");
             }
-            notices.extend(incomplete.iter().map(|month| Notice::incomplete(&file, *month)));
+            notices.extend(incomplete.iter().map(|month| notice::incomplete(&file, *month)));
             for (month, value) in months.into_iter().zip(values) {
                 if !value.is_nan()
                     && !incomplete.contains(&month)

@@ -12,7 +12,7 @@ use super::start_reader::StartReader;
 use crate::data_file::DataFile;
 use crate::error::{defect, refuse};
 use crate::netcdf_cf::{Cube, Dataset, ForecastAxes, Level, Role, on_netcdf_thread};
-use crate::{Defect, Notice, SystemLocation};
+use crate::{Defect, Notice, SystemLocation, notice};
 
 const USUAL_VARIABLES: [&str; 6] = ["sst", "tos", "ssta", "tmpsfc", "fcst", "iod"];
 
@@ -44,7 +44,7 @@ pub(super) fn read(
             let (init, targets) = axes.months(at, &places, location)?;
             for (target, ensembles) in targets.months.into_iter().zip(by_step) {
                 if targets.incomplete.contains(&target) {
-                    notices.push(Notice::incomplete(path, target));
+                    notices.push(notice::incomplete(path, target));
                     continue;
                 }
                 for (index_box, ensemble) in ensembles {

@@ -3,7 +3,6 @@
 use std::fs::File;
 use std::io::BufReader;
 use std::ops::Range;
-use std::sync::{Mutex, PoisonError};
 
 use climate::Month;
 use dating::{Date, TimeSteps, months_in_name};
@@ -29,8 +28,7 @@ const TIME_MEANS: [u16; 3] = [8, 11, 12];
 type Reader = SeekableGrib2Reader<BufReader<File>>;
 
 struct GribMaps {
-    /// The records' places are found once.
-    file: Mutex<Grib2<Reader>>,
+    file: Grib2<Reader>,
     _data_file: DataFile,
     hpa: f64,
     shape: (usize, usize),
@@ -50,10 +48,7 @@ pub(super) fn open(
         let time = record.identification().ref_time_unchecked();
         let month = Month::new(time.year.into(), time.month.into());
         let month = month.ok_or_else(|| defect!("has a record with no valid date"))?;
-        if !TIME_MEANS.contains(&record.prod_def().prod_tmpl_num())
-            || time.day != 1
-            || months.contains(&month)
-        {
+        if !TIME_MEANS.contains(&record.prod_def().prod_tmpl_num()) || time.day != 1 {
             refuse!("is not monthly means: it has a shorter record in {month}");
         }
         months.push(month);
@@ -80,7 +75,7 @@ pub(super) fn open(
         cleaner: MapCleaner::new(Quantity::Height, "gpm", &[], Some(hpa))?,
         months_per_chunk: 1,
     };
-    Ok((header, Box::new(GribMaps { file: Mutex::new(file), _data_file: data_file, hpa, shape })))
+    Ok((header, Box::new(GribMaps { file, _data_file: data_file, hpa, shape })))
 }
 
 fn heights(file: &Grib2<Reader>, hpa: f64) -> impl Iterator<Item = SubMessage<'_, Reader>> {
@@ -124,8 +119,7 @@ impl MapFile for GribMaps {
             let strides = vec![(Role::Latitude, columns), (Role::Longitude, 1)];
             Ok(layout.gather(&Slab { values, strides }, 0))
         };
-        let file = self.file.lock().unwrap_or_else(PoisonError::into_inner);
-        heights(&file, self.hpa).skip(steps.start).take(steps.len()).map(decode).collect()
+        heights(&self.file, self.hpa).skip(steps.start).take(steps.len()).map(decode).collect()
     }
 }
 

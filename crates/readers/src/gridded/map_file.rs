@@ -17,7 +17,7 @@ pub(super) struct Header {
     pub months_per_chunk: usize,
 }
 
-pub(super) trait MapFile: Send + Sync {
+pub(super) trait MapFile {
     /// The maps of some steps on the layout's grid, in the file's units.
     fn read(&self, steps: Range<usize>, layout: &Layout) -> Result<Vec<Vec<f32>>, Defect>;
 }

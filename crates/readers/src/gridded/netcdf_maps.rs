@@ -23,7 +23,7 @@ pub(super) fn open(
     data_file: DataFile,
     source: &MapSource,
 ) -> Result<(Header, Box<dyn MapFile>), Defect> {
-    on_netcdf_thread(|| {
+    let (header, maps) = on_netcdf_thread(|| {
         let (quantity, location) = (source.quantity(), &source.location);
         let usual = [quantity.usual_variables(), &[&source.name]].concat();
         let mut cube =
@@ -44,8 +44,9 @@ pub(super) fn open(
             months_per_chunk: cube.chunk_len(cube.required(Role::Time)?),
         };
         let maps = NetCdfMaps { cleaner, versions: versions_of(&cube)?, cube };
-        Ok((header, Box::new(maps) as Box<dyn MapFile>))
-    })
+        Ok::<_, Defect>((header, maps))
+    })?;
+    Ok((header, Box::new(maps)))
 }
 
 /// Refuses a variable such as `u200` for the input `u850`, unless the user chose it.

@@ -17,7 +17,7 @@ use super::{grib_maps, netcdf_maps};
 use crate::data_file::{DataFile, Format};
 use crate::error::{Defect, Error, catch_panic, defect, refuse};
 use crate::netcdf_cf::on_netcdf_thread;
-use crate::{Notice, product};
+use crate::{Notice, notice, product};
 
 /// Values read at once: few enough to stay in the processor's cache.
 const BLOCK: usize = 1 << 20;
@@ -213,7 +213,7 @@ impl<'a> Record<'a> {
             }
             if header.steps.incomplete.contains(&month) || [stopped, written].contains(&Some(month))
             {
-                self.maps.notices.push(Notice::incomplete(path, month));
+                self.maps.notices.push(notice::incomplete(path, month));
                 continue;
             }
             match blocks.last_mut() {
@@ -245,7 +245,7 @@ fn open_file(path: &Path, source: &MapSource) -> Result<(Header, Box<dyn MapFile
     match data_file.format {
         Format::ClassicNetCdf | Format::NetCdf4 => netcdf_maps::open(data_file, source),
         Format::Grib2 => grib_maps::open(data_file, source),
-        Format::Text => refuse!("is neither NetCDF nor GRIB2"),
+        _ => refuse!("is neither NetCDF nor GRIB2"),
     }
 }
 

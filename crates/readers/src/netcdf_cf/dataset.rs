@@ -33,7 +33,7 @@ impl Dataset {
         match data_file.format {
             Format::ClassicNetCdf => check_length(&data_file)?,
             Format::NetCdf4 => {}
-            Format::Grib2 | Format::Text => {
+            _ => {
                 refuse!("is not a NetCDF file; convert it, as cfgrib does for GRIB")
             }
         }

@@ -107,12 +107,8 @@ impl Cube {
         };
         let units = TimeUnits::parse(&own_or_inherited("units"), &own_or_inherited("calendar"))?;
         let ends: Option<Vec<Date>> = values_of(&bounds)?.iter().map(|v| units.date(*v)).collect();
-        let ends = ends.unwrap_or_default();
-        let pairs_first = stamps.len() != 2 && bounds.dimensions()[0].len() == 2;
-        let spans: Vec<(Date, Date)> = match pairs_first {
-            true => ends.iter().copied().zip(ends.iter().copied().skip(stamps.len())).collect(),
-            false => ends.chunks(2).map(|pair| (pair[0], pair[1])).collect(),
-        };
+        let spans: Vec<_> =
+            ends.unwrap_or_default().chunks(2).map(|end| (end[0], end[1])).collect();
         // A last month of one sample has no length. Bounds that all have none say nothing.
         let sound = spans.iter().all(|(from, to)| from <= to) && spans.iter().any(|(a, b)| a < b);
         Ok(if sound { spans } else { Vec::new() })
