@@ -35,6 +35,8 @@ create table holds (
     change text not null,
     reason text not null,
     accepted_at timestamptz,
+    -- Set if it is an operator who holds it back, and not the gate.
+    rejected_at timestamptz,
     primary key (input, month, change)
 );
 

@@ -13,3 +13,13 @@ alter table hindcast_sets
     add primary key (predictand, method, protocol, init_month);
 
 alter table cycle drop only_row, add predictand text primary key default 'dmi';
+
+-- An SST's mean and coverage in each box, by its name, taken on the product's own grid. Only the
+-- sum of an index's coverages counts, and only that was stored.
+alter table frames add boxes json not null default '{}';
+update frames
+set boxes = json_build_object(
+    'west', json_build_array(west, coverage / 2), 'east', json_build_array(east, coverage / 2)
+)
+where west is not null;
+alter table frames drop west, drop east, drop coverage;

@@ -64,11 +64,6 @@ impl Sst {
         Series::weighted_sum(predictand.boxes.iter().map(|b| (b.weight, self.box_means(b))))
     }
 
-    /// The raw values of the DMI.
-    pub fn gradient(&self) -> Series {
-        self.index(Predictand::DMI)
-    }
-
     pub fn retain(&mut self, keep: impl Fn(Month) -> bool) {
         self.field.retain(&keep);
         self.boxes.retain(|month, _| keep(*month));

@@ -6,7 +6,7 @@ use std::fmt::Display;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
-use climate::{LEADS, Target};
+use climate::{LEADS, Predictand, Target};
 use pipeline::{Forecast, IndexDefinition, NetworkCount};
 use verify::Distribution;
 
@@ -73,23 +73,23 @@ fn read(
     let (trained, failed) =
         (columns.counts("networks_trained")?, columns.counts("networks_failed")?);
     let (product, base) = (columns.cells("product")?, columns.parsed("base")?);
+    // Files of the first release, which knew only the default, have no such column.
+    let predictand: Vec<Predictand> = match columns.cells("predictand") {
+        Ok(_) => columns.parsed("predictand")?,
+        Err(_) => vec![Predictand::default(); product.len()],
+    };
     let status = columns.cells("status").ok();
 
     let is_sample = |at: usize| {
         status.as_ref().is_some_and(|cells| cells[at].text.eq_ignore_ascii_case("sample"))
     };
-    let label = |at: usize| (product[at].text, base[at], detrended[at], is_sample(at));
+    let label =
+        |at: usize| (predictand[at], product[at].text, base[at], detrended[at], is_sample(at));
     for at in (0..lines.len()).filter(|at| *at == 0 || label(*at) != label(at - 1)) {
-        let (product, base, detrended, sample) = label(at);
-        let (product, units) = (product.replace(char::is_control, ""), "°C".to_owned());
-        let index = IndexDefinition {
-            predictand: Default::default(),
-            product,
-            units,
-            base,
-            base_requested: None,
-            detrended,
-        };
+        let (predictand, product, base, detrended, sample) = label(at);
+        let (product, units) = (product.replace(char::is_control, ""), predictand.units.to_owned());
+        let index =
+            IndexDefinition { predictand, product, units, base, base_requested: None, detrended };
         let here = (index, sample);
         let before = common.get_or_insert_with(|| here.clone());
         if *before != here {

@@ -1,6 +1,6 @@
 //! The bundled sample.
 
-use climate::Month;
+use climate::{Month, Predictand};
 use iod_inputs::{SAMPLE_PRODUCT, sample};
 use readers::MapSource;
 
@@ -8,7 +8,9 @@ use readers::MapSource;
 fn the_sample_has_every_month_of_the_globe() {
     let sst = sample().unwrap().sst;
     let months = Month::new(1981, 1).unwrap().through(Month::new(2022, 4).unwrap());
-    assert!(sst.field.months().eq(months.clone()) && sst.gradient().months().eq(months));
+    assert!(
+        sst.field.months().eq(months.clone()) && sst.index(Predictand::DMI).months().eq(months)
+    );
     assert_eq!(sst.field.product, SAMPLE_PRODUCT);
     assert!(sst.field.grid().wraps() && sst.field.grid().extent().north == 90.0);
 }
@@ -16,8 +18,8 @@ fn the_sample_has_every_month_of_the_globe() {
 #[test]
 fn the_sample_has_the_index_of_the_file_it_was_cut_from() {
     let Some(path) = simulation::shared_data("hadisst/hadisst-2deg.nc") else { return };
-    let full = MapSource::new("sst", path).sst().unwrap().gradient();
-    for (month, value) in sample().unwrap().sst.gradient().iter() {
+    let full = MapSource::new("sst", path).sst().unwrap().index(Predictand::DMI);
+    for (month, value) in sample().unwrap().sst.index(Predictand::DMI).iter() {
         assert!((value - full.get(month).unwrap()).abs() < 0.0002, "{month}");
     }
 }

@@ -41,7 +41,7 @@ impl Source {
                 self.files.is_empty(),
                 "--sample takes the place of files; give one or the other"
             );
-            return Ok(inputs::sample()?);
+            return Ok(inputs::sample()?.for_predictand(self.predictand));
         }
         ensure!(self.files.sst.is_some(), "give SST with --sst PATH, or try the bundled --sample");
         let (mut inputs, notices) = self.files.load(years, self.predictand, need)?;

@@ -17,7 +17,7 @@ const WILDEST_FORECAST: f64 = 5.0;
 
 /// Refuses an index that no dipole could have produced.
 pub fn check_index(inputs: &Inputs) -> Result<(), Error> {
-    let own = (inputs.sst.field.product.as_str(), inputs.sst.gradient());
+    let own = (inputs.sst.field.product.as_str(), inputs.sst_index());
     for (product, raw) in [(inputs.target_product(), inputs.raw_target()), own] {
         if let Some((month, departure)) =
             wildest(&raw).filter(|(_, size)| size.abs() > WILDEST_DIPOLE)

@@ -3,13 +3,13 @@
 use std::collections::BTreeMap;
 
 use chrono::{DateTime, Utc};
-use climate::{Month, Series};
+use climate::Month;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use sqlx::PgConnection;
 
 use crate::stored::Format;
-use crate::{Result, Store, unreadable};
+use crate::{IndexValues, Result, Store, unreadable};
 
 /// How a source fared. Its texts are fit for anyone to read: they hold no path, address or key.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -51,7 +51,7 @@ pub struct StoredFile {
     /// The ids of its maps: one for each input that it supplies.
     pub frames: BTreeMap<Month, Vec<i64>>,
     /// A published index, or one start's forecasts by target.
-    pub values: Series,
+    pub values: IndexValues,
     /// The last month that had ended, by our clock, when it was read.
     pub read_through: Option<Month>,
 }

@@ -2,9 +2,9 @@
 
 use std::ops::RangeInclusive;
 
-use climate::{Grid, InputKey, Month, Predictand, Series};
+use climate::{Grid, InputKey, Month, Predictand};
 use readers::{Dialect, Extent, MapSource, SystemLocation};
-use store::StoredFile;
+use store::{IndexValues, StoredFile};
 
 use crate::download::http_date;
 use crate::failure::Failure;
@@ -56,7 +56,7 @@ pub(crate) async fn decode(
         inputs.push(PackedMaps::new(key, maps.field, maps.boxes).await?);
     }
     stored.values = values(feed, item, file, &months).await?;
-    if stored.frames.is_empty() && stored.values.is_empty() {
+    if stored.frames.is_empty() && stored.values == IndexValues::default() {
         let (first, last) = (item.months.start(), item.months.end());
         let wanted = if first == last {
             first.to_string()
@@ -96,15 +96,15 @@ async fn values(
     item: &Item,
     file: &Retrieved,
     months: &RangeInclusive<Month>,
-) -> Result<Series, Failure> {
+) -> Result<IndexValues, Failure> {
     let (location, dialect) = ((&file.path).into(), Dialect::default());
     Ok(match feed.entry.supplies {
-        Supplies::Sst | Supplies::Fields(_) => Series::default(),
+        Supplies::Sst | Supplies::Fields(_) => IndexValues::default(),
         Supplies::CrossCheck => {
             let mut dmi =
                 blocking(move || readers::read_series("dmi", &location, dialect)).await?.0;
             dmi.values.retain(|month| months.contains(&month));
-            dmi.values
+            IndexValues { index: dmi.values, ..IndexValues::default() }
         }
         Supplies::Forecasts => {
             let predictand = Predictand::default();
@@ -112,7 +112,7 @@ async fn values(
             let systems =
                 blocking(move || readers::read_coupled(&[external], predictand, dialect)).await?.0;
             let mut forecasts =
-                systems.into_values().next().unwrap_or_default().forecasts(predictand);
+                IndexValues::by_init(systems.into_values().next().unwrap_or_default());
             forecasts.remove(months.start()).ok_or_else(|| {
                 Failure::Permanent(format!(
                     "does not start in {}, as its name says",
@@ -126,5 +126,5 @@ async fn values(
 /// The last month of what is stored; for a forecast, its init.
 pub(crate) fn newest_in(item: &Item, stored: &StoredFile) -> Option<Month> {
     let init = item.model.as_ref().map(|_| *item.months.start());
-    init.or(stored.frames.keys().next_back().copied()).or(stored.values.months().next_back())
+    init.or(stored.frames.keys().next_back().copied()).or(stored.values.index.months().next_back())
 }

@@ -42,7 +42,10 @@ impl TaskHandler for CycleJob {
 }
 
 async fn plan(bench: &Workbench, settings: &Settings) -> anyhow::Result<()> {
-    let Some(snapshot) = persist(|| bench.store.newest_snapshot()).await? else { return Ok(()) };
+    // One from before the gate may hold a spoilt month. Ingest's first pass replaces it.
+    let snapshot = persist(|| bench.store.newest_snapshot()).await?.filter(|own| own.gated);
+    let Some(snapshot) = snapshot else { return Ok(()) };
+    let withdrawals = persist(|| bench.store.withdrawals()).await?.len();
     let inputs = bench.snapshot(snapshot.id).await?;
     for &predictand in Predictand::ALL {
         let (inputs, own) = (inputs.for_predictand(predictand), settings.of(predictand));
@@ -57,7 +60,7 @@ async fn plan(bench: &Workbench, settings: &Settings) -> anyhow::Result<()> {
             settings: own,
             observed_index,
         };
-        let plans = CyclePlans { cycle, runs: plans::wanted(&inputs, settings) };
+        let plans = CyclePlans { cycle, runs: plans::wanted(&inputs, settings, withdrawals) };
         persist(|| bench.store.plan_cycle(&plans)).await?;
     }
     Ok(())

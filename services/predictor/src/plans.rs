@@ -8,7 +8,7 @@ use store::{PlannedRun, Purpose};
 use crate::Settings;
 
 /// In the order in which they are to be computed.
-pub(crate) fn wanted(inputs: &Inputs, settings: &Settings) -> Vec<PlannedRun> {
+pub(crate) fn wanted(inputs: &Inputs, settings: &Settings, withdrawals: usize) -> Vec<PlannedRun> {
     let hindcast = |method: &Method| Plan::hindcast(settings.of(inputs.predictand), method.clone());
     // Data that give no outlook still get a run, which fails and keeps the reason.
     let outlook =
@@ -41,7 +41,7 @@ pub(crate) fn wanted(inputs: &Inputs, settings: &Settings) -> Vec<PlannedRun> {
 
     let planned = |(purpose, plan)| PlannedRun {
         purpose,
-        edition: edition(inputs, outlook.issue, &plan),
+        edition: edition(inputs, outlook.issue, &plan, withdrawals),
         plan,
     };
     plans.into_iter().map(planned).collect()
@@ -67,13 +67,20 @@ fn from(init: CalendarMonth, plan: Plan) -> Plan {
 /// Hindcasts are renewed when any of this changes, and not for each new month or revision.
 ///
 /// An outlook's own hindcasts use only what its init had, so they never stand for a backfill's.
-fn edition(inputs: &Inputs, newest: Option<Month>, plan: &Plan) -> serde_json::Value {
+fn edition(
+    inputs: &Inputs,
+    newest: Option<Month>,
+    plan: &Plan,
+    withdrawals: usize,
+) -> serde_json::Value {
     let fields = inputs.predictor_fields().map(|(name, field)| (name, &field.product));
     let series = inputs.series.iter().map(|(name, series)| (name.as_str(), &series.product));
     json!({
         "method_version": METHOD_VERSION,
         "year": newest.map(Month::year),
         "plan": plan,
+        // What spoilt an outlook is in the hindcasts too.
+        "withdrawals": withdrawals,
         "late": plan.issue.map_or_else(Vec::new, |init| late_inputs(inputs, init)),
         "predictors": Vec::from_iter(fields.chain(series)),
         "sst_check": inputs.sst_check.as_ref().map(|sst| &sst.field.product),
@@ -107,6 +114,7 @@ mod tests {
         wanted(
             &inputs,
             &Settings { method: Method::PERSISTENCE, forecast, no_backfill: false, worker },
+            0,
         )
     }
 

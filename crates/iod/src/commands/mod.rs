@@ -1,6 +1,6 @@
-mod accept;
 mod completions;
 mod control;
+mod decide;
 mod fetch;
 mod forecast;
 mod hindcast;
@@ -31,7 +31,10 @@ pub enum Command {
     Cancel(control::Control),
     /// Resume a parked, failed or cancelled run from the folds that it has finished
     Retry(control::Control),
-    Accept(accept::Accept),
+    /// Let in a month that was held back, or confirm that a source has dropped months from that one on
+    Accept(decide::Decision),
+    /// Hold back a wrong month that has passed the gate, until its source corrects it
+    Reject(decide::Decision),
     Withdraw(withdraw::Withdraw),
     Recompute(recompute::Recompute),
     Migrate(migrate::Migrate),
@@ -53,7 +56,8 @@ impl Command {
             Self::Status(command) => command.run(),
             Self::Cancel(command) => command.cancel(),
             Self::Retry(command) => command.retry(),
-            Self::Accept(command) => command.run(),
+            Self::Accept(command) => command.accept(),
+            Self::Reject(command) => command.reject(),
             Self::Withdraw(command) => command.run(),
             Self::Recompute(command) => command.run(),
             Self::Migrate(command) => command.run(),

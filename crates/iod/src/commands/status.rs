@@ -63,10 +63,10 @@ async fn sources(store: &Store) -> anyhow::Result<String> {
 
 async fn holds(store: &Store) -> anyhow::Result<String> {
     let line = |hold: Hold| {
-        let state = if hold.accepted_at.is_some() {
-            "Accepted"
-        } else {
-            "Awaits a correction or `iod accept`"
+        let state = match (hold.accepted_at, hold.rejected_at) {
+            (Some(_), _) => "Accepted",
+            (_, Some(_)) => "Rejected",
+            _ => "Awaits a correction or `iod accept`",
         };
         format!("{state}, {}: {}\n", hold.month, hold.reason)
     };

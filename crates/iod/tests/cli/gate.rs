@@ -65,12 +65,16 @@ fn every_spoilt_june_is_held_back() {
         true_map.iter().enumerate().map(change).collect()
     };
     let off_sumatra = |(lat, lon): (f64, f64)| lat.abs() <= 10.0 && (90.0..120.0).contains(&lon);
+    let eastern_pole =
+        |(lat, lon): (f64, f64)| (-10.0..=0.0).contains(&lat) && (90.0..=110.0).contains(&lon);
     for (spoilt, words) in [
         (true_map.clone(), ""),
         (warmer(1.0, &|_| true), "jumps by +"),
         (warmer(3.0, &|_| true), "jumps by +"),
         (warmer(-0.5, &|(lat, _)| lat.abs() < 62.0), "jumps by -"),
         (warmer(-2.5, &off_sumatra), "jumps by -"),
+        (warmer(-2.5, &eastern_pole), "in the eastern pole"),
+        (warmer(f32::NAN, &eastern_pole), "lacks cells of the Dipole Mode Index"),
         (map(june - 1), "repeats the map of 2013-05"),
         (map(june - 6), "repeats the map of 2012-12"),
         (map(june - 12), "repeats the map of 2012-06"),

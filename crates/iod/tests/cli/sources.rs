@@ -1,7 +1,7 @@
 //! `iod sources check` and `iod fetch`, against a local server that is as current as today.
 
 use chrono::{Datelike, Utc};
-use climate::{Inputs, Month, Years};
+use climate::{Inputs, Month, Predictand, Years};
 use fixtures::{Fault, Server, Style};
 use simulation::Ocean;
 
@@ -18,7 +18,7 @@ fn providers() -> (Server, String, Month, Inputs) {
         server.put_core(&truth.fields["z850"], &truth.fields["z200"], month);
     }
     server.put_nmme("CFSv2", last + 1, last + 1, &[0.1, 0.2, 0.3]);
-    server.put_cpc_dmi(&truth.sst.gradient());
+    server.put_cpc_dmi(&truth.sst.index(Predictand::DMI));
     let options =
         format!("--mirror {} --first-year {} --nmme-models CFSv2", server.url, years.first);
     (server, options, last, truth)

@@ -4,6 +4,7 @@ use std::fs;
 use std::process::Command;
 
 use serde_json::Value;
+use simulation::Ocean;
 
 use crate::site::{Site, month};
 use crate::{IOD, iod};
@@ -93,6 +94,18 @@ async fn a_source_that_loses_months_changes_nothing_until_that_is_accepted() {
     site.settle().await;
     assert_eq!(site.json("/v1/outlook").await, before);
 
+    // Nor does a shorter record on another grid.
+    fs::rename(site.path("sst"), site.path("set aside")).unwrap();
+    let mut finer = Ocean { spacing: 5.0, ..crate::ocean() }.sst_only().sst.field;
+    finer.retain(|month| month.year() <= 2011);
+    fixtures::write_ersst_folder(site.path("other"), "v5", &finer);
+    fs::rename(site.path("other"), site.path("sst")).unwrap();
+    site.source_error("sst", Some("has lost 18 months from 2012-01")).await;
+    site.settle().await;
+    assert_eq!(site.json("/v1/outlook").await, before);
+    fs::rename(site.path("sst"), site.path("other")).unwrap();
+    fs::rename(site.path("set aside"), site.path("sst")).unwrap();
+
     site.write(&site.path("wwv.csv"), whole_series);
     half_copied.iter().for_each(|month| site.put_true(month));
     site.source_error("sst", Some("has lost 2001-03")).await;
@@ -160,6 +173,18 @@ async fn a_withdrawn_outlook_says_so_everywhere_and_a_correction_replaces_it_at_
     site.settle().await;
     assert_eq!(site.json("/v1/outlook").await["init"], "2013-05");
 
+    // Nor does a routine revision of another month.
+    site.put("2013-04", warmer(&site.true_map("2013-04"), 0.01));
+    site.settle().await;
+    assert_eq!(site.json("/v1/outlook").await["init"], "2013-05");
+
+    site.operate("reject 2013-06").unwrap();
+    let last_month =
+        |index: &Value| index["months"].as_array().unwrap().last().unwrap()["month"].clone();
+    site.wait_for("/v1/index", |index| last_month(index) == "2013-05").await;
+    site.source_error("sst", None).await;
+    assert!(site.operate("reject 2013-06").unwrap_err().contains("no sst of 2013-06 is in use"));
+
     site.put_true("2013-06");
     let corrected = site.outlook("2013-06", 2).await;
     assert_eq!(corrected["targets"], direct(&site, "")["targets"]);
@@ -202,4 +227,13 @@ async fn a_published_index_must_be_the_index_and_may_lag() {
     site.write(&site.path("dmi.csv"), format!("{longer}2013-05,4.5\n"));
     site.source_error("observed", Some("observed of 2013-05 is held back")).await;
     assert_eq!(site.outlook("2013-04", 1).await["retrospective"], false);
+
+    // A wrong value that comes before the SST is judged when that comes.
+    site.write(&site.path("dmi.csv"), format!("{longer}2013-07,4.5\n"));
+    site.source_error("observed", None).await;
+    site.settle().await;
+    site.put_true("2013-07");
+    site.source_error("observed", Some("observed of 2013-07 is held back")).await;
+    site.settle().await;
+    assert_eq!(site.json("/v1/outlook").await["init"], "2013-04");
 }

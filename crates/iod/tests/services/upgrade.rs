@@ -80,7 +80,13 @@ async fn the_first_releases_database_serves_the_same_numbers_and_goes_on() {
         (&"ersst-v6".into(), &Value::Array(vec![]))
     );
 
-    // Its inputs alone give a new outlook, and the earlier ones stay as they were.
+    let empty = fixtures::Server::start();
+    let _ingest = start(
+        "ingest",
+        &url,
+        &format!("--feeds ersst-v6 --first-year 1998 --mirror {}", empty.url),
+    );
+    // Its inputs give a new outlook with no download, and the earlier ones stay as they were.
     let _workers = [
         start("predictor", &url, "--members 4 --no-backfill --seed 2"),
         start("trainer", &url, ""),

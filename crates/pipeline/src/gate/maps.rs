@@ -5,9 +5,10 @@
 
 use std::collections::BTreeSet;
 
-use climate::{Field, Month};
+use climate::{Field, Month, Sst};
 use rayon::prelude::*;
 
+use super::indices::Indices;
 use super::sample::{Change, Map, Sample};
 use super::{Suspect, quantile};
 
@@ -30,7 +31,7 @@ const FEWEST_CHANGES: usize = 24;
 const LONGEST_GAP: i32 = 12;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Variable {
+enum Variable {
     /// In °C.
     Sst,
     Other,
@@ -54,10 +55,24 @@ impl Variable {
     }
 }
 
-/// The months of `field` that cannot be real, oldest first. Those `trusted` always pass.
-pub fn check_maps(field: &Field, variable: Variable, trusted: &BTreeSet<Month>) -> Vec<Suspect> {
+/// The months that cannot be real, oldest first. Those `trusted` always pass.
+pub fn check_sst(sst: &Sst, trusted: &BTreeSet<Month>) -> Vec<Suspect> {
+    check(&sst.field, Variable::Sst, Indices::of(sst), trusted)
+}
+
+/// As [`check_sst`], for any other variable.
+pub fn check_field(field: &Field, trusted: &BTreeSet<Month>) -> Vec<Suspect> {
+    check(field, Variable::Other, Indices::default(), trusted)
+}
+
+fn check(
+    field: &Field,
+    variable: Variable,
+    indices: Indices,
+    trusted: &BTreeSet<Month>,
+) -> Vec<Suspect> {
     let sample = Sample::new(field);
-    let Some(judge) = Judge::new(&sample, variable) else { return Vec::new() };
+    let Some(judge) = Judge::new(&sample, variable, indices) else { return Vec::new() };
     let repeats = judge.repeats(trusted);
     let mut suspects = Vec::new();
     // What a month may continue from: the last one that passed, and the one before it if that
@@ -72,7 +87,11 @@ pub fn check_maps(field: &Field, variable: Variable, trusted: &BTreeSet<Month>) 
             false => anchors.iter().map(|anchor| judge.change(anchor, map)).min().flatten(),
         };
         let repeat = repeats[at].map(|original| format!("repeats the map of {original}"));
-        match repeat.or_else(|| judge.coasts(map)).or(jump) {
+        match repeat
+            .or_else(|| judge.coasts(map))
+            .or(jump)
+            .or_else(|| judge.indices.lacking(map.month))
+        {
             None => anchors = vec![map],
             Some(_) if trusted.contains(&map.month) => {
                 anchors = anchors.last().copied().into_iter().chain([map]).collect();
@@ -86,6 +105,7 @@ pub fn check_maps(field: &Field, variable: Variable, trusted: &BTreeSet<Month>) 
 struct Judge<'a> {
     sample: &'a Sample,
     variable: Variable,
+    indices: Indices,
     usual: Change,
     /// For each cell, the share of the months in which it has a value.
     presence: Vec<f64>,
@@ -93,7 +113,7 @@ struct Judge<'a> {
 
 impl<'a> Judge<'a> {
     /// `None` for a record that is too short to tell what is usual.
-    fn new(sample: &'a Sample, variable: Variable) -> Option<Self> {
+    fn new(sample: &'a Sample, variable: Variable, indices: Indices) -> Option<Self> {
         let steps = sample.maps.par_windows(2).filter(|pair| pair[0].month + 1 == pair[1].month);
         let changes: Vec<Change> = steps.map(|pair| sample.change(&pair[0], &pair[1])).collect();
         if changes.len() < FEWEST_CHANGES {
@@ -113,7 +133,13 @@ impl<'a> Judge<'a> {
             let present = sample.maps.iter().filter(|map| !map.values[cell].is_nan());
             present.count() as f64 / sample.maps.len() as f64
         };
-        Some(Self { sample, variable, usual, presence: (0..sample.cells()).map(share).collect() })
+        Some(Self {
+            sample,
+            variable,
+            indices,
+            usual,
+            presence: (0..sample.cells()).map(share).collect(),
+        })
     }
 
     /// Why `to` cannot follow from `from`. Anomalies drift apart with the months between them, and
@@ -139,6 +165,9 @@ impl<'a> Judge<'a> {
                 "jumps by {:+.2}{units} from {since} in the mean, where {:.2} is usual",
                 change.mean, self.usual.mean
             ));
+        }
+        if let Some(jump) = self.indices.jump(from.month, to.month, months.sqrt()) {
+            return Some(jump);
         }
         let regions = self.sample.regions.iter().zip(change.regions).zip(&self.usual.regions);
         let mut jumps = regions.filter(|((_, change), usual)| {

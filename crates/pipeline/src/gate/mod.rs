@@ -4,6 +4,7 @@
 //! ocean keeps setting records. The limits are multiples of the record's own usual change, so they
 //! suit any variable, product and region.
 
+mod indices;
 mod maps;
 mod published_index;
 mod sample;
@@ -12,7 +13,7 @@ use std::collections::BTreeSet;
 
 use climate::{Inputs, Month, SST, SST_CHECK};
 
-pub use self::maps::{Variable, check_maps};
+pub use self::maps::{check_field, check_sst};
 pub use self::published_index::{NotTheIndex, check_published_index};
 
 /// A month that is held back.
@@ -36,11 +37,11 @@ pub fn apply(
     };
     let second = inputs.sst_check.as_mut().map(|sst| (SST_CHECK, sst));
     for (name, sst) in [(SST, &mut inputs.sst)].into_iter().chain(second) {
-        let months = hold(name, check_maps(&sst.field, Variable::Sst, accepted));
+        let months = hold(name, check_sst(sst, accepted));
         sst.retain(|month| !months.contains(&month));
     }
     for (name, field) in &mut inputs.fields {
-        let months = hold(name, check_maps(field, Variable::Other, accepted));
+        let months = hold(name, check_field(field, accepted));
         field.retain(|month| !months.contains(&month));
     }
     let own = inputs.sst_index();

@@ -11,7 +11,7 @@ use super::quantile;
 const LATITUDE: f64 = 60.0;
 /// Enough to see any fault of a whole map, and few enough to cost nothing.
 const MOST_CELLS: usize = 2048;
-/// A region's size in degrees of latitude and longitude: about that of a pole of the dipole.
+/// A region's size in degrees of latitude and longitude.
 const REGION: (f64, f64) = (20.0, 30.0);
 const FEWEST_CELLS_IN_REGION: usize = 8;
 /// With fewer years, a spoilt month would be much of its own climatology.

@@ -1,4 +1,4 @@
-use climate::{Inputs, NamedSeries, Years};
+use climate::{Inputs, NamedSeries, Predictand, Years};
 use iod_pipeline::{Method, Plan, Protocol, paper_networks};
 use simulation::Ocean;
 
@@ -15,7 +15,7 @@ fn screened_networks_recover_most_of_the_planted_predictability() {
 #[test]
 fn with_shuffled_years_only_the_papers_protocol_shows_skill() {
     let mut inputs = Ocean::default().sst_only();
-    let dmi = inputs.sst.gradient();
+    let dmi = inputs.sst.index(Predictand::DMI);
     // Multiplying by 17 permutes the forty years, and leaves none in place.
     let shuffled = |(month, value): (climate::Month, f64)| {
         (month.calendar().of(1981 + ((month.year() - 1981) * 17 + 7) % 40), value)
@@ -39,7 +39,7 @@ fn a_trend_is_never_skill() {
     let mut inputs = Ocean { predictability: 0.0, ..Ocean::default() }.sst_only();
     let trend =
         |(month, value): (climate::Month, f64)| (month, value + 0.2 * f64::from(month.year()));
-    let values = inputs.sst.gradient().iter().map(trend).collect();
+    let values = inputs.sst.index(Predictand::DMI).iter().map(trend).collect();
     inputs.observed = Some(NamedSeries { product: "warming".into(), values });
     let forecasts = hindcast(&inputs, plan("persistence", "1-12", "1-12"));
     assert!(skill(&forecasts, &Method::PERSISTENCE).acc.unwrap().abs() < 0.1);

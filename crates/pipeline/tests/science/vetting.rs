@@ -1,6 +1,6 @@
 //! Bad inputs must not become a confident forecast.
 
-use climate::{EAST_BOX, Inputs, Month, NamedSeries, Series, Sst, Years};
+use climate::{EAST_BOX, Inputs, Month, NamedSeries, Predictand, Series, Sst, Years};
 use iod_pipeline::{InputStatus, Method, ObservedIndex, Plan, Run, Verdict};
 use simulation::Ocean;
 
@@ -44,7 +44,8 @@ fn wild_optional_inputs_are_named_and_left_out() {
 #[test]
 fn a_typing_error_in_the_index_is_refused() {
     let mut inputs = Ocean::default().sst_only();
-    inputs.observed = published(shifted(&inputs.sst.gradient(), |m| m == month(INIT), -7.0));
+    inputs.observed =
+        published(shifted(&inputs.sst.index(Predictand::DMI), |m| m == month(INIT), -7.0));
     let error = try_outlook(&inputs, Method::BLEND, INIT).unwrap_err().to_string();
     assert!(error.starts_with("published: the index of 2012-07 is -"), "{error}");
 }
@@ -98,8 +99,8 @@ fn worthless_coupled_systems_do_not_spoil_the_blend() {
 fn years_of_the_index_from_before_the_sst_change_nothing() {
     let mut inputs = Ocean::default().sst_only();
     let earlier = Years::new(1870, 1980).months().map(|month| (month, -1.0));
-    let long: Series = earlier.chain(inputs.sst.gradient().iter()).collect();
-    let [short, long] = [inputs.sst.gradient(), long].map(|values| {
+    let long: Series = earlier.chain(inputs.sst.index(Predictand::DMI).iter()).collect();
+    let [short, long] = [inputs.sst.index(Predictand::DMI), long].map(|values| {
         inputs.observed = published(values);
         hindcast(
             &inputs,
@@ -131,7 +132,7 @@ fn caveats_name_a_short_input_and_an_index_that_ends_early() {
     inputs.series.values_mut().for_each(|wwv| wwv.values.retain(|month| month.year() > 2009));
     assert!(caveats(&inputs, plan("blend", "7", "8")).starts_with("wwv has under 15"));
 
-    let mut other = Ocean { seed: 2, ..Ocean::default() }.sst_only().sst.gradient();
+    let mut other = Ocean { seed: 2, ..Ocean::default() }.sst_only().sst.index(Predictand::DMI);
     other.retain(|m| m <= month(INIT));
     inputs.observed = published(other);
     let said = caveats(&inputs, Plan::outlook(&inputs, settings(), Method::BLEND, None).unwrap());

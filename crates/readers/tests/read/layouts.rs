@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::sync::LazyLock;
 
-use climate::{Field, Grid, LatLonBox, Sst};
+use climate::{Field, Grid, LatLonBox, Predictand, Sst};
 use fixtures::Dimension::{Latitude, Longitude, Time as Months};
 use fixtures::{NetCdf, Style, Time, Variable, write_ersst_folder};
 use iod_readers::{Location, MapSource};
@@ -85,8 +85,8 @@ proptest! {
         let tolerance = if style.packing.is_some() { 1e-3 } else { 1e-4 };
         prop_assert!(worst_difference(&read.field, &TRUTH.field) < tolerance);
         prop_assert_eq!(&source.around_boxes().unwrap().boxes, &read.boxes);
-        for (month, truth) in TRUTH.gradient().iter() {
-            prop_assert!((read.gradient().get(month).unwrap() - truth).abs() < f64::from(tolerance));
+        for (month, truth) in TRUTH.index(Predictand::DMI).iter() {
+            prop_assert!((read.index(Predictand::DMI).get(month).unwrap() - truth).abs() < f64::from(tolerance));
         }
     }
 }

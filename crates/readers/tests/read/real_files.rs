@@ -1,6 +1,6 @@
 //! Files as their producers made them. Outside CI these tests are skipped where the files are absent.
 
-use climate::{Baseline, Field, IndexSettings, Series, Years};
+use climate::{Baseline, Field, IndexSettings, Predictand, Series, Years};
 use iod_readers::{Dialect, Location, MapSource, read_coupled, read_series};
 use simulation::shared_data;
 
@@ -38,9 +38,9 @@ fn the_dmi_of_ersst_equals_numpys() {
     let (folder, table) = (real!("ersst-v5"), real!("indices/ersst-v5-dmi.csv"));
     let source = MapSource::new("sst", folder);
     let (whole, quick) = (source.sst().unwrap(), source.around_boxes().unwrap());
-    assert_eq!(whole.gradient(), quick.gradient());
+    assert_eq!(whole.index(Predictand::DMI), quick.index(Predictand::DMI));
     assert_eq!([&whole.field.product, &quick.field.product], ["ERSST v5"; 2]);
-    let raw = quick.gradient();
+    let raw = quick.index(Predictand::DMI);
     for (column, detrend) in [("dmi", false), ("dmi_detrended", true)] {
         let settings = IndexSettings { base: Years::new(1982, 2018), detrend };
         let ours = Baseline::fit(&raw, settings).unwrap().anomalies(&raw);
@@ -56,7 +56,7 @@ fn hadisst_ice_never_enters_a_mean() {
     assert_eq!((sst.field.product.as_str(), sst.field.grid().cells()), ("HadISST", 16_200));
     assert!(sst.field.iter().flat_map(|(_, map)| map).all(|v| v.is_nan() || *v > -2.0));
     assert!(at(&sst.field, "2023-01", 89.0, 181.0).is_nan());
-    assert!(sst.gradient().get(month("2023-09")).is_some());
+    assert!(sst.index(Predictand::DMI).get(month("2023-09")).is_some());
 }
 
 #[test]
@@ -70,7 +70,7 @@ fn hadisst_without_the_end_of_its_last_record_is_refused() {
 fn cobe_shows_the_dipole_of_1997() {
     let sst = MapSource::new("sst", real!("formats/cobe2-1997.nc")).sst().unwrap();
     assert_eq!((sst.field.product.as_str(), sst.boxes.len()), ("COBE-SST2", 12));
-    assert!(sst.gradient().get(month("1997-11")).unwrap() > 1.0);
+    assert!(sst.index(Predictand::DMI).get(month("1997-11")).unwrap() > 1.0);
     assert!(at(&sst.field, "1997-01", 21.0, 11.0).is_nan());
 }
 

@@ -1,9 +1,11 @@
 //! What a manifest holds, month by month, so that two of them can be compared.
 
 use std::collections::BTreeMap;
+use std::fmt;
 
 use climate::Month;
 use serde_json::Value;
+use sha2::{Digest, Sha256};
 
 use super::{InputKey, Manifest};
 use crate::error::parse;
@@ -27,6 +29,16 @@ pub enum Content {
     Frame(i64),
     /// A number, or the forecasts from that init.
     Value(Value),
+}
+
+/// Names a value, so that a decision on it is none on any other.
+impl fmt::Display for Content {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Frame(id) => write!(f, "frame {id}"),
+            Self::Value(value) => write!(f, "value {:x}", Sha256::digest(value.to_string())),
+        }
+    }
 }
 
 impl Contents {

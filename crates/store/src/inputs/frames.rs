@@ -1,8 +1,8 @@
 //! Maps, one month at a time.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
-use climate::{BoxMeans, Grid, Month, Series};
+use climate::{BoxMean, BoxMeans, Grid, Month, Predictand, Series};
 use sha2::{Digest, Sha256};
 
 use super::{InputKey, Revision, cells};
@@ -15,10 +15,10 @@ use crate::{Result, Store};
 #[derive(Debug, Clone)]
 pub struct PackedFrame {
     pub month: Month,
-    /// The columns `west`, `east` and `coverage` of an SST.
-    poles: Option<[f64; 3]>,
+    /// As JSON: the mean and the coverage of each box, by its name.
+    boxes: String,
     cells: Vec<u8>,
-    /// Of the grid, the values and the poles.
+    /// Of the grid, the values and the boxes.
     hash: Vec<u8>,
 }
 
@@ -26,14 +26,22 @@ fn grid_hash(grid: &Grid) -> Result<Vec<u8>> {
     Ok(Sha256::digest(postcard::to_stdvec(grid)?).to_vec())
 }
 
+/// Those of the stored boxes that an index still uses.
+pub(super) fn box_means(json: &str) -> Result<BoxMeans> {
+    let stored: BTreeMap<String, (f64, f64)> = serde_json::from_str(json)?;
+    let listed = Predictand::ALL.iter().flat_map(|index| index.boxes).map(|own| own.name);
+    let mean = |name| stored.get(name).map(|&(mean, coverage)| (name, BoxMean { mean, coverage }));
+    Ok(listed.filter_map(mean).collect())
+}
+
 impl PackedFrame {
     pub fn new(month: Month, grid: &Grid, map: &[f32], means: Option<&BoxMeans>) -> Result<Self> {
-        let poles = means.and_then(|means| means.get("west").zip(means.get("east")));
-        let poles = poles.map(|(west, east)| [west.mean, east.mean, west.coverage + east.coverage]);
+        let boxes = means.into_iter().flatten().map(|(name, own)| (name, (own.mean, own.coverage)));
+        let boxes = serde_json::to_string(&boxes.collect::<BTreeMap<_, _>>())?;
         let planes = cells::planes(map);
         let hash = Sha256::new_with_prefix(grid_hash(grid)?).chain_update(&planes);
-        let hash = hash.chain_update(postcard::to_stdvec(&poles)?).finalize().to_vec();
-        Ok(Self { month, poles, cells: packed::compress(&planes)?, hash })
+        let hash = hash.chain_update(&boxes).finalize().to_vec();
+        Ok(Self { month, boxes, cells: packed::compress(&planes)?, hash })
     }
 }
 
@@ -62,9 +70,9 @@ impl Store {
                      where (input, product, month) = ($1, $2, $3) order by revision desc limit 1
                  ), added as (
                      insert into frames (input, product, month, revision, hash, grid, cells,
-                                         west, east, coverage, format)
+                                         boxes, format)
                      select $1, $2, $3, coalesce((select revision from newest), 0) + 1,
-                         $4, $5, $6, $7, $8, $9, $10
+                         $4, $5, $6, $7::json, $8
                      where not exists (select from newest where same) returning id
                  )
                  select id, true from added union all select id, false from newest where same",
@@ -75,9 +83,7 @@ impl Store {
             .bind(&frame.hash)
             .bind(&grid_hash)
             .bind(&frame.cells)
-            .bind(frame.poles.map(|poles| poles[0]))
-            .bind(frame.poles.map(|poles| poles[1]))
-            .bind(frame.poles.map(|poles| poles[2]))
+            .bind(&frame.boxes)
             .bind(Format::FRAME.0)
             .fetch_one(&mut *transaction)
             .await?;
@@ -87,15 +93,17 @@ impl Store {
         Ok(revisions)
     }
 
-    /// West minus east in those of the frames that are the SST's.
-    pub async fn gradient(&self, frames: &BTreeSet<i64>) -> Result<Series> {
-        let rows: Vec<(String, f64)> = sqlx::query_as(
-            "select month, west - east from frames
-             where id = any($1) and input = 'sst' and west is not null",
-        )
-        .bind(frames.iter().copied().collect::<Vec<_>>())
-        .fetch_all(&self.pool)
-        .await?;
-        rows.into_iter().map(|(month, gradient)| Ok((parse(&month)?, gradient))).collect()
+    /// An index as these frames give it, before any baseline is subtracted.
+    pub async fn index_of(&self, frames: &BTreeSet<i64>, predictand: Predictand) -> Result<Series> {
+        let query = sqlx::query_as("select month, boxes::text from frames where id = any($1)");
+        let rows: Vec<(String, String)> =
+            query.bind(Vec::from_iter(frames)).fetch_all(&self.pool).await?;
+        let value = |(month, boxes): (String, String)| {
+            let means = box_means(&boxes).ok()?;
+            let terms =
+                predictand.boxes.iter().map(|own| Some(own.weight * means.get(own.name)?.mean));
+            Some((parse(&month).ok()?, terms.sum::<Option<f64>>()?))
+        };
+        Ok(rows.into_iter().filter_map(value).collect())
     }
 }

@@ -2,6 +2,8 @@
 
 use chrono::{DateTime, Utc};
 use climate::Month;
+use sqlx::Row;
+use sqlx::postgres::PgRow;
 
 use super::InputKey;
 use crate::error::parse;
@@ -16,21 +18,28 @@ pub struct Hold {
     pub change: String,
     pub reason: String,
     pub accepted_at: Option<DateTime<Utc>>,
+    /// Set if it is an operator who holds it back, and not the gate.
+    pub rejected_at: Option<DateTime<Utc>>,
 }
 
 impl Store {
     pub async fn holds(&self) -> Result<Vec<Hold>> {
-        let query =
-            "select input, month, change, reason, accepted_at from holds order by month, input";
-        let rows: Vec<(String, String, _, _, _)> =
-            sqlx::query_as(query).fetch_all(&self.pool).await?;
-        let hold = |(input, month, change, reason, accepted_at): (String, String, _, _, _)| {
-            Ok(Hold { input: parse(&input)?, month: parse(&month)?, change, reason, accepted_at })
+        let rows = sqlx::query("select * from holds order by month, input").fetch_all(&self.pool);
+        let hold = |row: PgRow| {
+            Ok(Hold {
+                input: parse(row.try_get("input")?)?,
+                month: parse(row.try_get("month")?)?,
+                change: row.try_get("change")?,
+                reason: row.try_get("reason")?,
+                accepted_at: row.try_get("accepted_at")?,
+                rejected_at: row.try_get("rejected_at")?,
+            })
         };
-        rows.into_iter().map(hold).collect()
+        rows.await?.into_iter().map(hold).collect()
     }
 
-    /// Replaces the whole list. One that stays keeps its acceptance.
+    /// Replaces the whole list. One that stays keeps the operator's decision, and a rejection stays
+    /// even while no source offers what it names.
     pub async fn set_holds(&self, holds: &[Hold]) -> Result<()> {
         let column = |text: fn(&Hold) -> String| holds.iter().map(text).collect::<Vec<_>>();
         sqlx::query(
@@ -38,6 +47,7 @@ impl Store {
                   ended as (
                       delete from holds
                       where (input, month, change) not in (select input, month, change from now)
+                        and rejected_at is null
                   )
              insert into holds select * from now
              on conflict (input, month, change) do update set reason = excluded.reason",
@@ -51,13 +61,18 @@ impl Store {
         Ok(())
     }
 
-    pub async fn accept_hold(&self, hold: &Hold) -> Result<()> {
+    /// Stores an operator's decision: `accepted_at` or `rejected_at`.
+    pub async fn decide(&self, hold: &Hold) -> Result<()> {
         sqlx::query(
-            "update holds set accepted_at = now() where (input, month, change) = ($1, $2, $3)",
+            "insert into holds values ($1, $2, $3, $4, $5, $6)
+             on conflict (input, month, change) do update set (accepted_at, rejected_at) = ($5, $6)",
         )
         .bind(hold.input.to_string())
         .bind(hold.month.to_string())
         .bind(&hold.change)
+        .bind(&hold.reason)
+        .bind(hold.accepted_at)
+        .bind(hold.rejected_at)
         .execute(&self.pool)
         .await?;
         Ok(())

@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 
-use climate::{BoxMean, CalendarMonth, Field, Grid, Inputs, Month, NamedSeries, Sst};
+use climate::{CalendarMonth, Field, Grid, Inputs, Month, NamedSeries, Sst};
 use futures::TryStreamExt;
 
 use super::series::SeriesRow;
-use super::{InputKey, SnapshotId, cells};
+use super::{IndexValues, InputKey, SnapshotId, cells, frames};
 use crate::error::parse;
 use crate::stored::{Format, packed};
 use crate::{Error, Result, Store, unreadable};
@@ -20,9 +20,7 @@ struct FrameRow {
     month: String,
     grid: Vec<u8>,
     cells: Vec<u8>,
-    west: Option<f64>,
-    east: Option<f64>,
-    coverage: Option<f64>,
+    boxes: String,
     format: i32,
 }
 
@@ -40,7 +38,9 @@ fn add_series(inputs: &mut Inputs, row: &SeriesRow) -> Result<()> {
     match parse(&row.input)? {
         InputKey::Observed => inputs.observed = Some(named()?),
         InputKey::Series(name) => _ = inputs.series.insert(name, named()?),
-        InputKey::Coupled(system) => _ = inputs.coupled.insert(system, row.content()?),
+        InputKey::Coupled(system) => {
+            inputs.add_system(&system, IndexValues::system(row.content()?))
+        }
         gridded => return Err(Error::Encoding(format!("{gridded} is not a series"))),
     }
     Ok(())
@@ -51,6 +51,7 @@ impl Store {
         let manifest = self.manifest(snapshot).await?;
         let mut fields = self.load_frames(&Vec::from_iter(manifest.frames), None).await?;
         let mut inputs = Inputs::new(fields.remove(&InputKey::Sst).ok_or(Error::NoSst)?);
+        inputs.sst.fill_missing_boxes();
         inputs.sst_check = fields.remove(&InputKey::SstCheck);
         for (input, gridded) in fields {
             inputs.fields.insert(input.name().to_owned(), gridded.field);
@@ -78,9 +79,9 @@ impl Store {
         Ok(fields.remove(&InputKey::Sst).map(|sst| sst.field))
     }
 
-    /// The maps of one input, by their ids.
-    pub async fn load_field(&self, frames: &[i64]) -> Result<Option<Field>> {
-        Ok(self.load_frames(frames, None).await?.pop_first().map(|(_, gridded)| gridded.field))
+    /// The maps of one input, by their ids. Only an SST has boxes.
+    pub async fn load_maps(&self, frames: &[i64]) -> Result<Option<Sst>> {
+        Ok(self.load_frames(frames, None).await?.pop_first().map(|(_, gridded)| gridded))
     }
 
     /// All of the frames, or only the SST of one calendar month.
@@ -94,7 +95,8 @@ impl Store {
         let grid = |(hash, json): (_, String)| Some((hash, serde_json::from_str(&json).ok()?));
         let grids: BTreeMap<_, Grid> = grids.into_iter().filter_map(grid).collect();
         let mut rows = sqlx::query_as::<_, FrameRow>(
-            "select * from frames where id in (select unnest($1))
+            "select id, input, product, month, grid, cells, boxes::text, format from frames
+             where id in (select unnest($1))
                and ($2 is null or (input = 'sst' and right(month, 2)::int = $2))",
         )
         .bind(frames)
@@ -116,10 +118,10 @@ impl Store {
                 return Err(Error::Encoding(format!("{} has two products or grids", row.input)));
             }
             gridded.field.insert(month, map);
-            if let (Some(west), Some(east), Some(coverage)) = (row.west, row.east, row.coverage) {
-                let mean = |mean| BoxMean { mean, coverage: coverage / 2.0 };
-                gridded.boxes.insert(month, [("west", mean(west)), ("east", mean(east))].into());
-            }
+            let means = unreadable::skip("frames", row.id, frames::box_means(&row.boxes));
+            gridded
+                .boxes
+                .extend(means.filter(|means| !means.is_empty()).map(|means| (month, means)));
         }
         Ok(fields)
     }

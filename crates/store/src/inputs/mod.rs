@@ -12,6 +12,7 @@ pub use climate::InputKey;
 pub use contents::{Content, Contents};
 pub use frames::PackedFrame;
 pub use holds::Hold;
+pub use series::IndexValues;
 pub(crate) use snapshots::list_missing;
 pub use snapshots::{Manifest, Snapshot, SnapshotId};
 

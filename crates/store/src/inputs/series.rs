@@ -1,11 +1,51 @@
 //! Whole monthly series, and all the forecasts of one coupled system, as JSON by month.
 
-use climate::{CoupledForecasts, NamedSeries};
+use std::collections::BTreeMap;
+
+use climate::{CoupledSystem, Month, NamedSeries, Series};
 use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 
 use super::{InputKey, Revision};
 use crate::stored::Format;
 use crate::{Result, Store};
+
+/// Monthly values, such as one start's forecasts by target.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct IndexValues {
+    /// Of the default predictand, if they were given as that. Format 1 has nothing else.
+    #[serde(flatten)]
+    pub index: Series,
+    /// The mean SST of each box, if they were given as maps.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub boxes: BTreeMap<String, Series>,
+}
+
+impl IndexValues {
+    pub fn by_init(system: CoupledSystem) -> BTreeMap<Month, Self> {
+        let mut starts = BTreeMap::<_, Self>::new();
+        for (init, values) in system.index {
+            starts.entry(init).or_default().index = values;
+        }
+        for (name, forecasts) in system.boxes {
+            for (init, values) in forecasts {
+                starts.entry(init).or_default().boxes.insert(name.clone(), values);
+            }
+        }
+        starts
+    }
+
+    pub(super) fn system(starts: BTreeMap<Month, Self>) -> CoupledSystem {
+        let mut system = CoupledSystem::default();
+        for (init, Self { index, boxes }) in starts {
+            system.index.extend((!index.is_empty()).then_some((init, index)));
+            for (name, values) in boxes {
+                system.boxes.entry(name).or_default().insert(init, values);
+            }
+        }
+        system
+    }
+}
 
 #[derive(sqlx::FromRow)]
 pub(super) struct SeriesRow {
@@ -33,7 +73,7 @@ impl Store {
     pub async fn put_coupled(
         &self,
         system: &str,
-        forecasts: &CoupledForecasts,
+        forecasts: &BTreeMap<Month, IndexValues>,
     ) -> Result<Revision> {
         let input = InputKey::Coupled(system.to_owned());
         self.put_content(&input, system, serde_json::to_string(forecasts)?).await

@@ -1,13 +1,13 @@
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use chrono::{DateTime, Utc};
-use climate::{Inputs, Month};
+use climate::Month;
 use pipeline::{InputStatus, InputUse, Outlook};
 use serde::Deserialize;
 use sqlx::PgExecutor;
 use sqlx::types::Json;
 
-use super::{InputKey, PackedFrame};
+use super::InputKey;
 use crate::error::parse;
 use crate::{Error, Result, Store, changes};
 
@@ -36,36 +36,6 @@ pub struct Snapshot {
 }
 
 impl Store {
-    /// Stores what has changed, and names exactly these inputs.
-    pub async fn put_inputs(&self, inputs: &Inputs) -> Result<Manifest> {
-        let no_boxes = BTreeMap::new();
-        let mut fields = vec![(InputKey::Sst, &inputs.sst.field, &inputs.sst.boxes)];
-        if let Some(check) = &inputs.sst_check {
-            fields.push((InputKey::SstCheck, &check.field, &check.boxes));
-        }
-        for (name, field) in &inputs.fields {
-            fields.push((InputKey::Field(name.clone()), field, &no_boxes));
-        }
-        let mut manifest = Manifest::default();
-        for (input, field, boxes) in fields {
-            let pack = |(month, map)| PackedFrame::new(month, field.grid(), map, boxes.get(&month));
-            let frames = field.iter().map(pack).collect::<Result<Vec<_>>>()?;
-            let revisions = self.put_frames(&input, &field.product, field.grid(), &frames).await?;
-            manifest.frames.extend(revisions.iter().map(|revision| revision.id));
-        }
-        for (name, series) in &inputs.series {
-            let input = InputKey::Series(name.clone());
-            manifest.series.insert(self.put_series(&input, series).await?.id);
-        }
-        if let Some(observed) = &inputs.observed {
-            manifest.series.insert(self.put_series(&InputKey::Observed, observed).await?.id);
-        }
-        for (system, forecasts) in &inputs.coupled {
-            manifest.series.insert(self.put_coupled(system, forecasts).await?.id);
-        }
-        Ok(manifest)
-    }
-
     /// Refuses an index other than the one that this database already holds.
     pub async fn check_index_product(&self, product: &str, sample: bool) -> Result<()> {
         check_product(self.newest_snapshot().await?.as_ref(), product, sample)
@@ -81,7 +51,7 @@ impl Store {
             "select coalesce(
                  (select product from series where id = any($2) and input = 'observed'), product
              ), month
-             from frames where id = any($1) and input = 'sst' and west is not null
+             from frames where id = any($1) and input = 'sst' and boxes::text <> '{}'
              order by month desc limit 1",
         )
         .bind(&frames)
@@ -100,6 +70,7 @@ impl Store {
                  where id = any($2) and input = 'observed' and month <= $5
              ), $5), $7, true where not exists (
                  select from snapshots where (id, frames, series, missing) = ($6, $1, $2, $7)
+                     and gated
              ) returning id",
         )
         .bind(&frames)

@@ -1,13 +1,18 @@
 //! Whether a run's outlook enters the archive.
 
-use climate::{Month, Predictand};
-use pipeline::{Outlook, Protocol};
+use std::cmp::Ordering;
+
+use climate::Month;
+use pipeline::{Outlook, Protocol, TargetOutlook};
 use sqlx::PgConnection;
 
-use super::outlooks::{Row, select_outlooks, served};
+use super::outlooks::{Published, Row, select_outlooks, served};
 use crate::error::parse;
 use crate::stored::{self, Format};
 use crate::{Purpose, Result, RunRecord, runs};
+
+/// Forecasts whose means differ by less than this share of the climate's spread say the same.
+const SAME_FORECAST: f64 = 0.1;
 
 /// Publishes a run's outlook if it is news, and gives its revision.
 pub(crate) async fn archive(
@@ -33,7 +38,7 @@ pub(crate) async fn archive(
         Purpose::Request => {
             retrospective && earlier == 0 && has_the_usual_settings(connection, run).await?
         }
-        purpose => !repeats(connection, purpose, predictand, outlook).await?,
+        _ => !repeats(connection, run, outlook).await?,
     };
     if !is_news {
         return Ok(None);
@@ -65,29 +70,53 @@ async fn has_the_usual_settings(connection: &mut PgConnection, run: &RunRecord) 
     Ok(usual && run.plan.protocol == Protocol::Nested)
 }
 
-/// Whether it is the same as the last outlook of its kind, even a withdrawn one, or as the one
-/// that is served in place of a later month that was withdrawn.
-async fn repeats(
-    connection: &mut PgConnection,
-    purpose: Purpose,
-    predictand: Predictand,
-    new: &Outlook,
-) -> Result<bool> {
+/// Whether it repeats the last outlook of its kind, or the one that is served in place of a later
+/// month that was withdrawn.
+async fn repeats(connection: &mut PgConnection, run: &RunRecord, new: &Outlook) -> Result<bool> {
     let query = select_outlooks!(
-        "where (main, predictand) = ($1, $4) and (main or (method, init) = ($2, $3))
+        "where (main, predictand) = ($1, $2) and (main or (method, init) = ($3, $4))
          order by id desc limit 1"
     );
-    let query = query.bind(purpose == Purpose::Outlook).bind(new.method.to_string());
-    let last = query
-        .bind(new.init.to_string())
-        .bind(predictand.name)
-        .fetch_optional(&mut *connection)
-        .await?;
-    let last = match last.and_then(Row::read_or_skip) {
-        Some(last) if last.issue.withdrawn && last.issue.init > new.init => {
-            served(connection, predictand).await?
-        }
-        last => last,
+    let query = query.bind(run.purpose == Purpose::Outlook).bind(new.index.predictand.name);
+    let query = query.bind(new.method.to_string()).bind(new.init.to_string());
+    let Some(last) = query.fetch_optional(&mut *connection).await?.and_then(Row::read_or_skip)
+    else {
+        return Ok(false);
     };
-    Ok(last.is_some_and(|last| last.outlook == *new))
+    match last.issue.init.cmp(&new.init) {
+        Ordering::Greater if last.issue.withdrawn => Ok(served(connection, new.index.predictand)
+            .await?
+            .is_some_and(|own| own.outlook == *new)),
+        Ordering::Equal if last.issue.withdrawn => {
+            has_the_same_fault(connection, &last, run, new).await
+        }
+        _ => Ok(last.outlook == *new),
+    }
+}
+
+/// A routine revision of some other month must not bring a withdrawn outlook back: the same maps
+/// of the init with much the same forecast are the same fault.
+async fn has_the_same_fault(
+    connection: &mut PgConnection,
+    withdrawn: &Published,
+    run: &RunRecord,
+    new: &Outlook,
+) -> Result<bool> {
+    let same_maps = sqlx::query_scalar(
+        "select not exists (
+             select from frames where month = $3
+               and id in (select unnest(frames) from snapshots where id = $1)
+               and id not in (select unnest(frames) from snapshots where id = $2)
+         )",
+    );
+    let same_maps =
+        same_maps.bind(withdrawn.issue.snapshot).bind(run.snapshot).bind(new.init.to_string());
+    let old = &withdrawn.outlook;
+    let alike = |(old, new): (&TargetOutlook, &TargetOutlook)| {
+        (old.mean - new.mean).abs() < SAME_FORECAST * old.climate_spread
+    };
+    let same_settings = (&old.method, old.threshold) == (&new.method, new.threshold);
+    Ok(same_maps.fetch_one(connection).await?
+        && same_settings
+        && old.targets.iter().zip(&new.targets).all(alike))
 }

@@ -25,8 +25,8 @@ pub(crate) struct Format(pub i32);
 
 impl Format {
     pub const FRAME: Self = Self(1);
-    pub const SERIES: Self = Self(1);
-    pub const DOWNLOAD: Self = Self(1);
+    pub const SERIES: Self = Self(2);
+    pub const DOWNLOAD: Self = Self(2);
     pub const SOURCE: Self = Self(1);
     /// A run's plan, and the outlook that it was asked for.
     pub const RUN: Self = Self(2);

@@ -1,4 +1,4 @@
-use climate::{Field, Month};
+use climate::{Field, Month, Predictand};
 use iod_store::Error;
 use iod_store::testing::TestDatabase;
 
@@ -22,10 +22,10 @@ async fn a_snapshot_comes_back_with_the_same_bits() {
         assert_eq!((name, &field.product, field.grid()), (own_name, &own.product, own.grid()));
         assert_eq!(bits(field), bits(own));
     }
-    assert_eq!(loaded.sst.gradient(), inputs.sst.gradient());
+    assert_eq!(loaded.sst.index(Predictand::DMI), inputs.sst.index(Predictand::DMI));
     assert_eq!(
-        loaded.sst_check.map(|sst| sst.gradient()),
-        inputs.sst_check.map(|sst| sst.gradient())
+        loaded.sst_check.map(|sst| sst.index(Predictand::DMI)),
+        inputs.sst_check.map(|sst| sst.index(Predictand::DMI))
     );
     assert_eq!((loaded.series, loaded.coupled), (inputs.series, inputs.coupled));
     let julys = store.load_sst_of(snapshot, "7".parse().unwrap()).await.unwrap().unwrap();

@@ -1,3 +1,4 @@
+use climate::Predictand;
 use iod_gateway::Settings;
 use pipeline::{Method, Plan, Run};
 use serde_json::{Value, json};
@@ -74,7 +75,7 @@ async fn every_revision_keeps_its_address_and_issues_are_scored_as_observations_
 #[tokio::test]
 async fn an_outlook_that_waits_for_a_published_index_is_not_retrospective() {
     let (world, mut inputs) = (World::new(Settings::default()).await, ocean_until(last_month()));
-    let mut values = inputs.sst.gradient();
+    let mut values = inputs.sst.index(Predictand::DMI);
     values.retain(|month| month < last_month());
     inputs.observed = Some(climate::NamedSeries { product: "published".to_owned(), values });
     world.plan(&inputs, Method::PERSISTENCE, Vec::new()).await;

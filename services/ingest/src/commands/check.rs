@@ -114,10 +114,11 @@ async fn read(
             "is readable but overdue: it ends with {newest}, and {expected} is due"
         )));
     }
+    let months = held.values.boxes.values().next().unwrap_or(&held.values.index).len();
     Ok(match (&held.grid, &item.model) {
         (Some(grid), _) => format!("{} to {newest}, on {grid}", feed.inputs.join(" and ")),
-        (None, Some(_)) => format!("{} months of forecast from init {newest}", held.values.len()),
-        (None, None) => format!("{} months to {newest}", held.values.len()),
+        (None, Some(_)) => format!("{} months of forecast from init {newest}", months),
+        (None, None) => format!("{} months to {newest}", months),
     })
 }
 

@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use chrono::{DateTime, Utc};
 use climate::{Month, Predictand};
 use inputs::{DataFiles, InputData, Need, Source};
-use store::{InputKey, Manifest, SourceState, Store};
+use store::{IndexValues, InputKey, Manifest, SourceState, Store};
 
 use super::review::Offer;
 use crate::failure::{Refusal, printable};
@@ -114,7 +114,7 @@ impl LocalSource {
                     continue;
                 }
                 InputData::Coupled(system) => {
-                    let forecasts = system.forecasts(predictand);
+                    let forecasts = IndexValues::by_init(system);
                     manifest.series.insert(store.put_coupled(key.name(), &forecasts).await?.id);
                     continue;
                 }

@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use chrono::{DateTime, Utc};
-use climate::{CoupledForecasts, Month, Series};
-use store::{Download, InputKey, Manifest, SourceState, Store, StoredFile};
+use climate::{Month, Series};
+use store::{Download, IndexValues, InputKey, Manifest, SourceState, Store, StoredFile};
 
 use super::review::Offer;
 use crate::decode::newest_in;
@@ -104,11 +104,11 @@ impl<'a> Holdings<'a> {
     }
 
     /// Hindcasts come season by season, so only a season that is still coming is left out.
-    fn systems(&self) -> BTreeMap<String, CoupledForecasts> {
+    fn systems(&self) -> BTreeMap<String, BTreeMap<Month, IndexValues>> {
         let season = |item: &Item| item.months.start().calendar();
         let unasked = self.history().filter(|(_, record)| record.is_none());
         let coming: BTreeSet<_> = unasked.map(|(item, _)| season(item)).collect();
-        let mut systems = BTreeMap::<_, CoupledForecasts>::new();
+        let mut systems = BTreeMap::<_, BTreeMap<_, _>>::new();
         for (item, held) in self.stored().filter(|(item, _)| !coming.contains(&season(item))) {
             if let Some(model) = &item.model {
                 systems
@@ -121,7 +121,7 @@ impl<'a> Holdings<'a> {
     }
 
     pub fn published_index(&self) -> Option<&Series> {
-        self.stored().next().map(|(_, held)| &held.values)
+        self.stored().next().map(|(_, held)| &held.values.index)
     }
 
     pub fn state(&self, now: DateTime<Utc>) -> SourceState {

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use chrono::{DateTime, Utc};
-use climate::Month;
+use climate::{Month, Predictand};
 use inputs::check_years;
 use store::SourceState;
 
@@ -69,7 +69,7 @@ impl Ingest {
             (feed.feed.entry.supplies, feed.published_index())
             && let Some(sst) = holdings.iter().find(|sst| sst.feed.required() && sst.is_complete())
         {
-            let gradient = self.store.gradient(&sst.frames().collect()).await?;
+            let gradient = self.store.index_of(&sst.frames().collect(), Predictand::DMI).await?;
             cross_check::compare(&gradient, sst.feed.entry.product, published, &mut state);
         }
         Ok(state)

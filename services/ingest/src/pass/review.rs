@@ -5,8 +5,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use climate::{Month, Series};
-use pipeline::gate::{self, Suspect, Variable};
+use climate::{Month, Predictand, Series};
+use pipeline::gate::{self, Suspect};
 use store::{Content, Contents, Hold, InputKey, Manifest, Snapshot, Store};
 
 /// What one source has now.
@@ -102,24 +102,13 @@ impl<'a> Reviewer<'a> {
         Ok(inputs)
     }
 
-    /// What is stored of an input, if `contents` could continue it.
-    fn stored_like(&self, input: &InputKey, contents: &Contents) -> Option<&Contents> {
-        let alike =
-            |own: &&Contents| (&own.product, &own.grid) == (&contents.product, &contents.grid);
-        self.stored.get(input).filter(alike)
-    }
-
     fn keep_lost_months(
         &mut self,
         input: &InputKey,
         offer: &Offer,
         offered: Option<Contents>,
     ) -> Option<Contents> {
-        let stored = match &offered {
-            Some(offered) => self.stored_like(input, offered),
-            None => self.stored.get(input),
-        };
-        let Some(mut stored) = stored.cloned() else { return offered };
+        let Some(mut stored) = self.stored.get(input).cloned() else { return offered };
         remove_months(&mut stored, |month| Some(month) < offer.first);
         let has =
             |month: &Month| offered.as_ref().is_some_and(|own| own.months.contains_key(month));
@@ -135,7 +124,9 @@ impl<'a> Reviewer<'a> {
         }
         // One that has gone backwards may be an old copy, whose other months are outdated too.
         let newest = |contents: &Contents| contents.months.keys().next_back().copied();
-        if let Some(offered) = offered.filter(|offered| newest(offered) >= newest(&stored)) {
+        if let Some(offered) =
+            offered.filter(|offered| alike(offered, &stored) && newest(offered) >= newest(&stored))
+        {
             stored.months.extend(offered.months);
             stored.series = None;
         }
@@ -150,17 +141,25 @@ impl<'a> Reviewer<'a> {
         contents: Option<Contents>,
     ) -> store::Result<Option<Contents>> {
         let Some(mut contents) = contents else { return Ok(None) };
-        let stored = self.stored_like(input, &contents).cloned();
+        let stored = self.stored.get(input).filter(|stored| alike(stored, &contents)).cloned();
         let mut accepted = BTreeSet::new();
         // Each round takes away at least one suspect value, or trusts it.
         loop {
+            // A published index may have been stored before the SST that it is judged by.
             let passed = |(month, content): &(&Month, &Content)| {
                 self.gated
+                    && *input != InputKey::Observed
                     && stored.as_ref().is_some_and(|own| own.months.get(month) == Some(content))
             };
             let trusted = contents.months.iter().filter(passed).map(|(month, _)| *month);
             let trusted: BTreeSet<Month> = trusted.chain(accepted.iter().copied()).collect();
-            let mut suspects = match self.suspects(input, &contents, &trusted).await? {
+            let rejected = self.rejected(input, &contents);
+            let judged = if rejected.is_empty() {
+                self.suspects(input, &contents, &trusted).await?
+            } else {
+                Ok(rejected)
+            };
+            let mut suspects = match judged {
                 Ok(suspects) if suspects.is_empty() => return Ok(Some(contents)),
                 Ok(suspects) => suspects,
                 Err(refusal) => {
@@ -174,7 +173,7 @@ impl<'a> Reviewer<'a> {
             };
             // An accepted month may clear those after it, so they are judged again first.
             let is_accepted = |suspect: &Suspect| {
-                self.is_accepted(input, suspect.month, &change(&contents.months[&suspect.month]))
+                self.is_accepted(input, suspect.month, &contents.months[&suspect.month].to_string())
             };
             if suspects.iter().any(is_accepted) {
                 suspects.retain(is_accepted);
@@ -182,7 +181,7 @@ impl<'a> Reviewer<'a> {
             for Suspect { month, reason } in suspects {
                 let suspect = contents.months[&month].clone();
                 let reason = format!("{} of {month} is held back: it {reason}", input.name());
-                if self.hold(input, offer, month, change(&suspect), reason) {
+                if self.hold(input, offer, month, suspect.to_string(), reason) {
                     accepted.insert(month);
                     continue;
                 }
@@ -201,30 +200,55 @@ impl<'a> Reviewer<'a> {
         contents: &Contents,
         trusted: &BTreeSet<Month>,
     ) -> store::Result<Result<Vec<Suspect>, gate::NotTheIndex>> {
-        let variable = match input {
+        let is_sst = match input {
             _ if trusted.len() == contents.months.len() => return Ok(Ok(Vec::new())),
             InputKey::Series(_) | InputKey::Coupled(_) => return Ok(Ok(Vec::new())),
-            InputKey::Sst | InputKey::SstCheck => Variable::Sst,
-            InputKey::Field(_) => Variable::Other,
+            InputKey::Sst | InputKey::SstCheck => true,
+            InputKey::Field(_) => false,
             InputKey::Observed => {
                 let sst = self.inputs.get(&InputKey::Sst).into_iter().flat_map(Contents::frames);
-                let own = self.store.gradient(&sst.collect()).await?;
+                let own = self.store.index_of(&sst.collect(), Predictand::default()).await?;
                 return Ok(gate::check_published_index(&numbers(contents), &own, trusted));
             }
         };
-        let Some(field) = self.store.load_field(&Vec::from_iter(contents.frames())).await? else {
+        let Some(maps) = self.store.load_maps(&Vec::from_iter(contents.frames())).await? else {
             return Ok(Ok(Vec::new()));
         };
         let trusted = trusted.clone();
-        let check =
-            tokio::task::spawn_blocking(move || gate::check_maps(&field, variable, &trusted));
+        let check = tokio::task::spawn_blocking(move || {
+            if is_sst {
+                gate::check_sst(&maps, &trusted)
+            } else {
+                gate::check_field(&maps.field, &trusted)
+            }
+        });
         Ok(Ok(check.await.expect("the gate does not panic")))
     }
 
+    fn decided(&self, input: &InputKey, month: Month, change: &str) -> Option<&Hold> {
+        self.earlier
+            .iter()
+            .find(|hold| (&hold.input, hold.month, &*hold.change) == (input, month, change))
+    }
+
     fn is_accepted(&self, input: &InputKey, month: Month, change: &str) -> bool {
-        let same =
-            |hold: &&Hold| (&hold.input, hold.month, &*hold.change) == (input, month, change);
-        self.earlier.iter().find(same).is_some_and(|hold| hold.accepted_at.is_some())
+        self.decided(input, month, change).is_some_and(|hold| hold.accepted_at.is_some())
+    }
+
+    fn rejected(&self, input: &InputKey, contents: &Contents) -> Vec<Suspect> {
+        let is_offered = |hold: &&Hold| {
+            contents
+                .months
+                .get(&hold.month)
+                .is_some_and(|content| content.to_string() == hold.change)
+        };
+        let rejected =
+            self.earlier.iter().filter(|hold| hold.input == *input && hold.rejected_at.is_some());
+        let reason = "was rejected by an operator";
+        rejected
+            .filter(is_offered)
+            .map(|hold| Suspect { month: hold.month, reason: reason.to_owned() })
+            .collect()
     }
 
     /// Records a change as held back, and answers whether an operator has accepted it.
@@ -237,7 +261,9 @@ impl<'a> Reviewer<'a> {
         reason: String,
     ) -> bool {
         let accepted = self.is_accepted(input, month, &change);
-        if !accepted {
+        if !accepted
+            && self.decided(input, month, &change).is_none_or(|hold| hold.rejected_at.is_none())
+        {
             self.fault(offer, format!("{reason}. If that is right, run `iod accept {month}`"));
         }
         self.review.holds.push(Hold {
@@ -246,6 +272,7 @@ impl<'a> Reviewer<'a> {
             change,
             reason,
             accepted_at: None,
+            rejected_at: None,
         });
         accepted
     }
@@ -268,6 +295,11 @@ impl<'a> Reviewer<'a> {
     }
 }
 
+/// Whether the months of one could stand among those of the other.
+fn alike(a: &Contents, b: &Contents) -> bool {
+    (&a.product, &a.grid) == (&b.product, &b.grid)
+}
+
 fn months(contents: &Contents) -> Vec<Month> {
     contents.months.keys().copied().collect()
 }
@@ -284,12 +316,4 @@ fn numbers(contents: &Contents) -> Series {
         Content::Frame(_) => None,
     };
     contents.months.iter().filter_map(number).collect()
-}
-
-/// Names a value, so that accepting it accepts no other.
-fn change(content: &Content) -> String {
-    match content {
-        Content::Frame(id) => format!("frame {id}"),
-        Content::Value(value) => value.to_string(),
-    }
 }

@@ -4,7 +4,7 @@ use std::io::Write;
 use std::time::Duration;
 
 use chrono::TimeDelta;
-use climate::{Field, Grid};
+use climate::{Field, Grid, Predictand};
 use fixtures::{Fault, Style, Time, Variable, write_field};
 use flate2::write::GzEncoder;
 use iod_ingest::{Ingest, RetryPolicy};
@@ -21,7 +21,7 @@ async fn nothing_is_fetched_or_stored_twice_and_history_is_rechecked_monthly() {
     let start = day(month("2020-01"), 1);
     assert!(bench.ingest(&options).pass(start).await.unwrap().is_caught_up());
     assert_eq!((bench.server.requests().len(), bench.counts().await), (204, (408, 1)));
-    assert_eq!(bench.inputs().await.sst.gradient(), truth.sst.gradient());
+    assert_eq!(bench.inputs().await.sst.index(Predictand::DMI), truth.sst.index(Predictand::DMI));
 
     let restarted = bench.ingest(&options);
     restarted.pass(start + TimeDelta::hours(1)).await.unwrap();
@@ -165,9 +165,9 @@ async fn optional_feeds_that_hang_refuse_or_are_gone_do_not_hold_up_the_outlook(
 async fn a_published_index_that_disagrees_with_ours_is_reported() {
     let (bench, truth) = (Bench::new().await, ocean(2019));
     bench.put_history(&truth.sst.field, month("2019-12"));
-    let path = bench
-        .server
-        .put_cpc_dmi(&truth.sst.gradient().iter().map(|(month, value)| (month, -value)).collect());
+    let path = bench.server.put_cpc_dmi(
+        &truth.sst.index(Predictand::DMI).iter().map(|(month, value)| (month, -value)).collect(),
+    );
     bench.ingest("--feeds ersst-v6,cpc-dmi").pass(day(month("2020-01"), 9)).await.unwrap();
     bench.assert_failing("cpc-dmi", "our DMI disagrees").await;
 

@@ -1,5 +1,6 @@
 //! The sample and the user's own files.
 
+use climate::Predictand;
 use std::fs;
 
 use chrono::Utc;
@@ -53,8 +54,8 @@ async fn files_are_stored_as_the_command_line_reads_them_and_only_once() {
     assert_true_to(&stored.fields["z200"], &read.fields["z200"], 0.0);
     assert_true_to(&stored.sst.field, &read.sst.field, 0.0);
     assert_eq!(
-        (stored.sst.gradient(), stored.series, stored.coupled),
-        (read.sst.gradient(), read.series, read.coupled)
+        (stored.sst.index(Predictand::DMI), stored.series, stored.coupled),
+        (read.sst.index(Predictand::DMI), read.series, read.coupled)
     );
     assert_eq!(stored.sst.field.product, "ERSST v5");
 }

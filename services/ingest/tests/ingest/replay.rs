@@ -41,7 +41,7 @@ impl Replay {
     }
 
     fn put_published_index(&self, last: Month) {
-        let mut gradient = self.truth.sst.gradient();
+        let mut gradient = self.truth.sst.index(Predictand::DMI);
         gradient.retain(|month| month <= last);
         let baseline = Baseline::fit(&gradient, IndexSettings::default()).unwrap();
         self.bench.server.put_cpc_dmi(&baseline.anomalies(&gradient));
