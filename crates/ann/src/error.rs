@@ -1,5 +1,4 @@
-use crate::layers::MAX_UNITS;
-use crate::task::{MAX_INPUTS, MAX_MEMBERS};
+use crate::limits::{MAX_INPUTS, MAX_MEMBERS, MAX_UNITS};
 
 /// Why networks cannot be trained. Rows are counted from 1.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]

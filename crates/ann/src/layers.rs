@@ -3,8 +3,7 @@ use std::{fmt, str::FromStr};
 use serde_with::{DeserializeFromStr, SerializeDisplay};
 
 use crate::Error;
-
-pub(crate) const MAX_UNITS: usize = 64;
+use crate::limits::MAX_UNITS;
 
 /// The units of one or two hidden layers, written `5` or `4:2`.
 #[derive(

@@ -20,6 +20,7 @@ mod ensemble;
 mod error;
 mod kernel;
 mod layers;
+mod limits;
 mod member;
 mod scaling;
 mod task;

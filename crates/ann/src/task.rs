@@ -1,11 +1,7 @@
 use ndarray::Array2;
 
+use crate::limits::{MAX_INPUTS, MAX_MEMBERS};
 use crate::{Error, Layers};
-
-pub(crate) const MAX_MEMBERS: usize = 100_000;
-/// A weight moves 10,000 at most, so this keeps a unit's sum within the range of the kernel's
-/// logistic function.
-pub(crate) const MAX_INPUTS: usize = 256;
 
 /// How an ensemble is built.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, bail};
-use service::Task;
-use store::{Cluster, Store};
+use local_postgres::Cluster;
+use runtime::Task;
+use store::Store;
 
 const CHECK_EVERY: Duration = Duration::from_secs(1);
 

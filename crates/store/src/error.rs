@@ -1,6 +1,6 @@
 use climate::Month;
 
-use crate::{RunId, RunState};
+use crate::RunId;
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -26,7 +26,7 @@ pub enum Error {
     #[error("there is no run {0}")]
     NoRun(RunId),
     #[error("run {run} is {state}, so it cannot be {action}")]
-    WrongState { run: RunId, state: RunState, action: &'static str },
+    WrongState { run: RunId, state: String, action: &'static str },
     #[error(
         "run {run} is of method version {version}, which this release cannot compute; \
          the predictor plans its own runs when it starts"

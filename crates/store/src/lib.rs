@@ -1,12 +1,12 @@
-//! Postgres: queries, jobs and the private local cluster.
+//! Postgres: what is stored, and the queries on it.
 //!
 //! The services meet only here. Ingest writes `inputs`, the predictor and the trainers take `runs`
 //! through their steps, and the gateway reads `results`.
 
 mod changes;
-mod cluster;
 mod connection;
 mod error;
+mod ids;
 mod inputs;
 mod results;
 mod roles;
@@ -18,13 +18,13 @@ mod tasks;
 pub mod testing;
 mod unreadable;
 
-pub use cluster::{Cluster, ClusterError};
 pub use connection::Store;
 pub use error::{Error, Result};
+pub use ids::{RunId, SnapshotId};
 pub use inputs::*;
 pub use results::*;
 pub use roles::SERVICES;
 pub use runs::*;
-pub use sources::{Download, IngestTurn, SourceState, StoredFile};
+pub use sources::{Download, IngestLock, SourceState, StoredFile};
 pub use tasks::Task;
 pub use unreadable::unreadable_rows;

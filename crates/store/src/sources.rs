@@ -57,7 +57,7 @@ pub struct StoredFile {
 }
 
 /// While it lives, no other process ingests.
-pub struct IngestTurn {
+pub struct IngestLock {
     connection: PgConnection,
 }
 
@@ -118,20 +118,20 @@ impl Store {
         Ok(())
     }
 
-    /// `None` while another process has the turn. It ends with its connection, so also with a crash.
-    pub async fn take_ingest_turn(&self) -> Result<Option<IngestTurn>> {
+    /// `None` while another process has the lock. It ends with its connection, so also with a crash.
+    pub async fn try_lock_ingest(&self) -> Result<Option<IngestLock>> {
         let mut connection = self.pool.acquire().await?.detach();
         // The server notices within a few minutes if our host has vanished.
         sqlx::query("set tcp_keepalives_idle = 60").execute(&mut connection).await?;
         sqlx::query("set tcp_keepalives_interval = 10").execute(&mut connection).await?;
         let lock = sqlx::query_scalar("select pg_try_advisory_lock(hashtext('iod ingest'))");
         let ours: bool = lock.fetch_one(&mut connection).await?;
-        Ok(ours.then_some(IngestTurn { connection }))
+        Ok(ours.then_some(IngestLock { connection }))
     }
 }
 
-impl IngestTurn {
-    /// Dropping the turn ends it too, but only once the server has noticed.
+impl IngestLock {
+    /// Dropping the lock ends it too, but only once the server has noticed.
     pub async fn end(mut self) -> Result<()> {
         sqlx::query("select pg_advisory_unlock_all()").execute(&mut self.connection).await?;
         Ok(sqlx::Connection::close(self.connection).await?)

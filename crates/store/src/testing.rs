@@ -5,9 +5,10 @@ use std::sync::LazyLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use climate::{CoupledSystem, Inputs};
+use local_postgres::Cluster;
 use sqlx::{AssertSqlSafe, Connection, PgConnection};
 
-use crate::{Cluster, IndexValues, InputKey, Manifest, PackedFrame, Result, Store};
+use crate::{IndexValues, InputKey, Manifest, PackedFrame, Result, Store};
 
 /// One per test process. It stops, and deletes its files, when the process ends.
 static CLUSTER: LazyLock<Cluster> = LazyLock::new(|| {

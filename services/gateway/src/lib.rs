@@ -18,7 +18,7 @@ mod settings;
 use std::sync::Arc;
 
 use anyhow::Context;
-use service::Shutdown;
+use runtime::Shutdown;
 use store::Store;
 use tokio::net::TcpListener;
 

@@ -14,6 +14,7 @@ mod frames;
 mod pass;
 mod retrieve;
 mod schedule;
+mod secret;
 mod settings;
 
 pub use commands::check::{Finding, check};

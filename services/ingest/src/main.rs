@@ -1,3 +1,3 @@
 fn main() -> anyhow::Result<()> {
-    service::main("iod-ingest", env!("CARGO_PKG_DESCRIPTION"), iod_ingest::run)
+    runtime::main("iod-ingest", env!("CARGO_PKG_DESCRIPTION"), iod_ingest::run)
 }

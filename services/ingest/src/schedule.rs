@@ -7,7 +7,7 @@ use std::time::Duration;
 use anyhow::anyhow;
 use chrono::{DateTime, Utc};
 use futures::FutureExt;
-use service::{Shutdown, Task};
+use runtime::{Shutdown, Task};
 use store::Store;
 use tokio::time::{sleep, timeout};
 

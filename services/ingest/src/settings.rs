@@ -1,6 +1,5 @@
 //! Which sources to use, and where they are.
 
-use std::fmt;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -9,7 +8,8 @@ use climate::{SST, SST_CHECK};
 use inputs::DataFiles;
 use reqwest::Url;
 
-use crate::feed::{Entry, Feed, LIVE, Layout, NMME_MODELS, PAPER, Supplies, month};
+use crate::feed::{self, Entry, Feed, LIVE, Layout, NMME_MODELS, PAPER, Supplies, month};
+use crate::secret::Secret;
 
 /// With no source at all, the bundled sample is used.
 #[derive(Debug, Clone, clap::Args)]
@@ -63,22 +63,6 @@ pub struct FeedOptions {
     /// Your key to the Climate Data Store, for era5. Prefer the variable, which `ps` does not show
     #[arg(long, env = "CDSAPI_KEY", hide_env_values = true, value_name = "KEY")]
     pub cds_key: Option<Secret>,
-}
-
-/// Text that may hold a password or a key, and so is never printed.
-#[derive(Clone)]
-pub struct Secret(pub(crate) String);
-
-impl From<String> for Secret {
-    fn from(text: String) -> Self {
-        Self(text.trim().to_owned())
-    }
-}
-
-impl fmt::Debug for Secret {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("[hidden]")
-    }
 }
 
 /// What the settings come to.
@@ -151,7 +135,7 @@ impl FeedOptions {
         let mut sst_slots = [SST, SST_CHECK].into_iter().filter(is_free);
         let mut feeds: Vec<Feed> = Vec::new();
         for name in names {
-            let entry = Entry::named(name).map_err(|message| anyhow!(message))?;
+            let entry = feed::named(name).map_err(|message| anyhow!(message))?;
             let inputs: Vec<&str> = match entry.supplies {
                 Supplies::Sst => vec![sst_slots.next().context("choose at most two SST products")?],
                 Supplies::Fields(fields) => fields.iter().copied().filter(is_free).collect(),
@@ -181,7 +165,7 @@ impl FeedOptions {
             let address =
                 named.map_or(mirror.as_str(), |(_, address)| address).trim_end_matches('/');
             match named
-                .map(|(name, _)| Entry::named(name))
+                .map(|(name, _)| feed::named(name))
                 .transpose()
                 .map_err(|e| anyhow!("--mirror: {e}"))?
             {

@@ -2,9 +2,10 @@
 
 use climate::Predictand;
 use graphile_worker::{IntoTaskHandlerResult, TaskHandler, WorkerContext};
+use jobs::JobRunner;
 use pipeline::{IndexOptions, ObservedIndex};
+use runtime::retry_during_outage;
 use serde::{Deserialize, Serialize};
-use service::{Workbench, persist};
 use store::{Cycle, CyclePlans, Store};
 
 use crate::{Settings, plans};
@@ -17,14 +18,16 @@ pub(crate) async fn resume(store: &Store, settings: &Settings) -> anyhow::Result
         true => "--detrend".to_owned(),
         false => format!("--base {}", index.base),
     };
-    let published = persist(|| store.newest_outlook(predictand)).await?.is_some();
-    if let Some(cycle) = persist(|| store.cycle(predictand)).await?.filter(|_| published) {
+    let published = retry_during_outage(|| store.newest_outlook(predictand)).await?.is_some();
+    if let Some(cycle) =
+        retry_during_outage(|| store.cycle(predictand)).await?.filter(|_| published)
+    {
         let (held, given) = (describe(cycle.settings.index), describe(given.index));
         if held != given {
             return Err(store::Error::SecondIndex { held, given }.into());
         }
     }
-    Ok(persist(|| store.request_cycle()).await?)
+    Ok(retry_during_outage(|| store.request_cycle()).await?)
 }
 
 #[derive(Serialize, Deserialize)]
@@ -35,18 +38,19 @@ impl TaskHandler for CycleJob {
 
     async fn run(self, context: WorkerContext) -> impl IntoTaskHandlerResult {
         let settings = context.get_ext().expect("the predictor adds its settings");
-        plan(Workbench::of(&context), settings)
+        plan(JobRunner::of(&context), settings)
             .await
             .map_err(|error| format!("cannot plan: {error}"))
     }
 }
 
-async fn plan(bench: &Workbench, settings: &Settings) -> anyhow::Result<()> {
+async fn plan(runner: &JobRunner, settings: &Settings) -> anyhow::Result<()> {
     // One from before the gate may hold a spoilt month. Ingest's first pass replaces it.
-    let snapshot = persist(|| bench.store.newest_snapshot()).await?.filter(|own| own.gated);
+    let snapshot =
+        retry_during_outage(|| runner.store.newest_snapshot()).await?.filter(|own| own.gated);
     let Some(snapshot) = snapshot else { return Ok(()) };
-    let withdrawals = persist(|| bench.store.withdrawals()).await?.len();
-    let inputs = bench.snapshot(snapshot.id).await?;
+    let withdrawals = retry_during_outage(|| runner.store.withdrawals()).await?.len();
+    let inputs = runner.snapshot(snapshot.id).await?;
     for &predictand in Predictand::ALL {
         let (inputs, own) = (inputs.for_predictand(predictand), settings.of(predictand));
         // A regional SST does not reach every index.
@@ -61,7 +65,7 @@ async fn plan(bench: &Workbench, settings: &Settings) -> anyhow::Result<()> {
             observed_index,
         };
         let plans = CyclePlans { cycle, runs: plans::wanted(&inputs, settings, withdrawals) };
-        persist(|| bench.store.plan_cycle(&plans)).await?;
+        retry_during_outage(|| runner.store.plan_cycle(&plans)).await?;
     }
     Ok(())
 }

@@ -6,8 +6,9 @@ mod plans;
 mod screen;
 
 use climate::Predictand;
+use jobs::{JobRunner, WorkerSettings};
 use pipeline::Method;
-use service::{ForecastArgs, Shutdown, Task, Workbench, WorkerSettings};
+use runtime::{ForecastArgs, Shutdown, Task};
 use store::{Step, Store};
 
 #[derive(Debug, Clone, clap::Args)]
@@ -43,7 +44,7 @@ pub async fn run(store: Store, settings: Settings, shutdown: Shutdown) -> anyhow
         }
     }
     let working =
-        Workbench::work(store.clone(), Step::PREDICTOR, settings.worker, &shutdown, |options| {
+        JobRunner::work(store.clone(), Step::PREDICTOR, settings.worker, &shutdown, |options| {
             options
                 .add_extension(settings.clone())
                 .define_job::<cycle::CycleJob>()

@@ -1,3 +1,3 @@
 fn main() -> anyhow::Result<()> {
-    service::main("iod-trainer", env!("CARGO_PKG_DESCRIPTION"), iod_trainer::run)
+    runtime::main("iod-trainer", env!("CARGO_PKG_DESCRIPTION"), iod_trainer::run)
 }

@@ -27,7 +27,7 @@ pub struct Forecast {
     #[arg(long, value_name = "CELSIUS", allow_negative_numbers = true)]
     exceedance: Option<Threshold>,
     #[command(flatten)]
-    options: service::ForecastArgs,
+    options: runtime::ForecastArgs,
     #[command(flatten)]
     output: Output,
 }

@@ -32,7 +32,7 @@ pub struct Hindcast {
     #[arg(long, default_value_t)]
     protocol: Protocol,
     #[command(flatten)]
-    options: service::ForecastArgs,
+    options: runtime::ForecastArgs,
     #[command(flatten)]
     output: Output,
 }

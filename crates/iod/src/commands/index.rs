@@ -11,7 +11,7 @@ pub struct Index {
     #[command(flatten)]
     source: Source,
     #[command(flatten)]
-    index: service::IndexArgs,
+    index: runtime::IndexArgs,
     #[command(flatten)]
     output: Output,
 }

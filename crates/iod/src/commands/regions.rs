@@ -25,7 +25,7 @@ pub struct Regions {
     #[arg(long)]
     targets: Option<TargetSelection>,
     #[command(flatten)]
-    options: service::ForecastArgs,
+    options: runtime::ForecastArgs,
     /// [default: geojson]
     #[arg(long, ignore_case = true)]
     format: Option<Form>,

@@ -19,7 +19,7 @@ pub struct Reproduce {
     #[command(flatten)]
     source: Source,
     #[command(flatten)]
-    options: service::ForecastArgs,
+    options: runtime::ForecastArgs,
     /// The folder for report.html and the hindcasts. It is made if need be
     #[arg(long, value_name = "DIR")]
     out: PathBuf,

@@ -1,7 +1,7 @@
 use std::net::SocketAddr;
 
 use climate::Predictand;
-use service::{Logging, Shutdown, Task};
+use runtime::{Logging, Shutdown, Task};
 use store::Store;
 use tokio::task::JoinSet;
 
@@ -30,14 +30,14 @@ impl Serve {
         self.predictor.of(Predictand::default()).check()?;
         self.logging.install();
         let mut database = self.database.open_to_serve(self.ingest.kind())?;
-        service::run(|shutdown| self.services(&mut database, shutdown))
+        runtime::run(|shutdown| self.services(&mut database, shutdown))
     }
 
     async fn services(self, database: &mut Opened, shutdown: Shutdown) -> anyhow::Result<()> {
         let url = &database.url.clone();
-        let Some(store) = service::connect(url, &shutdown).await? else { return Ok(()) };
+        let Some(store) = runtime::connect(url, &shutdown).await? else { return Ok(()) };
         if let Some(address) = self.operations_listen {
-            service::serve_operations(address, &store).await?;
+            runtime::serve_operations(address, &store).await?;
         }
         let postgres = Task::new(&store, "private Postgres");
         tokio::spawn(announce_outlooks(store, self.gateway.listen));

@@ -3,9 +3,10 @@
 use std::os::unix::process::CommandExt;
 use std::path::Path;
 
+use local_postgres::Cluster;
 use nix::sys::signal::Signal;
 use nix::unistd::{Uid, User};
-use store::{Cluster, Store};
+use store::Store;
 use tempfile::TempDir;
 
 use crate::process::{Process, until};

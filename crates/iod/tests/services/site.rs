@@ -7,9 +7,10 @@ use std::process::Command;
 use chrono::{NaiveDate, Utc};
 use climate::{Field, Inputs, Month};
 use fixtures::Style;
+use local_postgres::Cluster;
 use nix::sys::signal::Signal;
 use serde_json::Value;
-use store::{Cluster, Store};
+use store::Store;
 use tempfile::TempDir;
 
 use crate::process::{Process, until};

@@ -7,10 +7,10 @@ use climate::{CalendarMonth, Field, Grid, Inputs, Month, NamedSeries, Sst};
 use futures::TryStreamExt;
 
 use super::series::SeriesRow;
-use super::{IndexValues, InputKey, SnapshotId, cells, frames};
+use super::{IndexValues, InputKey, cells, frames};
 use crate::error::parse;
 use crate::stored::{Format, packed};
-use crate::{Error, Result, Store, unreadable};
+use crate::{Error, Result, SnapshotId, Store, unreadable};
 
 #[derive(sqlx::FromRow)]
 struct FrameRow {

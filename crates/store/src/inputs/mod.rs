@@ -14,7 +14,7 @@ pub use frames::PackedFrame;
 pub use holds::Hold;
 pub use series::IndexValues;
 pub(crate) use snapshots::list_missing;
-pub use snapshots::{Manifest, Snapshot, SnapshotId};
+pub use snapshots::{Manifest, Snapshot};
 
 /// The revision that holds what was given.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

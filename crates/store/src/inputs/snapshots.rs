@@ -9,9 +9,7 @@ use sqlx::types::Json;
 
 use super::InputKey;
 use crate::error::parse;
-use crate::{Error, Result, Store, changes};
-
-pub type SnapshotId = i64;
+use crate::{Error, Result, SnapshotId, Store, changes};
 
 /// The revisions that make up a snapshot, by their ids.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]

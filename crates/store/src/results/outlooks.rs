@@ -13,7 +13,7 @@ use crate::{Error, Result, RunId, SnapshotId, Store, changes, unreadable};
 
 /// One revision's entry in the archive.
 #[derive(Debug, Clone, PartialEq)]
-pub struct Issue {
+pub struct OutlookRecord {
     /// Rises in the order of publication.
     pub id: i64,
     pub predictand: Predictand,
@@ -35,7 +35,7 @@ pub struct Issue {
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Published {
-    pub issue: Issue,
+    pub issue: OutlookRecord,
     pub outlook: Outlook,
 }
 
@@ -68,7 +68,7 @@ impl Row {
         let Self { id, issued_at, main, sample, retrospective, withdrawn, run, snapshot, .. } =
             *self;
         Format::OUTLOOK.check(self.format)?;
-        let issue = Issue {
+        let issue = OutlookRecord {
             id,
             predictand: parse(&self.predictand)?,
             method: parse(&self.method)?,
@@ -172,7 +172,7 @@ impl Store {
     }
 
     /// Marks a revision as wrong, for good. It stays in the archive.
-    pub async fn withdraw(&self, issue: &Issue, reason: &str) -> Result<()> {
+    pub async fn withdraw(&self, issue: &OutlookRecord, reason: &str) -> Result<()> {
         let mut transaction = self.begin_exclusive().await?;
         let query = sqlx::query("insert into withdrawals values ($1, $2) on conflict do nothing");
         let added = query.bind(issue.id).bind(reason).execute(&mut *transaction).await?;

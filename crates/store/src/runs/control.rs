@@ -5,7 +5,7 @@ use sqlx::types::Json;
 
 use super::{Purpose, RunId, RunState, cycle, record, schedule};
 use crate::stored;
-use crate::{Error, Result, Store, changes};
+use crate::{Error, Result, SnapshotId, Store, changes};
 
 const MAX_UNFINISHED_REQUESTS: i64 = 8;
 
@@ -13,19 +13,20 @@ impl Store {
     /// Runs `plan` on the newest snapshot. Asking again gives the same run, while that one stands.
     pub async fn request_run(&self, plan: &Plan) -> Result<RunId> {
         let mut transaction = self.begin_exclusive().await?;
-        let (snapshot, same, unfinished): (Option<i64>, Option<RunId>, i64) = sqlx::query_as(
-            "with newest as (select max(id) as id from snapshots)
+        let (snapshot, same, unfinished): (Option<SnapshotId>, Option<RunId>, i64) =
+            sqlx::query_as(
+                "with newest as (select max(id) as id from snapshots)
              select (select id from newest),
                  max(id) filter (where (snapshot, plan, method_version)
                      = ((select id from newest), $1, $2)),
                  count(*) filter (where state <> 'done')
              from runs
              where purpose = 'request' and state in ('waiting', 'running', 'done') and not pruned",
-        )
-        .bind(Json(stored::form::<stored::Plan, _>(plan)))
-        .bind(METHOD_VERSION as i32)
-        .fetch_one(&mut *transaction)
-        .await?;
+            )
+            .bind(Json(stored::form::<stored::Plan, _>(plan)))
+            .bind(METHOD_VERSION as i32)
+            .fetch_one(&mut *transaction)
+            .await?;
         if let Some(run) = same {
             return Ok(run);
         }
@@ -46,7 +47,7 @@ impl Store {
         let mut transaction = self.begin_exclusive().await?;
         let state = record::find(&mut *transaction, run).await?.ok_or(Error::NoRun(run))?.state;
         if !state.is_unfinished() && state != RunState::Parked {
-            return Err(Error::WrongState { run, state, action: "cancelled" });
+            return Err(Error::WrongState { run, state: state.to_string(), action: "cancelled" });
         }
         schedule::end(&mut transaction, run, RunState::Cancelled, None).await?;
         schedule::advance(transaction).await
@@ -72,7 +73,7 @@ impl Store {
         .await?;
         let state = if replaced { RunState::Superseded } else { found.state };
         if !matches!(state, RunState::Parked | RunState::Failed | RunState::Cancelled) {
-            return Err(Error::WrongState { run, state, action: "retried" });
+            return Err(Error::WrongState { run, state: state.to_string(), action: "retried" });
         }
         sqlx::query(
             "with starts as (delete from job_starts where run = $1)

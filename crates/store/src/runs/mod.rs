@@ -12,7 +12,8 @@ mod retention;
 mod schedule;
 mod steps;
 
+use crate::RunId;
 pub use cycle::{CYCLE_JOB, Cycle, CyclePlans, PlannedRun};
 pub(crate) use cycle::{cycles, request_cycle};
 pub use jobs::{Job, QueueDepth, Step, method_flag};
-pub use record::{Purpose, RunId, RunRecord, RunState};
+pub use record::{Purpose, RunRecord, RunState};

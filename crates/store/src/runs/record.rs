@@ -7,9 +7,7 @@ use serde::{Deserialize, Serialize};
 use sqlx::PgExecutor;
 
 use crate::stored::{self, Format};
-use crate::{Result, SnapshotId, Store, unreadable};
-
-pub type RunId = i64;
+use crate::{Result, RunId, SnapshotId, Store, unreadable};
 
 /// Why a run exists, from the most urgent to the least.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]

@@ -1,5 +1,6 @@
+use iod_store::Store;
 use iod_store::testing::TestDatabase;
-use iod_store::{Cluster, Store};
+use local_postgres::Cluster;
 
 #[tokio::test]
 async fn a_cluster_keeps_its_data_and_opens_no_port() {

@@ -28,13 +28,13 @@ pub struct Loader {
     /// The database's change counter at the last whole load.
     loaded: Option<i64>,
     catalogues: Vec<CatalogueLoader>,
-    task: service::Task,
+    task: runtime::Task,
     failing: bool,
 }
 
 impl Loader {
     pub fn new(app: Arc<App>) -> Self {
-        let task = service::Task::new(&app.store, "gateway");
+        let task = runtime::Task::new(&app.store, "gateway");
         let catalogues = Predictand::ALL.iter().copied().map(CatalogueLoader::new).collect();
         Self { app, loaded: None, catalogues, task, failing: true }
     }

@@ -44,7 +44,7 @@ pub fn router(app: Arc<App>) -> Router {
     let reference = Config::from("/openapi.json").validator_url("none").use_base_layout();
     api.merge(pages::router(&openapi::complete(description)))
         .merge(SwaggerUi::new("/docs").config(reference))
-        .merge(service::operations(app.store.clone()))
+        .merge(runtime::operations(app.store.clone()))
         .fallback(async || {
             Problem::not_found("There is nothing at this address; /docs lists what there is.")
         })

@@ -105,7 +105,7 @@ async fn limit_rate(
         (true, _) | (false, "/healthz") => next.run(request).await,
         // From memory, so that no flood of probes can take the database's connections.
         (false, "/readyz") => {
-            service::readiness(app.operations.load().sources.database_reachable).into_response()
+            runtime::readiness(app.operations.load().sources.database_reachable).into_response()
         }
         (false, _) => {
             let limit = app.settings.rate_limit;

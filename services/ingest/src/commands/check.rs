@@ -107,15 +107,15 @@ async fn read(
     now: DateTime<Utc>,
 ) -> Result<String, Failure> {
     let file = retrieve(downloader, feed, item, Version::default(), &std::env::temp_dir()).await?;
-    let (held, _) = decode(feed, item, &file.ok_or(Failure::Absent)?).await?;
-    let (newest, expected) = (newest_in(item, &held).ok_or(Failure::Absent)?, feed.expected(now));
+    let (stored, _) = decode(feed, item, &file.ok_or(Failure::Absent)?).await?;
+    let (newest, expected) = (newest_in(item, &stored).ok_or(Failure::Absent)?, feed.expected(now));
     if newest < expected {
         return Err(Failure::Permanent(format!(
             "is readable but overdue: it ends with {newest}, and {expected} is due"
         )));
     }
-    let months = held.values.boxes.values().next().unwrap_or(&held.values.index).len();
-    Ok(match (&held.grid, &item.model) {
+    let months = stored.values.boxes.values().next().unwrap_or(&stored.values.index).len();
+    Ok(match (&stored.grid, &item.model) {
         (Some(grid), _) => format!("{} to {newest}, on {grid}", feed.inputs.join(" and ")),
         (None, Some(_)) => format!("{} months of forecast from init {newest}", months),
         (None, None) => format!("{} months to {newest}", months),

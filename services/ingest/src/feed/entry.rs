@@ -2,8 +2,6 @@
 
 use climate::Month;
 
-use super::providers::CATALOGUE;
-
 /// In a path, `{YYYY}` and `{YYYYMM}` stand for the file's year and month.
 #[derive(Debug, PartialEq)]
 pub(crate) struct Entry {
@@ -67,13 +65,6 @@ impl UpdateSchedule {
 }
 
 impl Entry {
-    pub fn named(name: &str) -> Result<&'static Self, String> {
-        CATALOGUE.iter().find(|entry| entry.name == name).ok_or_else(|| {
-            let names: Vec<_> = CATALOGUE.iter().map(|entry| entry.name).collect();
-            format!("\"{name}\" is not a feed; the feeds are {}", names.join(", "))
-        })
-    }
-
     pub fn first(&self) -> Month {
         month(self.first.0, self.first.1)
     }

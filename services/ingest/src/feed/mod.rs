@@ -10,8 +10,8 @@ use climate::Month;
 use reqwest::Url;
 
 pub(crate) use self::entry::{Entry, Layout, Supplies, UpdateSchedule, month};
-pub(crate) use self::providers::{LIVE, NMME_MODELS, PAPER};
-use crate::settings::Secret;
+pub(crate) use self::providers::{LIVE, NMME_MODELS, PAPER, named};
+use crate::secret::Secret;
 
 /// Providers revise their last few months. ERA5's preliminary ones stand the longest.
 pub(crate) const RECENT_MONTHS: i32 = 4;

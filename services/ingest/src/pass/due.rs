@@ -27,13 +27,13 @@ impl Waits {
         Self { one_pass: interval * 5 / 6, day: interval.min(TimeDelta::hours(1)) * 23 }
     }
 
-    /// `hopeful` tries again whatever has failed: after a restart, or once the provider has news.
+    /// `retry_now` tries again whatever has failed: after a restart, or once the provider has news.
     pub fn is_due(
         &self,
         item: &Item,
         record: Option<&Download>,
         now: DateTime<Utc>,
-        hopeful: bool,
+        retry_now: bool,
     ) -> bool {
         let Some(record) = record else { return item.age != Age::Dormant };
         let stored = record.stored.as_ref();
@@ -43,7 +43,7 @@ impl Waits {
         let backoff = self.one_pass * (1 << record.failures.saturating_sub(1).min(20));
         let wait = match (item.age, record.failures) {
             (Age::Dormant, _) => return false,
-            (_, 1..) if hopeful => return true,
+            (_, 1..) if retry_now => return true,
             (Age::Recent, 1..) if record.error.is_none() => return true,
             (Age::Recent, 1..) => backoff.min(self.day),
             (Age::Old, 1..) => backoff.min(MONTH),

@@ -2,8 +2,8 @@
 
 mod cross_check;
 mod due;
+mod feed_files;
 mod files;
-mod holdings;
 mod publish;
 mod report;
 mod review;
@@ -45,11 +45,11 @@ pub struct Ingest {
     /// The files that their providers have sent, or lack, since the start. Asking again a few
     /// seconds later would only get the same.
     answered: std::sync::Mutex<HashSet<sync::FileId>>,
-    memory: Mutex<Memory>,
+    state: Mutex<PassState>,
 }
 
 /// What is kept from pass to pass.
-struct Memory {
+struct PassState {
     local: Vec<LocalSource>,
     /// When this process last made a snapshot, or first found the current one right.
     published_at: Option<DateTime<Utc>>,
@@ -84,7 +84,7 @@ impl Ingest {
             downloader: Downloader::new(retries)?,
             reading: Mutex::default(),
             answered: Default::default(),
-            memory: Mutex::new(Memory {
+            state: Mutex::new(PassState {
                 local: LocalSource::all(&files, sample),
                 published_at: None,
                 last_review: None,
@@ -100,43 +100,43 @@ impl Ingest {
     /// Fetches what is due at `now`, and makes a snapshot if that calls for one. A source's faults
     /// are its state, and no error, unless a user's file is refused before there is any snapshot.
     pub async fn pass(&self, now: DateTime<Utc>) -> anyhow::Result<PassOutcome> {
-        let mut memory = self.memory.lock().await;
-        let Some(turn) = self.store.take_ingest_turn().await? else {
+        let mut state = self.state.lock().await;
+        let Some(lock) = self.store.try_lock_ingest().await? else {
             return Ok(PassOutcome::OtherProcessIsIngesting);
         };
         crate::retrieve::sweep(&std::env::temp_dir());
-        let outcome = self.pass_in_turn(&mut memory, now).await;
-        let ended = turn.end().await;
+        let outcome = self.locked_pass(&mut state, now).await;
+        let ended = lock.end().await;
         outcome.map_err(|error| match error.downcast_ref() {
             Some(store::Error::SecondIndex { .. }) => Refusal::public(error.to_string()).into(),
             _ => error,
         })?;
         ended?;
-        Ok(if memory.published_at.is_some() {
+        Ok(if state.published_at.is_some() {
             PassOutcome::CaughtUp
         } else {
             PassOutcome::AwaitingSst
         })
     }
 
-    async fn pass_in_turn(&self, memory: &mut Memory, now: DateTime<Utc>) -> anyhow::Result<()> {
+    async fn locked_pass(&self, state: &mut PassState, now: DateTime<Utc>) -> anyhow::Result<()> {
         if let Some(sst) = self.feeds.iter().find(|feed| feed.required() && !self.observed) {
             self.store.check_index_product(sst.entry.product, false).await?;
         }
-        for source in &mut memory.local {
+        for source in &mut state.local {
             source.refresh(&self.store, now).await?;
         }
         let first_ever = self.store.newest_snapshot().await?.is_none();
         let refusal =
-            memory.local.iter().find_map(|source| source.refusal.clone()).filter(|_| first_ever);
-        if refusal.is_some() || (memory.last_review.is_none() && !self.feeds.is_empty()) {
-            let holdings = self.holdings(now).await?;
-            self.report(&memory.local, &holdings, &Default::default(), now).await?;
+            state.local.iter().find_map(|source| source.refusal.clone()).filter(|_| first_ever);
+        if refusal.is_some() || (state.last_review.is_none() && !self.feeds.is_empty()) {
+            let feeds = self.feed_files(now).await?;
+            self.report(&state.local, &feeds, &Default::default(), now).await?;
             refusal.map_or(Ok(()), Err)?;
             tracing::info!("Checking the providers; the first download of a record takes a while");
         }
-        self.sync_and_publish(memory, now).await?;
-        let review = memory.last_review.as_ref().map(|last| &last.review);
+        self.sync_and_publish(state, now).await?;
+        let review = state.last_review.as_ref().map(|last| &last.review);
         match review.and_then(|review| review.faults.get("observed")?.first()) {
             Some(fault) if first_ever && review.is_some_and(|review| review.lacks_index) => {
                 Err(Refusal::public(format!("the file of --observed {fault}")).into())
@@ -146,8 +146,12 @@ impl Ingest {
     }
 
     /// New SST waits only so long for the optional feeds, and no fault of theirs stops it.
-    async fn sync_and_publish(&self, memory: &mut Memory, now: DateTime<Utc>) -> store::Result<()> {
-        let restarted = memory.published_at.is_none();
+    async fn sync_and_publish(
+        &self,
+        state: &mut PassState,
+        now: DateTime<Utc>,
+    ) -> store::Result<()> {
+        let restarted = state.published_at.is_none();
         let sync = async |required: bool| {
             let feeds = self.feeds.iter().filter(|feed| feed.required() == required);
             let outcomes = join_all(feeds.map(|feed| self.sync(feed, now, restarted))).await;
@@ -162,12 +166,12 @@ impl Ingest {
             sync(true).await?;
             tokio::select! {
                 _ = optional_done => Ok(false),
-                () = sleep(self.downloader.retries.for_optional_feeds) => self.publish(memory, now).await,
+                () = sleep(self.downloader.retries.for_optional_feeds) => self.publish(state, now).await,
             }
         };
         let (published_early, optional) = tokio::join!(required, optional);
-        if published_early? | self.publish(memory, now).await? {
-            memory.published_at = Some(now);
+        if published_early? | self.publish(state, now).await? {
+            state.published_at = Some(now);
         }
         optional
     }

@@ -4,9 +4,9 @@ use chrono::{DateTime, Utc};
 use inputs::check_years;
 use store::{Hold, SnapshotId};
 
-use super::holdings::Holdings;
+use super::feed_files::FeedFiles;
 use super::review::{Offer, Review, Reviewer};
-use super::{Ingest, Memory};
+use super::{Ingest, PassState};
 
 /// A review with all that it depends on. The gate reads whole records, and most passes bring
 /// nothing new.
@@ -16,10 +16,10 @@ pub(super) struct LastReview {
 }
 
 impl Ingest {
-    pub(super) async fn holdings(&self, now: DateTime<Utc>) -> store::Result<Vec<Holdings<'_>>> {
+    pub(super) async fn feed_files(&self, now: DateTime<Utc>) -> store::Result<Vec<FeedFiles<'_>>> {
         let mut all = Vec::new();
         for feed in &self.feeds {
-            all.push(Holdings::load(&self.store, feed, now).await?);
+            all.push(FeedFiles::load(&self.store, feed, now).await?);
         }
         Ok(all)
     }
@@ -30,22 +30,22 @@ impl Ingest {
     /// Answers whether the current snapshot is now up to date and that wait starts again.
     pub(super) async fn publish(
         &self,
-        memory: &mut Memory,
+        state: &mut PassState,
         now: DateTime<Utc>,
     ) -> store::Result<bool> {
-        let holdings = self.holdings(now).await?;
-        let review = self.review(memory, &holdings).await?;
-        self.report(&memory.local, &holdings, &review.faults, now).await?;
+        let feeds = self.feed_files(now).await?;
+        let review = self.review(state, &feeds).await?;
+        self.report(&state.local, &feeds, &review.faults, now).await?;
         if review.lacks_index || check_years(review.months.iter().copied()).is_err() {
             return Ok(false);
         }
         if !review.urgent {
-            if memory.published_at.is_some_and(|then| then <= now && now - then < self.waits.day) {
+            if state.published_at.is_some_and(|then| then <= now && now - then < self.waits.day) {
                 return Ok(false);
             }
             // More of the same data would only bring a withdrawn outlook back.
             if self.store.last_outlook_is_withdrawn().await? {
-                return Ok(memory.published_at.is_none());
+                return Ok(state.published_at.is_none());
             }
         }
         let current = self.store.newest_snapshot().await?;
@@ -53,30 +53,30 @@ impl Ingest {
         let changed = current.is_none_or(|current| current.id != snapshot);
         if changed {
             let newest = review.months.last().map(ToString::to_string);
-            tracing::info!(snapshot, newest, "Stored a new snapshot of the inputs");
+            tracing::info!(snapshot = snapshot.0, newest, "Stored a new snapshot of the inputs");
         }
-        Ok(changed || memory.published_at.is_none())
+        Ok(changed || state.published_at.is_none())
     }
 
     async fn review(
         &self,
-        memory: &mut Memory,
-        holdings: &[Holdings<'_>],
+        state: &mut PassState,
+        feeds: &[FeedFiles<'_>],
     ) -> store::Result<Review> {
         // The user's files come first, and so take the place of a feed's input of the same name.
         let mut offers: Vec<Offer> =
-            memory.local.iter().map(|source| source.offer.clone()).collect();
-        for feed in holdings {
+            state.local.iter().map(|source| source.offer.clone()).collect();
+        for feed in feeds {
             offers.push(feed.offer(&self.store).await?);
         }
         let (current, holds) = (self.store.newest_snapshot().await?, self.store.holds().await?);
         let basis = (offers, current.as_ref().map(|snapshot| snapshot.id), holds);
-        if let Some(last) = memory.last_review.as_ref().filter(|last| last.basis == basis) {
+        if let Some(last) = state.last_review.as_ref().filter(|last| last.basis == basis) {
             return Ok(last.review.clone());
         }
         let review = Reviewer::review(&self.store, &basis.0, current.as_ref(), &basis.2).await?;
         self.store.set_holds(&review.holds).await?;
-        memory.last_review = Some(LastReview { basis, review: review.clone() });
+        state.last_review = Some(LastReview { basis, review: review.clone() });
         Ok(review)
     }
 }

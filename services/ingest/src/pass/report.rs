@@ -7,8 +7,8 @@ use climate::{Month, Predictand};
 use inputs::check_years;
 use store::SourceState;
 
+use super::feed_files::FeedFiles;
 use super::files::LocalSource;
-use super::holdings::Holdings;
 use super::{Ingest, cross_check};
 use crate::failure::first_of;
 use crate::feed::Supplies;
@@ -18,14 +18,14 @@ impl Ingest {
     pub(super) async fn report(
         &self,
         local: &[LocalSource],
-        holdings: &[Holdings<'_>],
+        feeds: &[FeedFiles<'_>],
         faults: &BTreeMap<String, Vec<String>>,
         now: DateTime<Utc>,
     ) -> store::Result<()> {
         let mut states: Vec<SourceState> =
             local.iter().map(|source| source.state.clone()).collect();
-        for feed in holdings {
-            states.push(self.state_of(feed, holdings, now).await?);
+        for feed in feeds {
+            states.push(self.state_of(feed, feeds, now).await?);
         }
         for state in &mut states {
             let held = faults.get(&state.name).and_then(|faults| first_of(faults.iter().cloned()));
@@ -54,8 +54,8 @@ impl Ingest {
 
     async fn state_of(
         &self,
-        feed: &Holdings<'_>,
-        holdings: &[Holdings<'_>],
+        feed: &FeedFiles<'_>,
+        feeds: &[FeedFiles<'_>],
         now: DateTime<Utc>,
     ) -> store::Result<SourceState> {
         let mut state = feed.state(now);
@@ -67,7 +67,7 @@ impl Ingest {
         }
         if let (Supplies::CrossCheck, Some(published)) =
             (feed.feed.entry.supplies, feed.published_index())
-            && let Some(sst) = holdings.iter().find(|sst| sst.feed.required() && sst.is_complete())
+            && let Some(sst) = feeds.iter().find(|sst| sst.feed.required() && sst.is_complete())
         {
             let gradient = self.store.index_of(&sst.frames().collect(), Predictand::DMI).await?;
             cross_check::compare(&gradient, sst.feed.entry.product, published, &mut state);

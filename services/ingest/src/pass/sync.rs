@@ -10,7 +10,7 @@ use store::{Download, StoredFile};
 
 use super::Ingest;
 use super::due::was_cut_short;
-use super::holdings::Holdings;
+use super::feed_files::FeedFiles;
 use crate::decode::{decode, newest_in};
 use crate::download::{REQUESTS_PER_HOST, Version};
 use crate::failure::{Failure, printable};
@@ -23,7 +23,7 @@ const FAILURES_IN_A_ROW: u32 = 8;
 /// A feed's name, and a file's.
 pub(super) type FileId = (&'static str, String);
 
-struct Sync<'a> {
+struct FeedSync<'a> {
     ingest: &'a Ingest,
     feed: &'a Feed,
     now: DateTime<Utc>,
@@ -42,11 +42,12 @@ impl Ingest {
         now: DateTime<Utc>,
         restarted: bool,
     ) -> store::Result<()> {
-        let Holdings { files, .. } = Holdings::load(&self.store, feed, now).await?;
+        let FeedFiles { files, .. } = FeedFiles::load(&self.store, feed, now).await?;
         let grid =
             files.iter().find_map(|(_, record)| record.as_ref()?.stored.as_ref()?.grid.clone());
         let grid = tokio::sync::OnceCell::new_with(grid);
-        let sync = Sync { ingest: self, feed, now, restarted, grid, failures: AtomicU32::new(0) };
+        let sync =
+            FeedSync { ingest: self, feed, now, restarted, grid, failures: AtomicU32::new(0) };
         let (recent, old): (Vec<_>, Vec<_>) =
             files.into_iter().partition(|(item, _)| item.age == Age::Recent);
         let news = sync.update_all(recent, false).await?;
@@ -54,7 +55,7 @@ impl Ingest {
     }
 }
 
-impl Sync<'_> {
+impl FeedSync<'_> {
     fn answered(&self) -> MutexGuard<'_, HashSet<FileId>> {
         self.ingest.answered.lock().expect("nothing panics while it holds the lock")
     }
@@ -70,8 +71,8 @@ impl Sync<'_> {
         news: bool,
     ) -> store::Result<bool> {
         files.retain(|(item, record)| {
-            let hopeful = news || self.restarted && !self.answered().contains(&self.id(item));
-            self.ingest.waits.is_due(item, record.as_ref(), self.now, hopeful)
+            let retry_now = news || self.restarted && !self.answered().contains(&self.id(item));
+            self.ingest.waits.is_due(item, record.as_ref(), self.now, retry_now)
         });
         // Files that keep failing go last, so that they never use up the others' turn.
         files.sort_by_key(|(_, record)| record.as_ref().map(|record| record.failures));
@@ -92,8 +93,8 @@ impl Sync<'_> {
         let faults = record.error.take().map_or(0, |_| record.failures);
         record.attempted_at = self.now;
         match self.refresh(&item, record.stored.as_ref()).await {
-            Ok(held) => {
-                (record.stored, record.failures) = (held.or(record.stored), 0);
+            Ok(stored) => {
+                (record.stored, record.failures) = (stored.or(record.stored), 0);
                 let reset = |failures| (failures < FAILURES_IN_A_ROW).then_some(0);
                 _ = self.failures.fetch_update(Ordering::Relaxed, Ordering::Relaxed, reset);
             }
@@ -134,8 +135,8 @@ impl Sync<'_> {
         }
         let Some(file) = answer? else { return Ok(None) };
         let _one_at_a_time = reading.lock().await;
-        let (mut held, inputs) = decode(self.feed, item, &file).await?;
-        if let Some(own) = &held.grid {
+        let (mut stored, inputs) = decode(self.feed, item, &file).await?;
+        if let Some(own) = &stored.grid {
             let usual = self.grid.get_or_init(async || own.clone()).await;
             if own != usual {
                 return Err(Failure::Permanent(format!(
@@ -145,13 +146,13 @@ impl Sync<'_> {
         }
         for maps in inputs {
             for (month, id) in maps.store(store).await? {
-                held.frames.entry(month).or_default().push(id);
+                stored.frames.entry(month).or_default().push(id);
             }
         }
         // A file that comes back shorter takes no month away.
         for (month, ids) in before.frames {
-            held.frames.entry(month).or_insert(ids);
+            stored.frames.entry(month).or_insert(ids);
         }
-        Ok(Some(held))
+        Ok(Some(stored))
     }
 }

@@ -6,7 +6,7 @@ use chrono::{DateTime, TimeDelta, Utc};
 use climate::{Baseline, Field, IndexSettings, Inputs, Month, Predictand};
 use fixtures::Fault;
 use iod_ingest::Ingest;
-use service::Shutdown;
+use runtime::Shutdown;
 use store::RunState;
 
 use crate::{Bench, assert_true_to, changed, day, month, ocean, parse};

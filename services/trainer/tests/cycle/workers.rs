@@ -2,13 +2,13 @@ use std::time::Duration;
 
 use climate::Inputs;
 use pipeline::Method;
-use service::Shutdown;
+use runtime::Shutdown;
 use store::Store;
 use store::testing::TestDatabase;
 use tokio::task::JoinSet;
 
 pub fn settings(method: Method) -> predictor::Settings {
-    let forecast = service::ForecastArgs { members: 8, ..Default::default() };
+    let forecast = runtime::ForecastArgs { members: 8, ..Default::default() };
     predictor::Settings { method, forecast, no_backfill: true, worker: Default::default() }
 }
 

@@ -8,7 +8,7 @@ mod psl;
 
 use super::Entry;
 
-pub(super) static CATALOGUE: &[Entry] = &[
+static CATALOGUE: &[Entry] = &[
     ncei::ERSST_V6,
     cpc::CORE,
     psl::GODAS,
@@ -28,3 +28,10 @@ pub(crate) const PAPER: [&str; 3] = ["hadisst", "oisst-v2", "ncep-r1"];
 /// GFDL-SPEAR is not among them: its users report it gone from CPC since April 2026.
 pub(crate) const NMME_MODELS: [&str; 6] =
     ["CFSv2", "CanESM5", "GEM5.2_NEMO", "NASA_GEOS5v2", "NCAR_CCSM4", "NCAR_CESM1"];
+
+pub(crate) fn named(name: &str) -> Result<&'static Entry, String> {
+    CATALOGUE.iter().find(|entry| entry.name == name).ok_or_else(|| {
+        let names: Vec<_> = CATALOGUE.iter().map(|entry| entry.name).collect();
+        format!("\"{name}\" is not a feed; the feeds are {}", names.join(", "))
+    })
+}

@@ -1,11 +1,9 @@
-//! Taking jobs from the queue.
+//! Takes the steps of runs from the queue, and computes them.
 
-mod cache;
 mod queue;
-mod workbench;
+mod runner;
 
-pub use queue::persist;
-pub use workbench::Workbench;
+pub use runner::JobRunner;
 
 /// What the predictor and the trainer have in common. None of it changes a forecast.
 #[derive(Debug, Clone, Copy, clap::Args)]

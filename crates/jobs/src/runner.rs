@@ -1,6 +1,7 @@
 //! What surrounds each step of a run: its inputs, the thread pool, and the record of its outcome.
 
 use std::convert::Infallible;
+use std::hash::Hash;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, LazyLock};
@@ -9,21 +10,22 @@ use std::time::{Duration, Instant};
 use anyhow::anyhow;
 use climate::Inputs;
 use graphile_worker::{WorkerContext, WorkerOptions};
+use moka::future::Cache;
+use moka::policy::EvictionPolicy;
 use pipeline::Run;
 use rayon::{ThreadPool, ThreadPoolBuilder};
-use store::{Job, SnapshotId, Store};
+use runtime::{Shutdown, Task, retry_during_outage};
+use store::{Job, RunId, SnapshotId, Store};
 use tracing::Instrument;
 
-use super::cache::Cache;
-use super::queue::work;
-use super::{WorkerSettings, persist};
-use crate::{Shutdown, Task};
+use crate::WorkerSettings;
+use crate::queue::work;
 
 /// A job spreads over the threads by itself. More jobs at once only fill its serial stretches.
 const MAX_JOBS_AT_ONCE: usize = 8;
 /// A new outlook's snapshot and run, beside those of the backfill.
-const CACHED_SNAPSHOTS: usize = 2;
-const CACHED_RUNS: usize = 3;
+const CACHED_SNAPSHOTS: u64 = 2;
+const CACHED_RUNS: u64 = 3;
 #[cfg(target_os = "linux")]
 const NICENESS: i32 = 10;
 const FORGET_WITHIN: Duration = Duration::from_secs(2);
@@ -43,22 +45,22 @@ fn slots() -> usize {
     (2 * THREADS.current_num_threads()).min(MAX_JOBS_AT_ONCE)
 }
 
-pub struct Workbench {
+pub struct JobRunner {
     pub store: Store,
     /// Tells this process's starts of a job from those of processes that have died.
     process: String,
     jobs_ended: AtomicUsize,
-    snapshots: Cache<Inputs>,
-    runs: Cache<Run>,
+    snapshots: Cache<SnapshotId, Arc<Inputs>>,
+    runs: Cache<RunId, Arc<Run>>,
 }
 
-impl std::fmt::Debug for Workbench {
+impl std::fmt::Debug for JobRunner {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("Workbench").finish_non_exhaustive()
+        f.debug_struct("JobRunner").finish_non_exhaustive()
     }
 }
 
-impl Workbench {
+impl JobRunner {
     /// Takes the jobs that `configure` defines until `shutdown`.
     pub async fn work(
         store: Store,
@@ -67,24 +69,30 @@ impl Workbench {
         shutdown: &Shutdown,
         configure: impl Fn(WorkerOptions) -> WorkerOptions,
     ) -> anyhow::Result<()> {
-        let bench = Arc::new(Self {
+        let runner = Arc::new(Self {
             store,
             process: format!("{:016x}", rand::random::<u64>()),
             jobs_ended: AtomicUsize::new(0),
-            snapshots: Cache::new(CACHED_SNAPSHOTS),
-            runs: Cache::new(CACHED_RUNS),
+            snapshots: Cache::builder()
+                .max_capacity(CACHED_SNAPSHOTS)
+                .eviction_policy(EvictionPolicy::lru())
+                .build(),
+            runs: Cache::builder()
+                .max_capacity(CACHED_RUNS)
+                .eviction_policy(EvictionPolicy::lru())
+                .build(),
         });
         let lease = Duration::from_secs(settings.lease);
-        let task = Task::new(&bench.store, name);
-        let working = work(&bench.store, &task, lease, shutdown, |options| {
-            configure(options.concurrency(slots()).add_extension(bench.clone()))
+        let task = Task::new(&runner.store, name);
+        let working = work(&runner.store, &task, lease, shutdown, |options| {
+            configure(options.concurrency(slots()).add_extension(runner.clone()))
         });
         tokio::select! {
             outcome = working => outcome?,
-            never = bench.load_ahead() => match never {},
+            never = runner.load_ahead() => match never {},
         }
         // If the database is away, these jobs count one lost worker more than they should.
-        _ = tokio::time::timeout(FORGET_WITHIN, bench.store.forget_starts(&bench.process)).await;
+        _ = tokio::time::timeout(FORGET_WITHIN, runner.store.forget_starts(&runner.process)).await;
         Ok(())
     }
 
@@ -102,9 +110,9 @@ impl Workbench {
         }
     }
 
-    /// The workbench of the worker that has taken a job.
+    /// The runner of the worker that has taken a job.
     pub fn of(context: &WorkerContext) -> &Self {
-        context.get_ext::<Arc<Self>>().expect("jobs are defined through Workbench::work")
+        context.get_ext::<Arc<Self>>().expect("jobs are defined through JobRunner::work")
     }
 
     /// Performs a job's step, unless its run has ended. A step is a pure function of the run, so an
@@ -115,14 +123,16 @@ impl Workbench {
     {
         let performing = async {
             let began = Instant::now();
-            let Some(record) = persist(|| self.store.begin_job(job, &self.process)).await? else {
+            let Some(record) =
+                retry_during_outage(|| self.store.begin_job(job, &self.process)).await?
+            else {
                 return Ok(());
             };
             let prepare = async {
                 let inputs = self.snapshot(record.snapshot).await?;
                 self.compute(move || Run::new(&inputs, record.plan)).await
             };
-            let outcome = async { step(self.runs.get_or(job.run, prepare).await?).await }.await;
+            let outcome = async { step(cached(&self.runs, job.run, prepare).await?).await }.await;
 
             let (step, seconds) = (job.step.name(), began.elapsed().as_secs_f64());
             let label = if outcome.is_ok() { "done" } else { "failed" };
@@ -130,7 +140,7 @@ impl Workbench {
             metrics::histogram!("iod_job_duration_seconds", "step" => step).record(seconds);
             tracing::debug!(seconds, outcome = label, "Job ended");
             if let Err(error) = outcome.map_err(|error| error.to_string())
-                && persist(|| self.store.fail_run(job.run, &error)).await?
+                && retry_during_outage(|| self.store.fail_run(job.run, &error)).await?
             {
                 tracing::error!(error, "The run failed");
             }
@@ -146,8 +156,8 @@ impl Workbench {
     }
 
     pub async fn snapshot(&self, id: SnapshotId) -> anyhow::Result<Arc<Inputs>> {
-        let load = async { Ok(persist(|| self.store.load_snapshot(id)).await?) };
-        self.snapshots.get_or(id, load).await
+        let load = async { Ok(retry_during_outage(|| self.store.load_snapshot(id)).await?) };
+        cached(&self.snapshots, id, load).await
     }
 
     /// Computes away from the async threads, which carry the heartbeat. A panic becomes an error.
@@ -168,4 +178,16 @@ impl Workbench {
         })?;
         Ok(outcome?)
     }
+}
+
+/// The value is made once, however many jobs ask for it at the same time.
+async fn cached<K: Hash + Eq + Send + Sync + 'static, T: Send + Sync + 'static>(
+    cache: &Cache<K, Arc<T>>,
+    id: K,
+    make: impl Future<Output = anyhow::Result<T>>,
+) -> anyhow::Result<Arc<T>> {
+    let value = cache.try_get_with(id, async { make.await.map(Arc::new) }).await;
+    // Entries are large and come seldom, so one that is evicted is freed now.
+    cache.run_pending_tasks().await;
+    value.map_err(|error| anyhow!("{error}"))
 }

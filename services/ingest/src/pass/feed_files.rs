@@ -11,25 +11,25 @@ use crate::decode::newest_in;
 use crate::failure::first_of;
 use crate::feed::{Age, Feed, Item, RECENT_MONTHS, Supplies};
 
-pub(super) struct Holdings<'a> {
+pub(super) struct FeedFiles<'a> {
     pub feed: &'a Feed,
     /// Every file that may exist, the newest first, with what is known of it.
     pub files: Vec<(Item, Option<Download>)>,
 }
 
-impl<'a> Holdings<'a> {
+impl<'a> FeedFiles<'a> {
     pub async fn load(store: &Store, feed: &'a Feed, now: DateTime<Utc>) -> store::Result<Self> {
         let mut records = store.downloads(feed.name()).await?;
         let with_record = |item| {
             let record = records.remove(&feed.key_of(&item));
             (item, record)
         };
-        let mut holdings =
+        let mut feeds =
             Self { feed, files: feed.items(now).into_iter().map(with_record).collect() };
         let holds = store.holds().await?;
         let held_back = holds.iter().filter(|hold| feed.inputs.contains(&hold.input.name()));
-        holdings.watch(&held_back.map(|hold| hold.month).collect::<Vec<_>>());
-        Ok(holdings)
+        feeds.watch(&held_back.map(|hold| hold.month).collect::<Vec<_>>());
+        Ok(feeds)
     }
 
     /// Treats as recent the files of `held_back` months, which await a correction, and those around
@@ -79,7 +79,7 @@ impl<'a> Holdings<'a> {
     }
 
     pub fn newest(&self) -> Option<Month> {
-        self.stored().filter_map(|(item, held)| newest_in(item, held)).max()
+        self.stored().filter_map(|(item, stored)| newest_in(item, stored)).max()
     }
 
     /// The files that are sought and should exist, since later data do.
@@ -96,11 +96,11 @@ impl<'a> Holdings<'a> {
     }
 
     pub fn months(&self) -> impl Iterator<Item = Month> {
-        self.stored().flat_map(|(_, held)| held.frames.keys().copied())
+        self.stored().flat_map(|(_, stored)| stored.frames.keys().copied())
     }
 
     pub fn frames(&self) -> impl Iterator<Item = i64> {
-        self.stored().flat_map(|(_, held)| held.frames.values().flatten().copied())
+        self.stored().flat_map(|(_, stored)| stored.frames.values().flatten().copied())
     }
 
     /// Hindcasts come season by season, so only a season that is still coming is left out.
@@ -109,23 +109,23 @@ impl<'a> Holdings<'a> {
         let unasked = self.history().filter(|(_, record)| record.is_none());
         let coming: BTreeSet<_> = unasked.map(|(item, _)| season(item)).collect();
         let mut systems = BTreeMap::<_, BTreeMap<_, _>>::new();
-        for (item, held) in self.stored().filter(|(item, _)| !coming.contains(&season(item))) {
+        for (item, stored) in self.stored().filter(|(item, _)| !coming.contains(&season(item))) {
             if let Some(model) = &item.model {
                 systems
                     .entry(model.clone())
                     .or_default()
-                    .insert(*item.months.start(), held.values.clone());
+                    .insert(*item.months.start(), stored.values.clone());
             }
         }
         systems
     }
 
     pub fn published_index(&self) -> Option<&Series> {
-        self.stored().next().map(|(_, held)| &held.values.index)
+        self.stored().next().map(|(_, stored)| &stored.values.index)
     }
 
     pub fn state(&self, now: DateTime<Utc>) -> SourceState {
-        let (entry, held) = (self.feed.entry, self.stored().count());
+        let (entry, stored) = (self.feed.entry, self.stored().count());
         let fetching = self.newest().is_some() && !self.is_complete();
         let ended = entry.last().map(|last| format!("The product ended with {last}."));
         SourceState {
@@ -136,7 +136,7 @@ impl<'a> Holdings<'a> {
             last_attempt: now,
             error: self.fault().or_else(|| self.overdue(now)),
             note: fetching
-                .then(|| format!("Left out until its history is fetched; {held} files so far."))
+                .then(|| format!("Left out until its history is fetched; {stored} files so far."))
                 .or(ended),
         }
     }

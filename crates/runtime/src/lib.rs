@@ -1,21 +1,20 @@
-//! What every service needs: settings, tracing, health, metrics, shutdown, and a way to
-//! take jobs from the queue.
+//! What every service needs: options, logs, health, metrics and shutdown.
 
 mod binary;
 mod logging;
 mod operations;
 mod options;
+mod outage;
 mod process;
 mod task;
-mod worker;
 
 pub use binary::{main, serve_operations};
 pub use logging::Logging;
 pub use operations::{operations, readiness};
 pub use options::{ForecastArgs, IndexArgs};
+pub use outage::retry_during_outage;
 pub use process::{connect, run};
 pub use task::Task;
-pub use worker::{Workbench, WorkerSettings, persist};
 
 /// Every binary links this crate. Folds take and free megabytes, which the system's allocator
 /// would hand back to the kernel and fault in again each time.

@@ -6,7 +6,7 @@ use store::Store;
 use tokio::signal::unix::{SignalKind, signal};
 
 use crate::operations::METRICS;
-use crate::{Shutdown, persist};
+use crate::{Shutdown, retry_during_outage};
 
 const METRICS_UPKEEP: Duration = Duration::from_secs(5);
 /// Under the ten seconds after which Docker kills a container.
@@ -53,6 +53,6 @@ where
 /// Waits until the database answers, and brings its schema up to date. `None` if asked to stop.
 pub async fn connect(url: &str, shutdown: &Shutdown) -> anyhow::Result<Option<Store>> {
     let store = Store::connect(url)?;
-    let migrated = shutdown.run_until_cancelled(persist(|| store.migrate())).await;
+    let migrated = shutdown.run_until_cancelled(retry_during_outage(|| store.migrate())).await;
     Ok(migrated.transpose()?.map(|()| store))
 }

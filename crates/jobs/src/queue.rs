@@ -6,17 +6,13 @@ use std::time::Duration;
 
 use graphile_worker::{JobComplete, JobFail, JobPermanentlyFail, WorkerOptions};
 use store::Store;
-use tokio::time::{sleep, timeout};
+use tokio::time::sleep;
 
-use crate::{Shutdown, Task};
+use runtime::{Shutdown, Task};
 
 /// The same for all, because any worker may judge any other by its own lease.
 const HEARTBEAT: Duration = Duration::from_secs(2);
 const RETRY_DELAY: Duration = Duration::from_secs(1);
-/// A lasting outage is logged once in this many tries.
-const TRIES_PER_LOG: u32 = 30;
-/// A connection that was cut may never answer. Loading a large snapshot is the slowest call.
-const CALL_TIMEOUT: Duration = Duration::from_secs(300);
 /// Jobs are short and can be repeated, so there is little point in waiting for them.
 const JOB_GRACE: Duration = Duration::from_millis(500);
 const HAND_BACK_WITHIN: Duration = Duration::from_secs(4);
@@ -84,25 +80,4 @@ fn report_jobs(options: WorkerOptions, task: &Task) -> WorkerOptions {
         .on(JobFail, move |job| on_retry(Some(job.error)))
         .on(JobPermanentlyFail, move |job| on_last_attempt(Some(job.error)))
         .on(JobComplete, move |_| report(None))
-}
-
-/// Repeats a call for as long as the database is away or full, so that no work is thrown away.
-pub async fn persist<T, F>(call: impl Fn() -> F) -> store::Result<T>
-where
-    F: Future<Output = store::Result<T>>,
-{
-    let mut tries = 0;
-    loop {
-        let error = match timeout(CALL_TIMEOUT, call()).await {
-            Ok(Err(error)) if error.is_outage() => error.to_string(),
-            Ok(outcome) => return outcome,
-            Err(_) => "the database does not answer".to_owned(),
-        };
-        metrics::counter!("iod_database_errors_total").increment(1);
-        if tries % TRIES_PER_LOG == 0 {
-            tracing::error!(error, "Waiting for the database");
-        }
-        tries += 1;
-        sleep(RETRY_DELAY).await;
-    }
 }

@@ -93,12 +93,12 @@ impl Cluster {
         self.url_of("postgres")
     }
 
-    pub(crate) fn url_of(&self, database: &str) -> String {
+    pub fn url_of(&self, database: &str) -> String {
         url(&self.socket, database)
     }
 
     /// A `disposable` cluster gives up durability for speed, and deletes `folder` when it stops.
-    pub(crate) fn launch(folder: &Path, disposable: bool) -> Result<Self, ClusterError> {
+    pub fn launch(folder: &Path, disposable: bool) -> Result<Self, ClusterError> {
         fs::create_dir_all(folder).map_err(at(folder))?;
         let folder = &folder.canonicalize().map_err(at(folder))?;
         let lock = lock(folder)?;
