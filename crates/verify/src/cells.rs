@@ -10,7 +10,7 @@ use crate::draws::{Draws, years_of};
 use crate::estimate::Replicates;
 use crate::sample::Sample;
 use crate::skill::HEADLINES;
-use crate::{Bootstrap, Case, Estimate, Scores};
+use crate::{Bootstrap, Case, Estimate, Interval, Scores, Skill};
 
 /// Scores averaged over cells, a cell being one init month and target. Where a score is undefined
 /// in only some cells, such as the correlation of a constant forecast, those count as 0.
@@ -139,4 +139,19 @@ fn samples<'a>(cells: &[impl AsRef<[Case]>], draws: &'a Draws) -> (Vec<Sample<'a
     let samples: Vec<Sample> = samples.filter(|sample| !sample.cases.is_empty()).collect();
     let cases = samples.iter().map(|sample| sample.cases.len()).sum();
     (samples, cases)
+}
+
+impl Skill {
+    /// Each score together with its interval, as a mean over one cell has them.
+    pub fn estimates(&self) -> MeanSkill {
+        let join = |value, ends: Option<Interval>| Estimate {
+            value,
+            low: ends.map(|ends| ends.low),
+            high: ends.map(|ends| ends.high),
+        };
+        let (ends, n) = (&self.intervals, self.n);
+        let (acc, rmse) = (join(self.acc, ends.acc), join(self.rmse, ends.rmse));
+        let (msss, crpss) = (join(self.msss, ends.msss), join(self.crpss, ends.crpss));
+        MeanSkill { cells: 1, n, acc, rmse, msss, crpss }
+    }
 }

@@ -4,7 +4,7 @@ use crate::draws::{Draws, years_of};
 use crate::estimate::Replicates;
 use crate::sample::Sample;
 use crate::score::{correlation, error, probability};
-use crate::{Bootstrap, Case, Estimate, Interval, MeanSkill};
+use crate::{Bootstrap, Case, Estimate, Interval};
 
 /// The scores that summaries show: ACC, RMSE, MSSS and CRPSS.
 pub(crate) const HEADLINES: [fn(&Sample) -> Replicates; 4] =
@@ -44,19 +44,4 @@ pub fn skill(cases: &[Case], bootstrap: &Bootstrap) -> Skill {
     let intervals = SkillIntervals { acc, rmse, msss, crpss };
     let [acc, rmse, msss, crpss] = estimates.map(|estimate| estimate.value);
     Skill { acc, rmse, msss, crpss, n: sample.cases.len(), intervals }
-}
-
-impl Skill {
-    /// Each score together with its interval, as a mean over one cell has them.
-    pub fn estimates(&self) -> MeanSkill {
-        let join = |value, ends: Option<Interval>| Estimate {
-            value,
-            low: ends.map(|ends| ends.low),
-            high: ends.map(|ends| ends.high),
-        };
-        let (ends, n) = (&self.intervals, self.n);
-        let (acc, rmse) = (join(self.acc, ends.acc), join(self.rmse, ends.rmse));
-        let (msss, crpss) = (join(self.msss, ends.msss), join(self.crpss, ends.crpss));
-        MeanSkill { cells: 1, n, acc, rmse, msss, crpss }
-    }
 }

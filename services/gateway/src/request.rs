@@ -1,6 +1,5 @@
 //! What handlers take from a request, and how they answer it.
 
-use std::convert::Infallible;
 use std::sync::Arc;
 
 use api::{Format, Reply};
@@ -9,6 +8,7 @@ use axum::http::request::Parts;
 use axum::http::{HeaderMap, Uri, header};
 use axum::response::Response;
 use climate::Predictand;
+use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
 use crate::app::{App, PublishedState};
@@ -20,34 +20,41 @@ use crate::response::{Document, Prepared, Problem};
 pub struct RequestContext {
     pub app: Arc<App>,
     pub uri: Uri,
-    predictand: Predictand,
+    /// The `figure` of a page that is wanted in place of the page.
+    pub figure: Option<String>,
+    /// Whose catalogue the reply is made from.
+    pub predictand: Predictand,
+    format: Option<String>,
     client: Client,
     headers: HeaderMap,
     published: Arc<PublishedState>,
 }
 
-impl FromRequestParts<Arc<App>> for RequestContext {
-    type Rejection = Infallible;
+/// The parameters that mean the same in every request.
+#[derive(Deserialize)]
+struct CommonQuery {
+    #[serde(default)]
+    predictand: Predictand,
+    format: Option<String>,
+    figure: Option<String>,
+}
 
-    async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> Result<Self, Infallible> {
+impl FromRequestParts<Arc<App>> for RequestContext {
+    type Rejection = Problem;
+
+    async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> Result<Self, Problem> {
         let (uri, headers) = (parts.uri.clone(), parts.headers.clone());
         let client = *parts.extensions.get().expect("the server names the client");
-        let predictand = Predictand::default();
-        Ok(Self {
-            app: app.clone(),
-            predictand,
-            uri,
-            client,
-            headers,
-            published: app.published.load_full(),
-        })
+        let Query(CommonQuery { predictand, format, figure }) = Query::of(&uri)?;
+        let (app, published) = (app.clone(), app.published.load_full());
+        Ok(Self { app, uri, figure, predictand, format, client, headers, published })
     }
 }
 
 impl RequestContext {
-    /// Chooses whose catalogue the reply is made from.
-    pub fn about(self, predictand: Option<Predictand>) -> Self {
-        Self { predictand: predictand.unwrap_or_default(), ..self }
+    /// The one asked for, if the reply has it.
+    pub fn format<R: Reply>(&self) -> Result<Format, Problem> {
+        Ok(self.format.as_ref().map_or(Ok(Format::Json), |name| Format::among(name, R::FORMATS))?)
     }
 
     /// Those that have data.
@@ -103,8 +110,9 @@ impl RequestContext {
         self.app.operations.load().no_outlook_yet()
     }
 
-    /// A reply in a format. Those that are files are named after the path.
-    pub fn encode(&self, reply: &impl Reply, format: Format) -> Result<Document, Problem> {
+    /// A reply in the format asked for. Those that are files are named after the path.
+    pub fn encode<R: Reply>(&self, reply: &R) -> Result<Document, Problem> {
+        let format = self.format::<R>()?;
         let name = self
             .uri
             .path()
@@ -125,7 +133,7 @@ impl RequestContext {
 pub struct Query<T>(pub T);
 
 impl<T: DeserializeOwned> Query<T> {
-    pub fn of(uri: &Uri) -> Result<Self, Problem> {
+    fn of(uri: &Uri) -> Result<Self, Problem> {
         extract::Query::try_from_uri(uri).map(|query| Self(query.0)).map_err(|error| {
             let text = error.body_text();
             Problem::bad_request(text.trim_start_matches("Failed to deserialize query string: "))

@@ -7,12 +7,10 @@ use axum::response::Response;
 use climate::{InitSelection, Predictand, TargetSelection, Years};
 use evaluation::{Filter, ForecastSystem, List};
 use pipeline::{Forecast, Method, Protocol};
-use serde::Deserialize;
 use store::RunId;
 use tokio::runtime::Handle;
-use utoipa::IntoParams;
 
-use super::parameters::{self, Paging};
+use super::parameters::{self, Paging, query};
 use super::runs;
 use crate::catalogue::Catalogue;
 use crate::limits::Cost;
@@ -25,26 +23,17 @@ const MOST_SYSTEMS: usize = 12;
 /// Declares a query that chooses hindcasts. Serde cannot both flatten and refuse unknown names.
 macro_rules! hindcast_query {
     ($name:ident { $($rest:tt)* }) => {
-        #[derive(Deserialize, IntoParams)]
-        #[serde(deny_unknown_fields)]
-        #[into_params(parameter_in = Query)]
-        pub struct $name {
-            #[param(schema_with = parameters::predictand)]
-            predictand: Option<Predictand>,
-            #[param(schema_with = parameters::methods)]
-            method: Option<List<Method>>,
-            #[param(schema_with = parameters::protocols)]
-            protocol: Option<List<Protocol>>,
-            #[param(schema_with = parameters::inits)]
-            init: Option<InitSelection>,
-            #[param(schema_with = parameters::targets)]
-            targets: Option<TargetSelection>,
-            #[param(schema_with = parameters::years)]
-            years: Option<Years>,
+        query!($name {
+            predictand: Predictand = predictand,
+            method: List<Method> = methods,
+            protocol: List<Protocol> = protocols,
+            init: InitSelection = inits,
+            targets: TargetSelection = targets,
+            years: Years = years,
             /// Take the hindcasts of this run, by default with its own method and protocol.
-            run: Option<i64>,
+            run: i64,
             $($rest)*
-        }
+        });
 
         impl $name {
             fn filter(&self) -> Filter {
@@ -61,18 +50,12 @@ macro_rules! hindcast_query {
 }
 
 hindcast_query!(HindcastQuery {
-    #[param(schema_with = parameters::limit)]
-    limit: Option<usize>,
-    #[param(schema_with = parameters::offset)]
-    offset: Option<u32>,
-    #[param(schema_with = parameters::hindcast_formats)]
-    format: Option<String>,
+    limit: usize = limit,
+    offset: u32 = offset,
+    format: String = hindcast_formats,
 });
 
-hindcast_query!(VerificationQuery {
-    #[param(schema_with = parameters::score_formats)]
-    format: Option<String>,
-});
+hindcast_query!(VerificationQuery { format: String = score_formats });
 
 /// The hindcasts that a request draws on: those that are served, or those of one run.
 struct SelectedHindcasts {
@@ -130,19 +113,21 @@ pub async fn list_hindcasts(
     request: RequestContext,
     Query(query): Query<HindcastQuery>,
 ) -> Result<Response, Problem> {
-    let format = parameters::format::<Hindcasts>(query.format.as_deref())?;
     request
-        .about(query.predictand)
         .respond(Cost::Heavy, move |request, catalogue| {
             let SelectedHindcasts { forecasts, filter, provenance, complete } =
                 SelectedHindcasts::new(request, catalogue, query.filter(), query.run)?;
             let mut chosen = filter.select(&forecasts);
-            let page = Paging { limit: query.limit, offset: query.offset, format }
-                .cut(&request.uri, &mut chosen)?;
+            let page = Paging {
+                limit: query.limit,
+                offset: query.offset,
+                format: request.format::<Hindcasts>()?,
+            }
+            .cut(&request.uri, &mut chosen)?;
             let (available, hindcasts) =
                 (ForecastSystem::all_in(&*forecasts), chosen.into_iter().map(Into::into).collect());
             let reply = Hindcasts { provenance, complete, available, page, hindcasts };
-            Ok(parameters::link_next(request.encode(&reply, format)?, &reply.page))
+            Ok(parameters::link_next(request.encode(&reply)?, &reply.page))
         })
         .await
 }
@@ -159,7 +144,6 @@ pub async fn verify_hindcasts(
     request: RequestContext,
     Query(query): Query<VerificationQuery>,
 ) -> Result<Response, Problem> {
-    let format = parameters::format::<Verification>(query.format.as_deref())?;
     let methods = query.method.as_ref().map_or(1, |list| list.0.len());
     if methods * query.protocol.as_ref().map_or(1, |list| list.0.len()) > MOST_SYSTEMS {
         return Err(Problem::bad_request(format!(
@@ -167,7 +151,6 @@ pub async fn verify_hindcasts(
         )));
     }
     request
-        .about(query.predictand)
         .respond(Cost::Heavy, move |request, catalogue| {
             let SelectedHindcasts { forecasts, filter, provenance, complete } =
                 SelectedHindcasts::new(request, catalogue, query.filter(), query.run)?;
@@ -175,22 +158,16 @@ pub async fn verify_hindcasts(
                 .app
                 .scorers
                 .install(|| Verification::new(&forecasts, &filter, provenance, complete));
-            request.encode(&scored, format)
+            request.encode(&scored)
         })
         .await
 }
 
-#[derive(Deserialize, IntoParams)]
-#[serde(deny_unknown_fields)]
-#[into_params(parameter_in = Query)]
-pub struct IssuedQuery {
-    #[param(schema_with = parameters::predictand)]
-    predictand: Option<Predictand>,
-    #[param(schema_with = parameters::method)]
-    method: Option<Method>,
-    #[param(schema_with = parameters::table_formats)]
-    format: Option<String>,
-}
+query!(IssuedQuery {
+    predictand: Predictand = predictand,
+    method: Method = method,
+    format: String = table_formats,
+});
 
 /// The skill of the outlooks as issued
 ///
@@ -202,29 +179,20 @@ pub async fn verify_issued(
     request: RequestContext,
     Query(query): Query<IssuedQuery>,
 ) -> Result<Response, Problem> {
-    let format = parameters::format::<IssuedScores>(query.format.as_deref())?;
     request
-        .about(query.predictand)
         .respond(Cost::Light, move |request, catalogue| {
             let method = query.method.unwrap_or_else(|| catalogue.method.clone());
-            request.encode(&catalogue.issued_scores(method), format)
+            request.encode(&catalogue.issued_scores(method))
         })
         .await
 }
 
-#[derive(Deserialize, IntoParams)]
-#[serde(deny_unknown_fields)]
-#[into_params(parameter_in = Query)]
-pub struct PredictorQuery {
-    #[param(schema_with = parameters::predictand)]
-    predictand: Option<Predictand>,
-    #[param(schema_with = parameters::inits)]
-    init: Option<InitSelection>,
-    #[param(schema_with = parameters::targets)]
-    targets: Option<TargetSelection>,
-    #[param(schema_with = parameters::table_formats)]
-    format: Option<String>,
-}
+query!(PredictorQuery {
+    predictand: Predictand = predictand,
+    init: InitSelection = inits,
+    targets: TargetSelection = targets,
+    format: String = table_formats,
+});
 
 /// The predictor regions
 ///
@@ -236,14 +204,12 @@ pub async fn list_predictors(
     request: RequestContext,
     Query(query): Query<PredictorQuery>,
 ) -> Result<Response, Problem> {
-    let format = parameters::format::<Predictors>(query.format.as_deref())?;
     request
-        .about(query.predictand)
         .respond(Cost::Heavy, move |request, catalogue| {
             let (inits, targets) =
                 (query.init.unwrap_or_default(), query.targets.unwrap_or_default());
-            let document = request.encode(&catalogue.predictors(inits, &targets), format)?;
-            Ok(match format {
+            let document = request.encode(&catalogue.predictors(inits, &targets))?;
+            Ok(match request.format::<Predictors>()? {
                 Format::Json => document.with(header::CONTENT_TYPE, "application/geo+json"),
                 _ => document,
             })

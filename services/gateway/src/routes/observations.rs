@@ -1,29 +1,19 @@
 use api::reply::{IndexReply, Predictands, Sources};
 use axum::response::Response;
 use climate::{Predictand, Years};
-use serde::Deserialize;
-use utoipa::IntoParams;
 
-use super::parameters::{self, FormatQuery, Paging};
+use super::parameters::{self, FormatQuery, Paging, query};
 use crate::limits::Cost;
 use crate::request::{Query, RequestContext};
 use crate::response::Problem;
 
-#[derive(Deserialize, IntoParams)]
-#[serde(deny_unknown_fields)]
-#[into_params(parameter_in = Query)]
-pub struct IndexQuery {
-    #[param(schema_with = parameters::predictand)]
-    predictand: Option<Predictand>,
-    #[param(schema_with = parameters::years)]
-    years: Option<Years>,
-    #[param(schema_with = parameters::limit)]
-    limit: Option<usize>,
-    #[param(schema_with = parameters::offset)]
-    offset: Option<u32>,
-    #[param(schema_with = parameters::table_formats)]
-    format: Option<String>,
-}
+query!(IndexQuery {
+    predictand: Predictand = predictand,
+    years: Years = years,
+    limit: usize = limit,
+    offset: u32 = offset,
+    format: String = table_formats,
+});
 
 /// The observed index
 ///
@@ -34,16 +24,15 @@ pub async fn observed_index(
     request: RequestContext,
     Query(query): Query<IndexQuery>,
 ) -> Result<Response, Problem> {
-    let IndexQuery { years, limit, offset, format, .. } = query;
-    let format = parameters::format::<IndexReply>(format.as_deref())?;
+    let IndexQuery { years, limit, offset, .. } = query;
     request
-        .about(query.predictand)
         .respond(Cost::Light, move |request, catalogue| {
             let mut months = catalogue.index.months.clone();
             months.retain(|value| years.is_none_or(|years| years.contains(value.month)));
-            let page = Paging { limit, offset, format }.cut(&request.uri, &mut months)?;
+            let page = Paging { limit, offset, format: request.format::<IndexReply>()? }
+                .cut(&request.uri, &mut months)?;
             let reply = IndexReply { provenance: catalogue.provenance(), page, months };
-            Ok(parameters::link_next(request.encode(&reply, format)?, &reply.page))
+            Ok(parameters::link_next(request.encode(&reply)?, &reply.page))
         })
         .await
 }
@@ -53,12 +42,11 @@ pub async fn observed_index(
     responses((status = 200, description = "The predictands", body = Predictands)))]
 pub async fn list_predictands(
     request: RequestContext,
-    Query(query): Query<FormatQuery>,
+    _: Query<FormatQuery>,
 ) -> Result<Response, Problem> {
-    let format = parameters::format::<Predictands>(query.format.as_deref())?;
     request
         .respond(Cost::Light, move |request, _| {
-            request.encode(&Predictands::from_iter(request.predictands()), format)
+            request.encode(&Predictands::from_iter(request.predictands()))
         })
         .await
 }
@@ -70,8 +58,7 @@ pub async fn list_predictands(
     responses((status = 200, description = "The sources", body = Sources)))]
 pub async fn list_sources(
     request: RequestContext,
-    Query(query): Query<FormatQuery>,
+    _: Query<FormatQuery>,
 ) -> Result<Response, Problem> {
-    let format = parameters::format::<Sources>(query.format.as_deref())?;
-    Ok(request.respond_uncached(request.encode(&request.app.operations.load().sources, format)?))
+    Ok(request.respond_uncached(request.encode(&request.app.operations.load().sources)?))
 }

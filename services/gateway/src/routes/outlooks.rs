@@ -7,25 +7,18 @@ use pipeline::Method;
 use serde::Deserialize;
 use utoipa::IntoParams;
 
-use super::parameters::{self, ARCHIVE_PAGE, Paging};
+use super::parameters::{self, ARCHIVE_PAGE, Paging, query};
 use crate::catalogue::Catalogue;
 use crate::limits::Cost;
 use crate::request::{Path, Query, RequestContext};
 use crate::response::Problem;
 
-#[derive(Deserialize, IntoParams)]
-#[serde(deny_unknown_fields)]
-#[into_params(parameter_in = Query)]
-pub struct OutlookQuery {
-    #[param(schema_with = parameters::predictand)]
-    predictand: Option<Predictand>,
-    #[param(schema_with = parameters::method)]
-    method: Option<Method>,
-    #[param(schema_with = parameters::threshold)]
-    threshold: Option<Threshold>,
-    #[param(schema_with = parameters::outlook_formats)]
-    format: Option<String>,
-}
+query!(OutlookQuery {
+    predictand: Predictand = predictand,
+    method: Method = method,
+    threshold: Threshold = threshold,
+    format: String = outlook_formats,
+});
 
 #[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Path)]
@@ -79,12 +72,10 @@ impl OutlookChoice {
         request: RequestContext,
         query: OutlookQuery,
     ) -> Result<Response, Problem> {
-        let format = parameters::format::<OutlookReply>(query.format.as_deref())?;
         request
-            .about(query.predictand)
             .respond(Cost::Light, move |request, catalogue| {
                 let reply = self.find(request, catalogue, query.method.as_ref())?;
-                request.encode(&reply.with_threshold(query.threshold), format)
+                request.encode(&reply.with_threshold(query.threshold))
             })
             .await
     }
@@ -132,23 +123,14 @@ pub async fn one_revision(
     OutlookChoice::Revision(path).respond(request, query).await
 }
 
-#[derive(Deserialize, IntoParams)]
-#[serde(deny_unknown_fields)]
-#[into_params(parameter_in = Query)]
-pub struct ArchiveQuery {
-    #[param(schema_with = parameters::predictand)]
-    predictand: Option<Predictand>,
-    #[param(schema_with = parameters::method)]
-    method: Option<Method>,
-    #[param(schema_with = parameters::years)]
-    years: Option<climate::Years>,
-    #[param(schema_with = parameters::limit)]
-    limit: Option<usize>,
-    #[param(schema_with = parameters::offset)]
-    offset: Option<u32>,
-    #[param(schema_with = parameters::table_formats)]
-    format: Option<String>,
-}
+query!(ArchiveQuery {
+    predictand: Predictand = predictand,
+    method: Method = method,
+    years: climate::Years = years,
+    limit: usize = limit,
+    offset: u32 = offset,
+    format: String = table_formats,
+});
 
 /// The archive
 ///
@@ -159,19 +141,18 @@ pub async fn list_outlooks(
     request: RequestContext,
     Query(query): Query<ArchiveQuery>,
 ) -> Result<Response, Problem> {
-    let ArchiveQuery { method, years, limit, offset, format, .. } = query;
-    let format = parameters::format::<ArchivePage>(format.as_deref())?;
+    let ArchiveQuery { method, years, limit, offset, .. } = query;
     request
-        .about(query.predictand)
         .respond(Cost::Light, move |request, catalogue| {
             let mut issues: Vec<&IssuedOutlook> =
                 catalogue.archive.of(method.as_ref().unwrap_or(&catalogue.method)).collect();
             issues.retain(|issue| years.is_none_or(|years| years.contains(issue.outlook.init)));
+            let format = request.format::<ArchivePage>()?;
             let limit = limit.or((format == Format::Json).then_some(ARCHIVE_PAGE));
             let page = Paging { limit, offset, format }.cut(&request.uri, &mut issues)?;
             let outlooks = issues.into_iter().map(|issue| catalogue.reply(issue).into()).collect();
             let reply = ArchivePage { page, outlooks };
-            Ok(parameters::link_next(request.encode(&reply, format)?, &reply.page))
+            Ok(parameters::link_next(request.encode(&reply)?, &reply.page))
         })
         .await
 }

@@ -8,7 +8,7 @@ use axum::http::{HeaderValue, header};
 use axum::middleware::map_response;
 use axum::response::Response;
 use axum::routing::{MethodRouter, get};
-use climate::{CalendarMonth, CalendarTarget, Predictand, Target};
+use climate::{CalendarMonth, CalendarTarget, Target};
 use evaluation::{Probability, Threshold};
 use pipeline::Method;
 use serde::Deserialize;
@@ -62,30 +62,22 @@ async fn show_problem(mut response: Response) -> Response {
     response
 }
 
-/// What every page takes.
-#[derive(Deserialize)]
-struct PageQuery {
-    predictand: Option<Predictand>,
-    figure: Option<String>,
-}
-
 /// Answers with a page, or with the figure of it that the query names.
 async fn show(
     request: RequestContext,
     cost: Cost,
     render: impl FnOnce(&RequestContext, &Catalogue) -> Result<Page, Problem> + Send + 'static,
 ) -> Result<Response, Problem> {
-    let Query(PageQuery { predictand, figure }) = Query::of(&request.uri)?;
     let document = move |request: &RequestContext, catalogue: &Catalogue| {
         let page = render(request, catalogue)?;
-        let Some(file) = figure else { return Ok(html(request, &page)) };
+        let Some(file) = &request.figure else { return Ok(html(request, &page)) };
         let files = || format!("This page's figures are: {}.", page.figure_files().join(", "));
-        let (format, bytes) = page.figure_file(&file).ok_or_else(|| Problem::not_found(files()))?;
+        let (format, bytes) = page.figure_file(file).ok_or_else(|| Problem::not_found(files()))?;
         let name = Some(format!("inline; filename=\"iod-{file}\""));
         Ok(Document::for_browsers(format.media_type(), bytes)
             .with_text(header::CONTENT_DISPOSITION, name))
     };
-    request.about(predictand).respond(cost, document).await
+    request.respond(cost, document).await
 }
 
 fn html(request: &RequestContext, page: &Page) -> Document {
@@ -194,19 +186,15 @@ async fn archive(
         .await
 }
 
-async fn status(request: RequestContext, Query(query): Query<PageQuery>) -> Response {
-    let request = request.about(query.predictand);
+async fn status(request: RequestContext) -> Response {
     let operations = request.app.operations.load();
     let page = pages::status(request.catalogue(), &operations.sources, &operations.runs);
     request.respond_uncached(html(&request, &page))
 }
 
-async fn feed(
-    request: RequestContext,
-    Query(query): Query<PageQuery>,
-) -> Result<Response, Problem> {
+async fn feed(request: RequestContext) -> Result<Response, Problem> {
     let document = |_: &_, catalogue: &_| {
         Ok(Document::new("application/atom+xml", charts::legal_xml(&pages::feed(catalogue))))
     };
-    request.about(query.predictand).respond(Cost::Light, document).await
+    request.respond(Cost::Light, document).await
 }

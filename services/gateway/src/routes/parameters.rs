@@ -1,13 +1,12 @@
 //! What several requests have in common: formats, paging, and how values are spelled.
 
+use api::Format;
 use api::reply::Pagination;
-use api::{Format, Reply};
 use axum::http::{Uri, header};
 use climate::{CalendarTarget, Predictand};
 use evaluation::Threshold;
 use pipeline::{Method, Protocol};
 use serde::Deserialize;
-use utoipa::IntoParams;
 use utoipa::openapi::schema::{ObjectBuilder, Type};
 
 use crate::response::{Document, Problem};
@@ -19,17 +18,24 @@ const LARGEST_PAGE: usize = 20_000;
 /// As CSV, this many hindcasts stay within what `iod verify` reads.
 const LARGEST_FILE: usize = 80_000;
 
-pub fn format<R: Reply>(asked: Option<&str>) -> Result<Format, Problem> {
-    Ok(asked.map_or(Ok(Format::Json), |name| Format::among(name, R::FORMATS))?)
+/// Declares the parameters of a request, which refuses any others. Each is optional, and is written
+/// `name: Type = function of this module that describes it`.
+macro_rules! query {
+    ($name:ident { $($(#[$attribute:meta])* $field:ident: $kind:ty $(= $schema:ident)?),* $(,)? }) => {
+        #[derive(serde::Deserialize, utoipa::IntoParams)]
+        #[serde(deny_unknown_fields)]
+        #[into_params(parameter_in = Query)]
+        #[allow(dead_code, reason = "`RequestContext` reads `predictand` and `format` itself")]
+        pub struct $name {$(
+            $(#[$attribute])*
+            $(#[param(schema_with = super::parameters::$schema)])?
+            pub $field: Option<$kind>,
+        )*}
+    };
 }
+pub(super) use query;
 
-#[derive(Deserialize, IntoParams)]
-#[serde(deny_unknown_fields)]
-#[into_params(parameter_in = Query)]
-pub struct FormatQuery {
-    #[param(schema_with = table_formats)]
-    pub format: Option<String>,
-}
+query!(FormatQuery { format: String = table_formats });
 
 /// For requests that take no parameter.
 #[derive(Deserialize)]

@@ -12,7 +12,7 @@ use sha2::{Digest, Sha256};
 use store::{Cycle, Purpose, RunId, RunRecord, RunState};
 use utoipa::{IntoParams, ToSchema};
 
-use super::parameters::{self, FormatQuery, NoQuery};
+use super::parameters::{self, FormatQuery, NoQuery, query};
 use crate::limits::Cost;
 use crate::request::{Path, Query, RequestContext};
 use crate::response::{Document, Problem};
@@ -144,11 +144,10 @@ pub async fn start_run(
     responses((status = 200, description = "The runs", body = Runs)))]
 pub async fn list_runs(
     request: RequestContext,
-    Query(query): Query<FormatQuery>,
+    _: Query<FormatQuery>,
 ) -> Result<Response, Problem> {
-    let format = parameters::format::<Runs>(query.format.as_deref())?;
     let runs = request.app.operations.load().runs.clone();
-    Ok(request.respond_uncached(request.encode(&Runs { runs }, format)?))
+    Ok(request.respond_uncached(request.encode(&Runs { runs })?))
 }
 
 #[derive(Deserialize, IntoParams)]
@@ -173,29 +172,22 @@ pub async fn find_run(
     Ok(request.respond_uncached(Document::new(Format::Json.media_type(), json)))
 }
 
-#[derive(Deserialize, IntoParams)]
-#[serde(deny_unknown_fields)]
-#[into_params(parameter_in = Query)]
-pub struct RunOutlookQuery {
-    #[param(schema_with = parameters::outlook_formats)]
-    format: Option<String>,
-}
+query!(RunOutlookQuery { format: String = outlook_formats });
 
 /// The outlook of a requested run
 #[utoipa::path(get, path = "/v1/runs/{id}/outlook", tag = "Runs", params(RunPath, RunOutlookQuery),
     responses((status = 200, description = "The outlook", body = OutlookReply)))]
 pub async fn run_outlook(
-    request: RequestContext,
+    mut request: RequestContext,
     Path(RunPath { id }): Path<RunPath>,
-    Query(query): Query<RunOutlookQuery>,
+    _: Query<RunOutlookQuery>,
 ) -> Result<Response, Problem> {
-    let format = parameters::format::<OutlookReply>(query.format.as_deref())?;
     let run = finished(&request, id).await?;
     let outlook = request.app.store.requested_outlook(id).await?;
     let outlook =
         outlook.ok_or_else(|| Problem::not_found(format!("Run {id} is no requested outlook.")))?;
+    request.predictand = outlook.index.predictand;
     request
-        .about(Some(outlook.index.predictand))
         .respond(Cost::Light, move |request, catalogue| {
             let retrospective =
                 outlook.is_retrospective(catalogue.index.months.last().map(|last| last.month));
@@ -208,7 +200,7 @@ pub async fn run_outlook(
                 sample: catalogue.sample,
                 withdrawal: None,
             };
-            request.encode(&OutlookReply::new(&issue, catalogue.clock, retrospective), format)
+            request.encode(&OutlookReply::new(&issue, catalogue.clock, retrospective))
         })
         .await
 }

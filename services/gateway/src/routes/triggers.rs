@@ -3,11 +3,9 @@ use axum::response::Response;
 use climate::{CalendarMonth, CalendarTarget, Predictand};
 use evaluation::{Probability, Rule, Threshold};
 use pipeline::Method;
-use serde::Deserialize;
 use serde_with::{As, DisplayFromStr};
-use utoipa::IntoParams;
 
-use super::parameters;
+use super::parameters::query;
 use crate::catalogue::Catalogue;
 use crate::limits::Cost;
 use crate::request::{Query, RequestContext};
@@ -15,26 +13,16 @@ use crate::response::Problem;
 
 const JULY: CalendarMonth = CalendarMonth::new(7).unwrap();
 
-#[derive(Deserialize, IntoParams)]
-#[serde(deny_unknown_fields)]
-#[into_params(parameter_in = Query)]
-pub struct TriggerQuery {
-    #[param(schema_with = parameters::predictand)]
-    pub predictand: Option<Predictand>,
+query!(TriggerQuery {
+    predictand: Predictand = predictand,
     #[serde(default, deserialize_with = "As::<Option<DisplayFromStr>>::deserialize")]
-    #[param(schema_with = parameters::calendar_month)]
-    pub init: Option<CalendarMonth>,
-    #[param(schema_with = parameters::calendar_target)]
-    pub target: Option<CalendarTarget>,
-    #[param(schema_with = parameters::threshold)]
-    pub threshold: Option<Threshold>,
-    #[param(schema_with = parameters::probability)]
-    pub probability: Option<Probability>,
-    #[param(schema_with = parameters::method)]
-    pub method: Option<Method>,
-    #[param(schema_with = parameters::table_formats)]
-    pub format: Option<String>,
-}
+    init: CalendarMonth = calendar_month,
+    target: CalendarTarget = calendar_target,
+    threshold: Threshold = threshold,
+    probability: Probability = probability,
+    method: Method = method,
+    format: String = table_formats,
+});
 
 impl TriggerQuery {
     /// By default the rule for East Africa's short rains.
@@ -61,11 +49,9 @@ pub async fn test_trigger(
     request: RequestContext,
     Query(query): Query<TriggerQuery>,
 ) -> Result<Response, Problem> {
-    let format = parameters::format::<TriggerTest>(query.format.as_deref())?;
     request
-        .about(query.predictand)
         .respond(Cost::Light, move |request, catalogue| {
-            request.encode(&catalogue.test_trigger(query.rule(catalogue))?, format)
+            request.encode(&catalogue.test_trigger(query.rule(catalogue))?)
         })
         .await
 }
@@ -79,11 +65,9 @@ pub async fn sweep_trigger(
     request: RequestContext,
     Query(query): Query<TriggerQuery>,
 ) -> Result<Response, Problem> {
-    let format = parameters::format::<Sweep>(query.format.as_deref())?;
     request
-        .about(query.predictand)
         .respond(Cost::Light, move |request, catalogue| {
-            request.encode(&Sweep::from(catalogue.test_trigger(query.rule(catalogue))?), format)
+            request.encode(&Sweep::from(catalogue.test_trigger(query.rule(catalogue))?))
         })
         .await
 }
