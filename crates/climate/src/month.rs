@@ -3,14 +3,18 @@ use std::ops::{Add, Sub};
 use std::str::FromStr;
 
 use chrono::{Datelike, NaiveDate};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_with::{DeserializeFromStr, SerializeDisplay};
 
 use crate::Error;
 
 /// A month of no particular year. It is shown by name and serialised as 1 to 12.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema,
+)]
 #[serde(try_from = "u32", into = "u32")]
+#[schemars(inline)]
 pub struct CalendarMonth(u8);
 
 impl CalendarMonth {
@@ -98,8 +102,18 @@ impl FromStr for CalendarMonth {
 
 /// A month of a year, written `2018-04`.
 #[derive(
-    Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, SerializeDisplay, DeserializeFromStr,
+    Clone,
+    Copy,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    SerializeDisplay,
+    DeserializeFromStr,
+    JsonSchema,
 )]
+#[schemars(with = "String", inline, example = &"2026-07")]
 pub struct Month(i32);
 
 impl Month {
@@ -193,7 +207,10 @@ pub(crate) fn parse_year(text: &str) -> Option<i32> {
 }
 
 /// A span of whole years, written `1991-2020`, both included.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, SerializeDisplay, DeserializeFromStr)]
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, Hash, SerializeDisplay, DeserializeFromStr, JsonSchema,
+)]
+#[schemars(with = "String", inline, example = &"1991-2020")]
 pub struct Years {
     pub first: i32,
     pub last: i32,

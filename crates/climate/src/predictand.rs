@@ -3,6 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
+use schemars::JsonSchema;
 use serde_with::{DeserializeFromStr, SerializeDisplay};
 
 use crate::{Error, LatLonBox};
@@ -13,7 +14,8 @@ pub const EAST_BOX: LatLonBox = LatLonBox::new(-10.0, 0.0, 90.0, 110.0);
 pub const NINO_34: LatLonBox = LatLonBox::new(-5.0, 5.0, 190.0, 240.0);
 
 /// An index to forecast. It is written, parsed and stored by its name.
-#[derive(Debug, Clone, Copy, PartialEq, SerializeDisplay, DeserializeFromStr)]
+#[derive(Debug, Clone, Copy, PartialEq, SerializeDisplay, DeserializeFromStr, JsonSchema)]
+#[schemars(with = "String", inline, example = &"dmi")]
 pub struct Predictand {
     pub name: &'static str,
     pub label: &'static str,

@@ -1,6 +1,7 @@
 use std::fmt;
 use std::str::FromStr;
 
+use schemars::JsonSchema;
 use serde_with::{DeserializeFromStr, SerializeDisplay};
 
 use crate::month::parse_year;
@@ -8,8 +9,19 @@ use crate::{CalendarMonth, Error, LEADS, Month};
 
 /// A calendar month, written `10`, or a three-month season, written `SON`.
 #[derive(
-    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, SerializeDisplay, DeserializeFromStr,
+    Debug,
+    Clone,
+    Copy,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    SerializeDisplay,
+    DeserializeFromStr,
+    JsonSchema,
 )]
+#[schemars(with = "String", inline, example = &"OND")]
 pub enum CalendarTarget {
     Month(CalendarMonth),
     /// Holds the season's first month.
@@ -84,8 +96,19 @@ impl FromStr for CalendarTarget {
 
 /// What a forecast is for: `2018-10`, or `2018-SON` with the year of the season's first month.
 #[derive(
-    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, SerializeDisplay, DeserializeFromStr,
+    Debug,
+    Clone,
+    Copy,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    SerializeDisplay,
+    DeserializeFromStr,
+    JsonSchema,
 )]
+#[schemars(with = "String", inline, example = &"2026-OND")]
 pub enum Target {
     Month(Month),
     /// Holds the season's first month.

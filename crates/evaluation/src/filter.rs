@@ -5,6 +5,7 @@ use std::str::FromStr;
 
 use climate::{InitSelection, TargetSelection, Years};
 use pipeline::{Forecast, Method, Protocol};
+use schemars::JsonSchema;
 use serde::Serialize;
 use serde_with::DeserializeFromStr;
 
@@ -33,7 +34,8 @@ impl<T: PartialEq> FromIterator<T> for List<T> {
 }
 
 /// A method under a protocol.
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
+#[schemars(rename = "System")]
 pub struct ForecastSystem {
     pub method: Method,
     pub protocol: Protocol,

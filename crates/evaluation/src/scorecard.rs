@@ -3,6 +3,7 @@
 use climate::{CalendarMonth, CalendarTarget, Years};
 use pipeline::{Forecast, Method, NetworkCount};
 use rayon::prelude::*;
+use schemars::JsonSchema;
 use serde::Serialize;
 use verify::{Bootstrap, Comparison, Overall, Scores};
 
@@ -18,7 +19,7 @@ pub struct Scorecard {
     pub comparisons: Vec<PairedTest>,
 }
 
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, Serialize, JsonSchema)]
 pub struct SystemScores {
     #[serde(flatten)]
     pub system: ForecastSystem,
@@ -35,7 +36,7 @@ pub struct SystemScores {
 }
 
 /// The scores of one init month and target.
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, Serialize, JsonSchema)]
 pub struct CellScores {
     /// The last observed month, from 1 to 12.
     pub init: CalendarMonth,
@@ -45,7 +46,7 @@ pub struct CellScores {
     pub scores: Scores,
 }
 
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, Serialize, JsonSchema)]
 pub struct PairedTest {
     pub first: ForecastSystem,
     pub second: ForecastSystem,

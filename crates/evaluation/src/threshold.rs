@@ -3,6 +3,7 @@
 use std::str::FromStr;
 
 use climate::Predictand;
+use schemars::JsonSchema;
 use serde::Serialize;
 use serde_with::DeserializeFromStr;
 
@@ -12,7 +13,8 @@ use crate::Error;
 pub struct Probability(pub f64);
 
 /// The event is the index at or above this value, or at or below it if it is negative.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, DeserializeFromStr)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, DeserializeFromStr, JsonSchema)]
+#[schemars(inline)]
 pub struct Threshold(pub f64);
 
 fn number_between(text: &str, low: f64, high: f64) -> Result<f64, Error> {

@@ -2,6 +2,7 @@
 
 use climate::{CalendarMonth, CalendarTarget, Month, Target};
 use pipeline::{Forecast, Method, Protocol};
+use schemars::JsonSchema;
 use serde::Serialize;
 use verify::{Contingency, Distribution};
 
@@ -12,9 +13,10 @@ const FEWEST_TO_JUDGE: usize = 10;
 const SWEEP_STEPS: u8 = 20;
 
 /// It fires when the chance of reaching `threshold` exceeds `probability`.
-#[derive(Debug, Clone, PartialEq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
 pub struct Rule {
     pub method: Method,
+    /// The last observed month, from 1 to 12.
     pub init: CalendarMonth,
     pub target: CalendarTarget,
     pub threshold: Threshold,
@@ -34,7 +36,8 @@ impl Rule {
     }
 }
 
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, Serialize, JsonSchema)]
+#[schemars(rename = "Occasion")]
 pub struct TriggerYear {
     pub init: Month,
     pub target: Target,
@@ -56,7 +59,7 @@ impl TriggerYear {
 }
 
 /// The record that the rule would have with another probability.
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, Serialize, JsonSchema)]
 pub struct SweepStep {
     pub probability: f64,
     #[serde(flatten)]

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::ops::AddAssign;
 
 use climate::{ByLead, Lead, Month};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::fold::Fold;
@@ -80,7 +81,7 @@ impl FamilyForecasts {
 }
 
 /// How many ensemble members were trained for a forecast, and how many of them never converged.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct NetworkCount {
     pub trained: usize,
     pub failed: usize,

@@ -1,6 +1,7 @@
 use std::collections::BTreeMap;
 
 use climate::{Lead, Target};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use verify::Distribution;
 
@@ -18,7 +19,7 @@ pub struct Prediction {
 }
 
 /// A family's part in the blend. Weights that add up to less than 1 shrink it towards climatology.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Share {
     pub family: Method,
     pub weight: f64,

@@ -1,11 +1,22 @@
 use std::fmt;
 
+use schemars::JsonSchema;
 use serde_with::{DeserializeFromStr, SerializeDisplay};
 
 /// The name of a way to forecast. The module `family` parses it, and says what each needs.
 #[derive(
-    Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, SerializeDisplay, DeserializeFromStr,
+    Debug,
+    Clone,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    SerializeDisplay,
+    DeserializeFromStr,
+    JsonSchema,
 )]
+#[schemars(with = "String", inline, example = &"blend")]
 pub struct Method {
     pub(crate) family: &'static str,
     /// One system of the `coupled` family, written `coupled:CFSv2`.

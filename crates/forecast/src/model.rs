@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use climate::{CalendarMonth, Departures, Lead, Month};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 /// Training rows: each init, and the departure that followed it.
@@ -64,7 +65,8 @@ pub(crate) trait Model<X = ()> {
 }
 
 /// Something that moves a forecast away from climatology.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[schemars(rename = "Driver")]
 pub struct Contribution {
     /// The region, index or system.
     pub name: String,

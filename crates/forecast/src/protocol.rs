@@ -2,6 +2,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use climate::Month;
+use schemars::JsonSchema;
 use serde_with::{DeserializeFromStr, SerializeDisplay};
 
 use crate::Error;
@@ -19,7 +20,9 @@ use crate::Error;
     Hash,
     SerializeDisplay,
     DeserializeFromStr,
+    JsonSchema,
 )]
+#[schemars(with = "String", inline, example = &"nested")]
 pub enum Protocol {
     /// The twelve months after the init are withheld from everything fitted.
     #[default]

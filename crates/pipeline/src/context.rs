@@ -1,6 +1,7 @@
 //! The state of the ocean at the init, for readers. No forecast depends on it.
 
 use climate::{AnomalyMaps, Departures, Field, LEADS, Month, NINO_34};
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::{IndexValue, ObservedIndex};
@@ -11,7 +12,7 @@ const ANALOGUES: usize = 5;
 /// Analogues are matched on the tropical ocean.
 const ANALOGUE_LATITUDE: f64 = 30.0;
 
-#[derive(Debug, Clone, PartialEq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
 pub struct Context {
     /// Null where the SST does not reach the central Pacific.
     pub enso: Option<Enso>,
@@ -19,14 +20,14 @@ pub struct Context {
     pub analogues: Vec<Analogue>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, JsonSchema)]
 pub struct Enso {
     /// Niño 3.4 over the three months up to the init, in °C from its climatology and trend.
     pub nino34: f64,
     pub state: EnsoState,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
 pub enum EnsoState {
     #[serde(rename = "El Niño")]
     ElNino,
@@ -36,7 +37,7 @@ pub enum EnsoState {
     LaNina,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
 pub struct Analogue {
     pub init: Month,
     /// The area-weighted pattern correlation of the SST anomalies of 30°S–30°N, uncentred.

@@ -2,6 +2,7 @@
 
 use climate::{Month, Target};
 use forecast::{Contribution, Method, NetworkCount, Predictors, Protocol, Share};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use verify::{Case, Distribution};
 
@@ -23,7 +24,7 @@ pub struct Fitted {
 }
 
 /// One forecast, in °C of the published index.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Forecast {
     pub method: Method,
     pub protocol: Protocol,

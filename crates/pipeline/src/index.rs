@@ -1,14 +1,16 @@
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::fmt;
 
 use climate::{Baseline, IndexBox, Inputs, Month, Predictand, Series, Years};
+use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
 
 use crate::{Error, IndexOptions};
 
 /// Which version of which index the numbers are of. Its spread differs by half between SST products.
-#[derive(Debug, Clone, PartialEq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
 pub struct IndexDefinition {
     pub predictand: Predictand,
     pub product: String,
@@ -52,6 +54,22 @@ impl IndexValue {
 
     pub fn get(&self, column: &str) -> Option<f64> {
         if column == self.predictand.name { Some(self.value) } else { *self.boxes.get(column)? }
+    }
+}
+
+impl JsonSchema for IndexValue {
+    fn schema_name() -> Cow<'static, str> {
+        "IndexValue".into()
+    }
+
+    fn json_schema(generator: &mut SchemaGenerator) -> Schema {
+        let about = "One month of the index, under its predictand's name. An index of several boxes \
+                     also has the anomaly of each, which is null where the index is a published series.";
+        let names = Predictand::ALL.iter().copied().flat_map(Self::column_names);
+        let mut fields =
+            BTreeMap::from_iter(names.map(|name| (name, generator.subschema_for::<Option<f64>>())));
+        fields.insert("month", generator.subschema_for::<Month>());
+        json_schema!({"type": "object", "description": about, "properties": fields, "required": ["month"]})
     }
 }
 

@@ -2,6 +2,7 @@ use std::fmt;
 
 use climate::Target;
 use forecast::{Contribution, NetworkCount, Share};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use verify::{Bootstrap, Case, Distribution, Phases, Quantiles, Skill};
 
@@ -9,7 +10,7 @@ use crate::{Explanation, Forecast};
 
 const DRIVERS_SHOWN: usize = 6;
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct TargetOutlook {
     /// A month, or a season with the year of its first month.
     pub target: Target,
@@ -66,7 +67,7 @@ impl TargetOutlook {
 }
 
 /// The chances of the three classes that climatology makes equally likely.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Terciles {
     pub below: f64,
     pub normal: f64,
@@ -85,7 +86,9 @@ impl Terciles {
 }
 
 /// How far to trust a forecast, in plain words.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
 pub enum Verdict {
     /// The hindcasts' correlation cannot be told from zero, or they remove under 5% of
     /// climatology's squared error, or there are fewer than 15 of them.

@@ -2,9 +2,10 @@
 
 use climate::{InputKind, Inputs, Month, SST, SST_CHECK};
 use forecast::{Input, Method};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum InputStatus {
     Used,
@@ -20,7 +21,7 @@ pub enum InputStatus {
     Absent,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct InputUse {
     pub name: String,
     pub kind: InputKind,

@@ -4,6 +4,7 @@
 use std::collections::BTreeMap;
 
 use rayon::prelude::*;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::draws::{Draws, years_of};
@@ -14,7 +15,7 @@ use crate::{Bootstrap, Case, Estimate, Interval, Scores, Skill};
 
 /// Scores averaged over cells, a cell being one init month and target. Where a score is undefined
 /// in only some cells, such as the correlation of a constant forecast, those count as 0.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct MeanSkill {
     /// The number of cells that have forecasts.
     pub cells: usize,
@@ -38,7 +39,7 @@ pub fn mean_skill(cells: &[impl AsRef<[Case]>], bootstrap: &Bootstrap) -> MeanSk
 }
 
 /// The scores of a set of cells taken together.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Overall {
     pub mean: MeanSkill,
     pub pooled: Scores,
@@ -60,7 +61,7 @@ pub fn score_cells(cells: &[&[Case]], bootstrap: &Bootstrap) -> (Vec<Scores>, Ov
 }
 
 /// A paired test of two systems, on the forecasts that both made. Scores are means over cells.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Comparison {
     /// The number of cells in which the systems share a year.
     pub cells: usize,
@@ -73,7 +74,7 @@ pub struct Comparison {
 }
 
 /// One score of two systems. Higher is better, except for the RMSE.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Difference {
     /// The first system's score on the shared forecasts.
     pub first: Estimate,

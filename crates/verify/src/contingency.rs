@@ -1,3 +1,4 @@
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use statrs::function::beta::inv_beta_reg;
 
@@ -6,7 +7,7 @@ use crate::estimate::TAIL;
 
 /// How a yes-or-no rule would have done. Events are few, so the 90% intervals are exact
 /// (Clopper–Pearson). They take the occasions as independent, as years are.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Contingency {
     /// The rule acted and the event came.
     pub hits: usize,

@@ -1,10 +1,11 @@
 use std::f64::consts::{PI, SQRT_2};
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use statrs::function::erf::{erfc, erfc_inv};
 
 /// A normal distribution of the index. With no spread, all its probability lies on the mean.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Distribution {
     /// The expected value, in °C.
@@ -69,7 +70,7 @@ impl Distribution {
 }
 
 /// Values of the index, in °C, that the outcome should stay below with a given probability.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Quantiles {
     /// One outcome in twenty should fall below this.
     pub q05: f64,
@@ -84,7 +85,7 @@ pub struct Quantiles {
 }
 
 /// The probability of each phase, from 0 to 1. They add up to 1.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Phases {
     /// The index is at or below minus the threshold.
     pub negative: f64,
@@ -105,7 +106,7 @@ impl Phases {
 }
 
 /// The state of the dipole. A value on a threshold is not neutral.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Phase {
     Negative,

@@ -1,3 +1,4 @@
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 /// The coverage of every interval.
@@ -6,7 +7,7 @@ pub(crate) const CONFIDENCE: f64 = 0.9;
 pub(crate) const TAIL: f64 = (1.0 - CONFIDENCE) / 2.0;
 
 /// A score with its 90% confidence interval.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Estimate {
     /// Null where the score is undefined, such as the correlation of a constant forecast.
     pub value: Option<f64>,
@@ -23,7 +24,7 @@ impl Estimate {
 }
 
 /// A 90% confidence interval.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Interval {
     pub low: f64,
     pub high: f64,

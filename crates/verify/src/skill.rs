@@ -1,3 +1,4 @@
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::draws::{Draws, years_of};
@@ -11,7 +12,7 @@ pub(crate) const HEADLINES: [fn(&Sample) -> Replicates; 4] =
     [correlation::acc, error::rmse, error::msss, probability::crpss];
 
 /// How well past forecasts of this kind did. What is undefined is null.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Skill {
     /// Anomaly correlation, from −1 to 1.
     pub acc: Option<f64>,
@@ -27,7 +28,7 @@ pub struct Skill {
 }
 
 /// Each score's 90% interval, from resampling years. Null with fewer than five years.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct SkillIntervals {
     pub acc: Option<Interval>,
     pub rmse: Option<Interval>,

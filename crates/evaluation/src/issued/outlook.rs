@@ -5,6 +5,7 @@ use std::fmt;
 use chrono::{DateTime, Days, NaiveDate, Utc};
 use climate::{Month, Target};
 use pipeline::{Forecast, Outlook};
+use schemars::JsonSchema;
 use serde::Serialize;
 
 /// ERSST arrives about the 3rd, so a month that is missing after the 15th is late.
@@ -22,13 +23,13 @@ pub struct IssuedOutlook {
 }
 
 /// An operator's statement that a revision is wrong, and must not be used.
-#[derive(Debug, Clone, PartialEq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
 pub struct Withdrawal {
     pub reason: String,
     pub withdrawn_at: DateTime<Utc>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Status {
     /// The newest outlook, and the next is not yet overdue.

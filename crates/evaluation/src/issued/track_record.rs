@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use climate::{Month, Years};
 use pipeline::{Forecast, IndexDefinition, Method, ObservedIndex};
+use schemars::JsonSchema;
 use serde::Serialize;
 use verify::{Bootstrap, Case, Skill};
 
@@ -21,8 +22,9 @@ pub struct TrackRecord {
     pub forecasts: Vec<Forecast>,
 }
 
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, Serialize, JsonSchema)]
 pub struct LeadSkill {
+    /// `months` or `seasons`.
     pub targets: &'static str,
     pub lead: i32,
     pub skill: Skill,

@@ -7,6 +7,7 @@ use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
 use climate::{Month, Target};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use verify::{Case, Contingency, Phase};
 
@@ -21,7 +22,9 @@ const RULE: &str = "Event: the last two observed months were in the phase. Other
     least a 70% or a 50% chance of the phase.";
 const PHASES: [Phase; 2] = [Phase::Positive, Phase::Negative];
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
 #[serde(rename_all = "lowercase")]
 pub enum AlertLevel {
     Neutral,
@@ -49,7 +52,7 @@ impl AlertLevel {
     }
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Alert {
     pub level: AlertLevel,
     /// Positive or negative; null at level neutral.
@@ -64,7 +67,7 @@ pub struct Alert {
 }
 
 /// The rule acts when it reaches `level`; the event is any of the seasons observed in `phase`.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct AlertRecord {
     pub phase: Phase,
     pub level: AlertLevel,

@@ -1,3 +1,4 @@
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::sample::Sample;
@@ -7,7 +8,7 @@ use crate::{Estimate, Phase};
 const BINS: u8 = 5;
 
 /// How often the event followed forecasts of about one probability.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct ReliabilityBin {
     /// The lowest probability in the bin.
     pub from: f64,

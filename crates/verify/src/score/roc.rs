@@ -1,5 +1,6 @@
 //! The relative operating characteristic: how well probabilities tell events from non-events.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::Phase;
@@ -7,7 +8,7 @@ use crate::estimate::Replicates;
 use crate::sample::{Sample, ScoredCase};
 
 /// What follows from warning whenever the forecast probability reaches a level.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct RocPoint {
     /// The level at or above which a warning is given.
     pub probability: f64,

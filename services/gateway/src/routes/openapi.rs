@@ -55,12 +55,16 @@ const PLAIN: [(&str, &str, &str, &str); 3] = [
     ("/readyz", "Operations", "Whether its database answers too", "text/plain"),
 ];
 
-pub fn complete(routes: Description) -> Description {
+pub fn complete(routes: Description) -> serde_json::Value {
     let mut description = Common::openapi().merge_from(routes);
     for modifier in
         [&CommonResponses as &dyn Modify, &RequiredPathParameters, &RunRequests, &PlainOperations]
     {
         modifier.modify(&mut description);
+    }
+    let mut description = serde_json::json!(description);
+    for (name, schema) in api::schema::definitions() {
+        description["components"]["schemas"][name] = schema;
     }
     description
 }

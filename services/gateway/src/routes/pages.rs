@@ -25,7 +25,7 @@ use crate::response::{Document, Prepared, Problem};
 
 const HTML: &str = "text/html; charset=utf-8";
 
-pub fn router(description: &utoipa::openapi::OpenApi) -> Router<Arc<App>> {
+pub fn router(description: &serde_json::Value) -> Router<Arc<App>> {
     Router::new()
         .route("/", get(newest_outlook))
         .route("/outlooks/{init}/{revision}", get(one_revision))
@@ -36,10 +36,7 @@ pub fn router(description: &utoipa::openapi::OpenApi) -> Router<Arc<App>> {
         .route("/status", get(status))
         .layer(map_response(show_problem))
         .route("/feed.atom", get(feed))
-        .route(
-            "/openapi.json",
-            fixed("application/json", serde_json::json!(description).to_string()),
-        )
+        .route("/openapi.json", fixed("application/json", description.to_string()))
         .route("/style.css", fixed("text/css; charset=utf-8", pages::STYLE))
         .route("/icon.svg", fixed("image/svg+xml", pages::ICON))
 }
