@@ -1,6 +1,6 @@
 # One image with the four services and the `iod` command.
 
-ARG BUILD_IMAGE=rust:1.95-slim-bookworm
+ARG BUILD_IMAGE=rust:1.100-slim-bookworm
 ARG RUNTIME_IMAGE=debian:bookworm-slim
 # `source` compiles the checkout; `prebuilt` takes bin/ of the release archive.
 ARG BINARIES=source

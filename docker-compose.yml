@@ -77,7 +77,7 @@ services:
     build:
       context: .
       args:
-        BUILD_IMAGE: ${IOD_BUILD_IMAGE:-rust:1.95-slim-bookworm}
+        BUILD_IMAGE: ${IOD_BUILD_IMAGE:-rust:1.100-slim-bookworm}
         RUNTIME_IMAGE: ${IOD_RUNTIME_IMAGE:-debian:bookworm-slim}
         BINARIES: ${IOD_BINARIES:-source}
     command: [generate-secrets, /secrets]
