@@ -1,12 +1,13 @@
 """Prints the tables of docs/skill.md. Every figure comes from `iod hindcast` and `iod verify`.
 
-DATA holds ersst-v5/, hadisst/, ncep-r1/, indices/ and peers/, as that page describes. Hindcasts are
+DATA holds ersst-v5/, godas/, hadisst/, ncep-r1/, indices/ and peers/, as that page describes. Hindcasts are
 kept in OUT, and one that is there already is not computed again.
 """
 
 import argparse
 import csv
 import json
+import random
 import subprocess
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -15,6 +16,7 @@ from typing import Any
 
 Json = dict[str, Any]
 
+RECORD = ["--years", "1949-2018"]
 SCORED = "1982-2018"
 COUPLED_YEARS = "1993-2016"
 PAPER_CELLS = ["--init", "2-4", "--targets", "5-11"]
@@ -28,26 +30,31 @@ class Study:
     data: Path
     out: Path
 
-    def hindcast(self, name: str, *options: str) -> Path:
+    def run(self, *arguments: str) -> str:
+        command = [str(self.iod), *arguments]
+        return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
+
+    def hindcast(self, name: str, *options: str, detrend: bool = True) -> Path:
         path = self.out / f"{name}.csv"
         if not path.exists():
-            record = ["--years", "1949-2018", "--detrend"]
-            command = [str(self.iod), "hindcast", *record, *options, "--out", str(path)]
-            subprocess.run(command, check=True)
+            index = ["--detrend"] if detrend else []
+            self.run("hindcast", *RECORD, *index, *options, "--out", str(path))
         return path
 
     def verify(self, path: Path, method: str, *options: str) -> Json:
         """The scores of one method, on the forecasts that it shares with the others named."""
-        command = [str(self.iod), "verify", str(path), "--method", method, *options]
-        reply = subprocess.run([*command, "--format", "json"], check=True, stdout=subprocess.PIPE)
+        reply = self.run("verify", str(path), "--method", method, *options, "--format", "json")
         first = method.split(",")[0]
-        return next(s for s in json.loads(reply.stdout)["systems"] if s["method"] == first)
+        return next(s for s in json.loads(reply)["systems"] if s["method"] == first)
 
     def file(self, option: str, path: str, name: str = "") -> list[str]:
         return [option, f"{name}={self.data / path}" if name else str(self.data / path)]
 
     def ersst(self) -> list[str]:
         return self.file("--sst", "ersst-v5")
+
+    def sea_level(self) -> list[str]:
+        return self.file("--field", "godas/ssh-2deg.nc", "ssh")
 
     def published(self) -> list[str]:
         return self.file("--observed", "indices/dmi_had_long.data")
@@ -71,6 +78,7 @@ def blend_column(study: Study, name: str, target: list[str]) -> dict[str, str]:
     inputs = [
         *study.ersst(),
         *target,
+        *study.sea_level(),
         *study.file("--series", "indices/XRO_indices_oras5.nc#WWV", "wwv"),
     ]
     for level in ("z200", "z500"):
@@ -146,6 +154,63 @@ def blend(study: Study) -> None:
         ["Measure", "PSL's DMI", "ERSST's own DMI"],
         ([key, published[key], own[key]] for key in own),
     )
+
+
+def tails(study: Study) -> None:
+    autumn = ["--init", "4-8", "--targets", "ASO,SON,OND"]
+    path = study.hindcast("tails", *study.ersst(), *study.sea_level(), *autumn, detrend=False)
+    scores = study.verify(path, "blend")["seasons"]["pooled"]
+
+    def row(lean: str) -> list[str]:
+        own, phase = scores[f"leaning_{lean}"], scores.get(lean)
+        strong = f"{phase['strong_events']}, {phase['strong_events_expected']:.0f}" if phase else ""
+        return [lean, str(own["n"]), shown(own["below_q05"], 3), shown(own["above_q95"], 3), strong]
+
+    header = ["Lean", "Forecasts", "Below q05", "Above q95", "Strong seasons seen, expected"]
+    table(header, map(row, ["positive", "neither", "negative"]))
+    print(f"Tail skill: {shown(scores['tail_skill'])}\n")
+
+
+def alerts(study: Study) -> None:
+    def row(month: str) -> list[str]:
+        inputs = [*study.ersst(), *study.sea_level(), *RECORD, "--init", f"2018-{month}"]
+        record = json.loads(study.run("forecast", *inputs, "--format", "json"))["alert"]["record"]
+
+        def counts(level: str) -> str:
+            own = [entry for entry in record if entry["level"] == level]
+            totals = (sum(e[key] for e in own) for key in ("hits", "false_alarms", "misses"))
+            return ", ".join(map(str, totals)) if own else ""
+
+        return [month, *map(counts, ["watch", "warning", "event"])]
+
+    table(["From", "Watch", "Warning", "Event"], map(row, ["May", "July", "September"]))
+
+
+def inputs(study: Study) -> None:
+    """What an input that knows the answer gains, and what one that knows nothing costs."""
+    index = json.loads(study.run("index", *study.ersst(), *RECORD, "--format", "json"))["months"]
+    months, values = [m["month"] for m in index], [m["dmi"] for m in index]
+    noise = random.Random(1)
+    series = {
+        "none": [],
+        "answer": [sum(values[at + 3 : at + 6]) / 3 for at in range(len(values) - 5)],
+        "noise": [noise.gauss(0, 1) for _ in values],
+    }
+    rows = []
+    for name, own in series.items():
+        path = study.out / f"series-{name}.txt"
+        lines = (f"{month},{value}\n" for month, value in zip(months, own, strict=False))
+        path.write_text("month,value\n" + "".join(lines))
+        options = ["--init", "7", "--targets", "OND", "--verify", SCORED]
+        options += ["--series", f"own={path}"] if own else []
+        scores = study.verify(study.hindcast(f"own-{name}", *study.ersst(), *options), "blend")
+        rows.append([f"OND from July, series: {name}", shown(scores["cells"][0]["acc"], 3)])
+    for name, option in {"without": [], "with": study.file("--external", "peers/cesm.csv")}.items():
+        options = ["--init", "3,6,9,12", "--targets", "1-12", "--verify", "1950-2017", *option]
+        given = [*study.ersst(), *study.sea_level(), *study.published(), *options]
+        mean = study.verify(study.hindcast(f"cesm-{name}", *given), "blend")["months"]["mean"]
+        rows.append([f"Mean ACC of 36 cells, {name} CESM", shown(mean["acc"], 3)])
+    table(["Input", "ACC"], rows)
 
 
 def paper(study: Study) -> None:
@@ -230,6 +295,9 @@ def checks(study: Study) -> None:
 def main() -> None:
     parts: dict[str, Callable[[Study], None]] = {
         "blend": blend,
+        "tails": tails,
+        "alerts": alerts,
+        "inputs": inputs,
         "paper": paper,
         "checks": checks,
     }

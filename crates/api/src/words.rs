@@ -5,7 +5,8 @@ use chrono::{DateTime, NaiveDate, SecondsFormat, Utc};
 use climate::{CalendarTarget, InitSelection, Month, Predictand, Target};
 use evaluation::Threshold;
 use maud::{Markup, html};
-use verify::{Estimate, Phase};
+use pipeline::AlertLevel;
+use verify::{Contingency, Estimate, Phase};
 
 use crate::Provenance;
 
@@ -110,6 +111,31 @@ pub fn named_phase(phase: Phase, predictand: Predictand) -> String {
     };
     let vowel = name.starts_with(|letter| "aeiouAEIOU".contains(letter));
     format!("{} {name}", if vowel { "an" } else { "a" })
+}
+
+/// How the level that is in force has done before.
+pub fn alert_record(alert: &pipeline::Alert) -> String {
+    let alike = alert.record.iter().filter(|record| match alert.phase {
+        Some(phase) => (record.phase, record.level) == (phase, alert.level),
+        None => record.level == AlertLevel::Watch,
+    });
+    let total =
+        |of: fn(&Contingency) -> usize| alike.clone().map(|r| of(&r.outcomes)).sum::<usize>();
+    let (hits, false_alarms) = (total(|c| c.hits), count(total(|c| c.false_alarms), "false alarm"));
+    let caught = format!(
+        "caught {hits} of {}, with {false_alarms}",
+        count(hits + total(|c| c.misses), "event")
+    );
+    match alert.level {
+        AlertLevel::Neutral if alert.seasons.is_empty() => {
+            "No season of the next six months is forecast with useful skill, so this is no all-clear.".to_owned()
+        }
+        _ if alike.clone().next().is_none() => "This alert has not been tried on past years.".to_owned(),
+        AlertLevel::Neutral => format!(
+            "No event is favoured in the seasons that have skill. In past years, watches from this month {caught}."
+        ),
+        _ => format!("In past years, this alert from this month {caught}."),
+    }
 }
 
 /// "neutral" or "positive watch".

@@ -85,6 +85,17 @@ impl AnomalyMaps {
         Some(Strip { number, kept, years: &self.values[start..][..self.months.len()] })
     }
 
+    /// Subtracts one number per month from every kept cell.
+    pub fn subtract(&mut self, offset: impl Fn(Month) -> f32) {
+        let offsets: Vec<f32> = self.months.iter().map(|month| offset(*month)).collect();
+        for &(kept, start) in self.strips.iter().filter(|(kept, _)| *kept != 0) {
+            let mask: [f32; STRIP_CELLS] = std::array::from_fn(|lane| f32::from(kept >> lane & 1));
+            for (year, offset) in self.values[start..].iter_mut().zip(&offsets) {
+                year.0.iter_mut().zip(mask).for_each(|(value, mask)| *value -= mask * offset);
+            }
+        }
+    }
+
     pub fn keeps(&self, cell: usize) -> bool {
         self.strips[cell / STRIP_CELLS].0 >> (cell % STRIP_CELLS) & 1 == 1
     }

@@ -6,7 +6,7 @@ use std::str::FromStr;
 use schemars::JsonSchema;
 use serde_with::{DeserializeFromStr, SerializeDisplay};
 
-use crate::{Error, LatLonBox};
+use crate::{Error, LatLonBox, Month};
 
 pub const WEST_BOX: LatLonBox = LatLonBox::new(-10.0, 10.0, 50.0, 70.0);
 pub const EAST_BOX: LatLonBox = LatLonBox::new(-10.0, 0.0, 90.0, 110.0);
@@ -26,6 +26,11 @@ pub struct Predictand {
     pub basin: LatLonBox,
     pub phases: PhaseDefinition,
     pub wording: Wording,
+    /// The calendar months, from 1, in which its events grow and peak.
+    pub season: &'static [u32],
+    /// How much stronger its positive events are than its negative ones in that season: 0 if they are
+    /// alike, 1 if by as much as the dipole's.
+    pub asymmetry: f64,
     /// No product knows the index better than this, so no forecast is narrower.
     pub precision: f64,
     /// No real event departs further than this from the index's climatology and trend.
@@ -91,10 +96,17 @@ impl Predictand {
                 tends to do the opposite.",
             follows_enso: true,
         },
+        // Upwelling off Sumatra can cool the sea much further than its absence can warm it (Hong et al. 2008).
+        season: &[7, 8, 9, 10, 11, 12],
+        asymmetry: 1.0,
         precision: 0.01,
         largest_departure: 3.0,
         largest_threshold: 5.0,
     };
+
+    pub fn in_season(&self, month: Month) -> bool {
+        self.season.contains(&month.calendar().number())
+    }
 }
 
 impl Default for Predictand {

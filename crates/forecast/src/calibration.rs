@@ -1,8 +1,14 @@
-//! The width of a forecast, from the same method's errors eᵢ in the inner splits:
+//! The distribution of a forecast, from the same method's errors eᵢ in the inner splits. Its standard
+//! deviation and skew follow m, the forecast's departure over the index's own spread:
 //!
 //! ```text
-//! σ² = (1 + 2/n) (1 + h) Σ wᵢ eᵢ² / Σ wᵢ        n = (Σ wᵢ)² / Σ wᵢ²
+//! spread = g(m) σ        g(m) = exp(0.3 a clamp(m, 0, 2))        skew = 0.2 a (1 + tanh m)
+//! σ² = (1 + 2/n) (1 + h) Σ wᵢ (eᵢ / g(mᵢ))² / Σ wᵢ        n = (Σ wᵢ)² / Σ wᵢ²
 //! ```
+//!
+//! a is the predictand's asymmetry, times the share of the months to come that lie in its season. A
+//! positive event that has begun may run far, and a negative one may not. A record holds too few such
+//! events to fit the two coefficients, so they are fixed, and only σ is fitted.
 //!
 //! The errors lie around a trend line that was fitted through their years, and the forecast around
 //! one that was not. So σ² is the prediction variance of a least-squares line, s² (1 + h), with h the
@@ -10,9 +16,11 @@
 //! order, the line's two degrees of freedom, and n is the effective sample size (Kish 1965).
 
 use climate::{Lead, Month, Target};
+use verify::Distribution;
 
-use crate::cross_validation::FamilyForecasts;
+use crate::cross_validation::{FamilyForecasts, Trajectory};
 use crate::fold::Fold;
+use crate::math::mean;
 
 /// A spread from fewer inner errors than this would be a guess, so there is no forecast.
 const MIN_ERRORS: usize = 10;
@@ -20,19 +28,60 @@ const MIN_ERRORS: usize = 10;
 /// so many years between it and the forecast.
 const RELEVANT_YEARS: f64 = 30.0;
 
-/// The standard deviation of the outer forecast for `target`.
-pub(crate) fn spread(fold: &Fold, forecasts: &FamilyForecasts, target: Target) -> Option<f64> {
-    let weighted_error = |&init: &Month| {
-        let error = in_year_of(init, fold, target).mean(|month| {
+/// The coefficients of the equations above.
+const WIDENING: f64 = 0.3;
+const SKEW: f64 = 0.2;
+/// No training year says what follows a larger m.
+const LARGEST_STATE: f64 = 2.0;
+
+/// The distribution of the outer forecast's departure.
+pub(crate) fn distribution(
+    fold: &Fold,
+    forecasts: &FamilyForecasts,
+    target: Target,
+) -> Option<Distribution> {
+    let (predictand, climate_spread) =
+        (fold.inputs.predictand, climate_spread(fold, target, false)?);
+    let to_come = target.months().filter(|month| *month > fold.init);
+    let asymmetry =
+        predictand.asymmetry * mean(to_come.map(|m| f64::from(predictand.in_season(m))))?;
+    // A predictand whose negative events are the stronger ones is the mirror image.
+    let state = |departure: f64| asymmetry.signum() * departure / climate_spread;
+    let widening =
+        |departure| (WIDENING * asymmetry.abs() * state(departure).clamp(0.0, LARGEST_STATE)).exp();
+
+    let weighted_error = |(&init, trajectory): (&Month, &Trajectory)| {
+        let target = in_year_of(init, fold, target);
+        let error = target.mean(|month| {
             // A month that is already observed has no error.
             let Some(lead) = Lead::between(init, month) else { return Some(0.0) };
             let scale = forecasts.error_scale[lead].unwrap_or(1.0);
-            Some(scale * forecasts.inner_error(fold, init, lead)?)
+            Some(scale * (trajectory[lead]? - fold.target.get(month)?))
         });
         let years = f64::from(init.year().abs_diff(fold.init.year()));
-        Some((error?, (-years / RELEVANT_YEARS).exp()))
+        Some((
+            error? / widening(departure(fold, init, trajectory, target)?),
+            (-years / RELEVANT_YEARS).exp(),
+        ))
     };
-    prediction_spread(fold, target, forecasts.inner.keys().filter_map(weighted_error).collect())
+    let errors = forecasts.inner.iter().filter_map(weighted_error).collect();
+    let mean = departure(fold, fold.init, &forecasts.outer, target)?;
+    let spread = widening(mean) * prediction_spread(fold, target, errors)?;
+    Some(Distribution::skewed(mean, spread, SKEW * asymmetry * (1.0 + state(mean).tanh())))
+}
+
+/// A season is the mean of its months, so the two cannot contradict each other. Months up to the init
+/// enter as observed.
+pub(crate) fn departure(
+    fold: &Fold,
+    init: Month,
+    forecast: &Trajectory,
+    target: Target,
+) -> Option<f64> {
+    target.mean(|month| match Lead::between(init, month) {
+        Some(lead) => forecast[lead],
+        None => fold.target.get(month).filter(|_| month <= init),
+    })
 }
 
 /// The standard deviation of the index around the fold's reference. All years count alike. With

@@ -57,11 +57,6 @@ pub(crate) fn cross_validate<X, M: Model<X>>(
 }
 
 impl FamilyForecasts {
-    /// Forecast minus outcome, from one init of the inner splits.
-    pub fn inner_error(&self, fold: &Fold, init: Month, lead: Lead) -> Option<f64> {
-        Some(self.inner.get(&init)?[lead]? - fold.target.get(init + lead)?)
-    }
-
     /// Adds a multiple of `other`, wherever both have a forecast.
     pub fn add(&mut self, other: &Self, weight: impl Fn(Lead) -> f64) {
         for (lead, weight) in Lead::all().map(|lead| (lead, weight(lead))) {
@@ -71,12 +66,17 @@ impl FamilyForecasts {
             };
             add(&mut self.outer, Some(&other.outer));
             self.inner.iter_mut().for_each(|(init, own)| add(own, other.inner.get(init)));
-            let contributions = other.contributions[lead].iter().map(|part| part.times(weight));
-            self.contributions[lead].extend(contributions);
-            let nested = other.weights[lead].iter().map(|(name, own)| (name.clone(), weight * own));
-            self.weights[lead].extend(nested);
+            self.add_explanation(other, lead, weight);
             self.networks[lead] += other.networks[lead];
         }
+    }
+
+    /// Adds a multiple of the contributions and weights of `other`.
+    pub fn add_explanation(&mut self, other: &Self, lead: Lead, weight: f64) {
+        let contributions = other.contributions[lead].iter().map(|part| part.times(weight));
+        self.contributions[lead].extend(contributions);
+        let nested = other.weights[lead].iter().map(|(name, own)| (name.clone(), weight * own));
+        self.weights[lead].extend(nested);
     }
 }
 

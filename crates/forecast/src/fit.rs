@@ -5,7 +5,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use verify::Distribution;
 
-use crate::calibration::{climate_spread, spread};
+use crate::calibration::{climate_spread, departure, distribution};
 use crate::cross_validation::{FamilyForecasts, NetworkCount};
 use crate::family::{FitRequest, FitSettings};
 use crate::{Contribution, Error, Fold, Method, Predictors};
@@ -66,11 +66,14 @@ impl Fit<'_> {
         let forecasts = self.forecasts.get(method)?;
         let mut networks = NetworkCount::default();
         self.leads(target).for_each(|lead| networks += forecasts.networks[lead]);
-        let spread = match *method == Method::CLIMATOLOGY {
-            true => climate_spread(self.fold, target, true)?,
-            false => spread(self.fold, forecasts, target)?,
+        // Climatology is the yardstick of every skill score, so it stays one plain distribution.
+        let distribution = match *method == Method::CLIMATOLOGY {
+            true => Distribution::normal(
+                departure(self.fold, self.fold.init, &forecasts.outer, target)?,
+                climate_spread(self.fold, target, true)?,
+            ),
+            false => distribution(self.fold, forecasts, target)?,
         };
-        let distribution = Distribution::normal(self.departure(method, target)?, spread);
         Some(Prediction { distribution, networks })
     }
 
@@ -101,19 +104,11 @@ impl Fit<'_> {
             *weights.entry(family).or_default() += per_lead * weight;
         }
         let share = |(family, weight): (&Method, f64)| {
-            let departure = self.departure(family, target)?;
+            let departure =
+                departure(self.fold, self.fold.init, &self.forecasts[family].outer, target)?;
             Some(Share { family: family.clone(), weight, departure })
         };
         weights.into_iter().filter_map(share).collect()
-    }
-
-    /// A season is the mean of its months, so the two cannot contradict each other. Months up to
-    /// the init enter as observed.
-    fn departure(&self, method: &Method, target: Target) -> Option<f64> {
-        target.mean(|month| match Lead::between(self.fold.init, month) {
-            Some(lead) => self.forecasts[method].outer[lead],
-            None => self.fold.target.get(month).filter(|_| month <= self.fold.init),
-        })
     }
 
     /// The leads of the target's months that are still to come.

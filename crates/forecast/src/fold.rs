@@ -1,7 +1,9 @@
 use std::collections::BTreeMap;
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, OnceLock};
 
-use climate::{AnomalyMaps, Departures, Field, Inputs, Lead, Month, Target};
+use climate::{
+    AnomalyMaps, CalendarMonth, Departures, Field, Inputs, LatLonBox, Lead, Month, Series, Target,
+};
 use screening::MAX_LATITUDE;
 
 use crate::model::TrainingData;
@@ -10,6 +12,9 @@ use crate::split::Split;
 
 /// A period or an input with fewer training years than this is left out of a fold.
 pub const MIN_TRAINING_YEARS: usize = 15;
+
+/// The ocean that is mostly free of ice.
+const GLOBAL_OCEAN: LatLonBox = LatLonBox::new(-60.0, 60.0, 0.0, 360.0);
 
 /// All that the forecast from one init may see. The withheld months are not in it.
 #[derive(Debug)]
@@ -24,6 +29,7 @@ pub struct Fold {
     /// The outer split, then the inner ones.
     pub(crate) splits: Vec<Split>,
     maps: Mutex<BTreeMap<String, Arc<AnomalyMaps>>>,
+    global_mean_sst: OnceLock<Series>,
 }
 
 impl Fold {
@@ -36,6 +42,7 @@ impl Fold {
         let sst_starts = sst_index.months().next()?;
         inputs.observed.iter_mut().for_each(|index| index.values.retain(|m| m >= sst_starts));
         let all = TrainingData {
+            split: 0,
             init_month: init.calendar(),
             target: Departures::fit(&inputs.raw_target()),
             sst_index: Departures::fit(&sst_index),
@@ -62,7 +69,8 @@ impl Fold {
         inits.retain(|init| all.target.get(*init + 1).is_some());
         let splits = std::iter::once(outer).chain(Split::inner(&all, &inits)).collect();
         let TrainingData { target, sst_index, .. } = all;
-        Some(Self { init, protocol, inputs, target, sst_index, splits, maps: Mutex::default() })
+        let (maps, global_mean_sst) = Default::default();
+        Some(Self { init, protocol, inputs, target, sst_index, splits, maps, global_mean_sst })
     }
 
     /// The fold's climatology and trend, in the units of the raw target.
@@ -81,6 +89,22 @@ impl Fold {
 
     pub(crate) fn inner(&self) -> &[Split] {
         &self.splits[1..]
+    }
+
+    /// The mean SST anomaly of 60°S–60°N, or of as much of that as the grid has. Winds answer to
+    /// differences of SST, so the blend's families take the SST relative to this, and a warming of
+    /// the whole ocean does not move them.
+    pub(crate) fn global_mean_sst(&self) -> &Series {
+        self.global_mean_sst.get_or_init(|| {
+            let field = &self.inputs.sst.field;
+            let weights = field.grid().weights(&GLOBAL_OCEAN);
+            let of_month = |month| {
+                let maps = AnomalyMaps::fit(field, month, GLOBAL_OCEAN.north);
+                let means = maps.mean(&weights).into_iter().flatten().map(f64::from);
+                maps.months().iter().copied().zip(means).collect::<Vec<_>>()
+            };
+            CalendarMonth::all().flat_map(of_month).collect()
+        })
     }
 
     /// The anomalies of one of the fold's fields in the init's calendar month, cached by its name.

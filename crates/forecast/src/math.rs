@@ -23,6 +23,20 @@ pub(crate) fn rms(values: impl IntoIterator<Item = f64>) -> Option<f64> {
     mean(values.into_iter().map(|value| value * value)).map(f64::sqrt).filter(|size| *size > 0.0)
 }
 
+/// The mean of the two middle values, where their number is even. `None` without values.
+pub(crate) fn median(mut values: Vec<f64>) -> Option<f64> {
+    values.sort_by(f64::total_cmp);
+    Some(values.get(values.len() / 2)?.midpoint(values[(values.len() - 1) / 2]))
+}
+
+/// Pearson's correlation; `None` if either side never varies.
+pub(crate) fn correlation(pairs: &[(f64, f64)]) -> Option<f64> {
+    let (mean_x, mean_y) = (mean(pairs.iter().map(|p| p.0))?, mean(pairs.iter().map(|p| p.1))?);
+    let centred = pairs.iter().map(|(x, y)| (x - mean_x, y - mean_y));
+    let spreads = rms(centred.clone().map(|p| p.0))? * rms(centred.clone().map(|p| p.1))?;
+    Some(mean(centred.map(|(x, y)| x * y))? / spreads)
+}
+
 /// The weighted least-squares slope through the origin of `(x, y, weight)`; 0 if x never varies.
 pub(crate) fn slope(points: impl IntoIterator<Item = (f64, f64, f64)>) -> f64 {
     let add = |(xy, xx), (x, y, weight)| (xy + weight * x * y, xx + weight * x * x);

@@ -28,6 +28,8 @@ impl Method {
     pub const OSCILLATOR: Self = Self::of("oscillator");
     pub const RIDGE: Self = Self::of("ridge");
     pub const NETWORKS: Self = Self::of("networks");
+    /// On the user's own series and fields.
+    pub const REGRESSION: Self = Self::of("regression");
     pub const DAMPED_PERSISTENCE: Self = Self::of("damped-persistence");
     pub const PAPER: Self = Self::of("paper");
     pub const SCREENED: Self = Self::of("screened");

@@ -15,6 +15,8 @@ pub(crate) type Features<'a, X> = BTreeMap<Month, &'a X>;
 /// The index in the months that one fit may learn from.
 #[derive(Debug)]
 pub(crate) struct TrainingData {
+    /// The number of its split: 0 for the outer one, and from 1 for the inner ones.
+    pub split: usize,
     /// The calendar month that the forecasts will start from.
     pub init_month: CalendarMonth,
     /// The series to forecast.

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use climate::{AnomalyMaps, AreaWeights, Lead, Month};
+use climate::{AnomalyMaps, AreaWeights, CalendarMonth, Departures, Lead, Month, Series};
 use screening::Region;
 use serde::{Deserialize, Serialize};
 
@@ -32,6 +32,30 @@ impl Predictor {
             values[(month.year() - first_year) as usize] = Some(mean);
         }
         Some(Self { field: field.to_owned(), place, strength, first_year, values })
+    }
+
+    /// `None` if the series never has that calendar month.
+    pub fn of_series(name: &str, series: &Departures, month: CalendarMonth) -> Option<Self> {
+        let years = || series.of_calendar_month(month).map(|(month, _)| month.year());
+        let (first_year, last_year) = (years().next()?, years().last()?);
+        let value = |year| series.get(month.of(year)).map(|value| value as f32);
+        let values = (first_year..=last_year).map(value).collect();
+        Some(Self { field: name.to_owned(), place: None, strength: 0.0, first_year, values })
+    }
+
+    /// The same predictor relative to `offset`. `month` is the init's.
+    pub fn minus(&self, offset: &Series, month: CalendarMonth) -> Self {
+        let relative = |(value, year): (&Option<f32>, i32)| {
+            Some((*value)? - offset.get(month.of(year))? as f32)
+        };
+        Self {
+            values: self.values.iter().zip(self.first_year..).map(relative).collect(),
+            ..self.clone()
+        }
+    }
+
+    pub fn name(&self) -> String {
+        self.place.as_ref().map_or(self.field.clone(), |place| format!("{} {place}", self.field))
     }
 
     pub fn at(&self, init: Month) -> Option<f64> {

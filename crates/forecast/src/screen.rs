@@ -59,7 +59,7 @@ pub fn screen(fold: &Fold, leads: &[Lead], significance: Significance) -> Predic
             }
         }
         series.sort_by(|a, b| b.strength.total_cmp(&a.strength));
-        predictors.series.entry(split.number).or_default().insert(*lead, series);
+        predictors.series.entry(split.training.split).or_default().insert(*lead, series);
     }
     predictors
 }

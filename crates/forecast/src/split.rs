@@ -16,8 +16,6 @@ const RUN_YEARS: usize = 3;
 /// Some inits to forecast from, and the data without the months that follow them.
 #[derive(Debug)]
 pub(crate) struct Split {
-    /// 0 for the outer split, and from 1 for the inner ones.
-    pub number: usize,
     /// In ascending order.
     pub inits: Vec<Month>,
     pub training: TrainingData,
@@ -37,14 +35,14 @@ impl Split {
         (0..INNER_BLOCKS).map(split).filter(|split| !split.inits.is_empty()).collect()
     }
 
-    fn new(all: &TrainingData, number: usize, inits: Vec<Month>, hidden_months: i32) -> Self {
+    fn new(all: &TrainingData, split: usize, inits: Vec<Month>, hidden_months: i32) -> Self {
         let visible = |month| !follows(&inits, hidden_months, month);
         let (target, sst_index) = (all.target.only(visible), all.sst_index.only(visible));
-        Self { number, inits, training: TrainingData { target, sst_index, ..*all }, hidden_months }
+        Self { inits, training: TrainingData { split, target, sst_index, ..*all }, hidden_months }
     }
 
     pub fn is_outer(&self) -> bool {
-        self.number == 0
+        self.training.split == 0
     }
 
     pub fn hides(&self, month: Month) -> bool {

@@ -70,6 +70,7 @@ fn read(
         (columns.degrees("spread", 0.0)?, columns.degrees("climate_spread", 0.0)?);
     let (observed, threshold) =
         (columns.within("observed", -LARGEST)?, columns.degrees("threshold", 0.0)?);
+    let skew = columns.skews()?;
     let (trained, failed) =
         (columns.counts("networks_trained")?, columns.counts("networks_failed")?);
     let (product, base) = (columns.cells("product")?, columns.parsed("base")?);
@@ -114,7 +115,7 @@ fn read(
             in_sample: in_sample[at],
             init,
             target,
-            distribution: Distribution::normal(mean[at], spread[at]),
+            distribution: Distribution::skewed(mean[at], spread[at], skew[at]),
             observed: observed[at],
             reference: reference[at],
             departure: mean[at] - reference[at],
@@ -173,6 +174,17 @@ impl<'a> Typed<'a> {
         cells.retain(|_| is_season.next() == Some(false));
         let mut months = read_months(&cells, self.table.dialect)?.into_iter().map(Target::Month);
         Ok(seasons.into_iter().filter_map(|season| season.or_else(|| months.next())).collect())
+    }
+
+    /// Files of method version 2 have no such column, and their distributions are normal.
+    fn skews(&self) -> Result<Vec<f64>, Defect> {
+        let Ok(cells) = self.cells("skew") else { return Ok(vec![0.0; self.lines.len()]) };
+        let check = |(skew, TableCell { line, text }): (f64, TableCell)| match skew {
+            _ if text.is_empty() => Ok(0.0),
+            _ if skew.abs() < 1.0 => Ok(skew),
+            _ => Err(defect!("line {line}: skew is {text}, and must be between -1 and 1")),
+        };
+        self.table.numbers("skew")?.into_iter().zip(cells).map(check).collect()
     }
 
     /// Counts have no markers for missing values: 99 networks are 99.

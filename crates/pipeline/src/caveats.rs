@@ -10,6 +10,9 @@ impl Run {
     pub fn caveats(&self, given: &Inputs) -> Vec<String> {
         let mut caveats = Vec::new();
         caveats.extend(self.lagging_index(given));
+        caveats.extend(self.plan.first_training_year(given).map(|year| {
+            format!("nothing before {year} is trained on, as ships were few; --years includes it")
+        }));
         let span = crate::Span::of(&self.inputs.inits());
         caveats.extend(
             span.filter(|span| span.gaps > 0)

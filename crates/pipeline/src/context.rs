@@ -1,6 +1,6 @@
 //! The state of the ocean at the init, for readers. No forecast depends on it.
 
-use climate::{AnomalyMaps, Departures, Field, LEADS, Month, NINO_34};
+use climate::{AnomalyMaps, Departures, Inputs, LEADS, Month, NINO_34, Target};
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -9,14 +9,17 @@ use crate::{IndexValue, ObservedIndex};
 /// NOAA's threshold for El Niño and La Niña conditions, in °C.
 const ENSO_THRESHOLD: f64 = 0.5;
 const ANALOGUES: usize = 5;
-/// Analogues are matched on the tropical ocean.
-const ANALOGUE_LATITUDE: f64 = 30.0;
+/// The weights in an analogue's distance of the index, of ENSO and of the tropical pattern.
+const INDEX_WEIGHT: f64 = 1.0;
+const ENSO_WEIGHT: f64 = 0.35;
+const PATTERN_WEIGHT: f64 = 0.1;
+const PATTERN_LATITUDE: f64 = 30.0;
 
 #[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
 pub struct Context {
     /// Null where the SST does not reach the central Pacific.
     pub enso: Option<Enso>,
-    /// The earlier years whose tropical SST looked most like this one, nearest first.
+    /// The earlier years most like this one in the index and in ENSO, nearest first.
     pub analogues: Vec<Analogue>,
 }
 
@@ -42,45 +45,77 @@ pub struct Analogue {
     pub init: Month,
     /// The area-weighted pattern correlation of the SST anomalies of 30°S–30°N, uncentred.
     pub similarity: f64,
+    /// Niño 3.4 over the three months up to that init, in °C from its climatology and trend.
+    pub nino34: Option<f64>,
     /// The index from that init through the nine months after it.
     pub followed: Vec<IndexValue>,
 }
 
 impl Context {
-    pub(crate) fn new(sst: &Field, index: &ObservedIndex, init: Month) -> Self {
-        Self { enso: enso(sst, init), analogues: analogues(sst, index, init) }
+    pub(crate) fn new(inputs: &Inputs, index: &ObservedIndex, init: Month) -> Self {
+        let nino34 = Departures::fit(&inputs.sst.field.box_means(&NINO_34).unwrap_or_default());
+        let enso = three_month_mean(&nino34, init).map(|nino34| {
+            let state = match nino34 {
+                warm if warm >= ENSO_THRESHOLD => EnsoState::ElNino,
+                cool if cool <= -ENSO_THRESHOLD => EnsoState::LaNina,
+                _ => EnsoState::Neutral,
+            };
+            Enso { nino34, state }
+        });
+        Self { enso, analogues: analogues(inputs, &nino34, index, init) }
     }
 }
 
-fn enso(sst: &Field, init: Month) -> Option<Enso> {
-    let departures = Departures::fit(&sst.box_means(&NINO_34)?);
-    let nino34 = climate::Target::Season(init - 2).mean(|month| departures.get(month))?;
-    let state = match nino34 {
-        warm if warm >= ENSO_THRESHOLD => EnsoState::ElNino,
-        cool if cool <= -ENSO_THRESHOLD => EnsoState::LaNina,
-        _ => EnsoState::Neutral,
-    };
-    Some(Enso { nino34, state })
+fn three_month_mean(series: &Departures, init: Month) -> Option<f64> {
+    Target::Season(init - 2).mean(|month| series.get(month))
 }
 
-fn analogues(sst: &Field, index: &ObservedIndex, init: Month) -> Vec<Analogue> {
-    let maps = AnomalyMaps::fit(sst, init.calendar(), ANALOGUE_LATITUDE);
+/// The squared distance between two years is the weighted sum of: the squared [`difference`] of the
+/// index, that of Niño 3.4, and one minus their pattern correlation.
+fn analogues(
+    inputs: &Inputs,
+    nino34: &Departures,
+    index: &ObservedIndex,
+    init: Month,
+) -> Vec<Analogue> {
+    let maps = AnomalyMaps::fit(&inputs.sst.field, init.calendar(), PATTERN_LATITUDE);
     let Some(now) = maps.map(init) else { return Vec::new() };
     let areas = maps.grid().areas();
-    let product = |a: &[f32], b: &[f32]| -> f64 {
+    let dot = |a: &[f32], b: &[f32]| -> f64 {
         let terms = areas.iter().zip(a).zip(b).map(|((area, a), b)| area * f64::from(a * b));
         terms.filter(|term| !term.is_nan()).sum()
     };
-    let size = product(&now, &now);
+    let departures = Departures::fit(&inputs.raw_target());
+    let years = maps.months();
+    let index_difference = difference(years, init, |month| departures.get(month));
+    let enso_difference = difference(years, init, |month| three_month_mean(nino34, month));
     let analogue = |&year: &Month| {
         let then = maps.map(year)?;
-        let similarity = product(&now, &then) / (size * product(&then, &then)).sqrt();
+        let similarity = dot(&now, &then) / (dot(&now, &now) * dot(&then, &then)).sqrt();
+        let distance = INDEX_WEIGHT * index_difference(year)?.powi(2)
+            + ENSO_WEIGHT * enso_difference(year).unwrap_or(0.0).powi(2)
+            + PATTERN_WEIGHT * (1.0 - similarity);
         let after = |value: &&IndexValue| (0..=LEADS as i32).contains(&(value.month - year));
         let followed = index.months.iter().filter(after).cloned().collect();
-        (year < init && similarity > 0.0).then_some(Analogue { init: year, similarity, followed })
+        let nino34 = three_month_mean(nino34, year);
+        distance
+            .is_finite()
+            .then_some((distance, Analogue { init: year, similarity, nino34, followed }))
     };
-    let mut analogues: Vec<Analogue> = maps.months().iter().filter_map(analogue).collect();
-    analogues.sort_by(|a, b| b.similarity.total_cmp(&a.similarity));
-    analogues.truncate(ANALOGUES);
-    analogues
+    let mut ranked: Vec<_> =
+        maps.months().iter().filter(|year| **year < init).filter_map(analogue).collect();
+    ranked.sort_by(|a, b| a.0.total_cmp(&b.0));
+    ranked.into_iter().take(ANALOGUES).map(|(_, analogue)| analogue).collect()
+}
+
+/// How far another year's `value` lies from that of `init`, as the tanh of each in standard deviations.
+/// So the phase matters most, and a record event is like other strong ones.
+fn difference(
+    years: &[Month],
+    init: Month,
+    value: impl Fn(Month) -> Option<f64>,
+) -> impl Fn(Month) -> Option<f64> {
+    let squares: Vec<f64> = years.iter().filter_map(|year| Some(value(*year)?.powi(2))).collect();
+    let spread = (squares.iter().sum::<f64>() / squares.len() as f64).sqrt();
+    move |year| Some((value(year)? / spread).tanh() - (value(init)? / spread).tanh())
 }

@@ -51,6 +51,13 @@ impl Forecast {
         self.target.lead(self.init)
     }
 
+    pub fn terciles(&self) -> Terciles {
+        let climate = Distribution::normal(self.reference, self.climate_spread);
+        let (lower, upper) = (climate.quantile(1.0 / 3.0), climate.quantile(2.0 / 3.0));
+        let (below, not_above) = (self.distribution.cdf(lower), self.distribution.cdf(upper));
+        Terciles { below, normal: not_above - below, above: 1.0 - not_above, lower, upper }
+    }
+
     /// What verification needs, once the target has been observed.
     pub fn case(&self) -> Option<Case> {
         Some(Case {
@@ -62,6 +69,17 @@ impl Forecast {
             threshold: self.threshold,
         })
     }
+}
+
+/// The chances of the three classes that climatology makes equally likely.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct Terciles {
+    pub below: f64,
+    pub normal: f64,
+    pub above: f64,
+    /// The bounds of the normal class, in °C.
+    pub lower: f64,
+    pub upper: f64,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

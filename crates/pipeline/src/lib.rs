@@ -21,7 +21,7 @@ mod target_outlook;
 mod usage;
 mod vetting;
 
-pub use alert::{Alert, AlertLevel, AlertRecord};
+pub use alert::{Alert, AlertLevel, AlertRecord, Strength};
 pub use climate::InputKind;
 pub use context::{Analogue, Context, Enso, EnsoState};
 pub use error::{Error, Span};
@@ -29,7 +29,7 @@ pub use forecast::{
     Contribution, MIN_TRAINING_YEARS, Method, NetworkCount, PaperNetwork, Protocol, Share,
     paper_networks,
 };
-pub use hindcast::{Explanation, Fitted, Forecast, Screened};
+pub use hindcast::{Explanation, Fitted, Forecast, Screened, Terciles};
 pub use index::{IndexDefinition, IndexValue, ObservedIndex};
 pub use outlook::Outlook;
 pub use plan::Plan;
@@ -37,9 +37,9 @@ pub use run::Run;
 pub use screening::Region;
 pub use settings::{IndexOptions, MAX_MEMBERS, Settings};
 pub use survey::{FieldSurvey, RegionSurvey, Survey};
-pub use target_outlook::{TargetOutlook, Terciles, Verdict};
+pub use target_outlook::{TargetOutlook, Verdict};
 pub use usage::{InputStatus, InputUse};
+pub use vetting::check_index;
 
 /// Rises whenever the same inputs and settings would give other numbers.
-pub const METHOD_VERSION: u32 = 2;
-pub use vetting::check_index;
+pub const METHOD_VERSION: u32 = 3;

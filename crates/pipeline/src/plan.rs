@@ -9,6 +9,12 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Error, Settings, Span};
 
+/// Before this year ships were so few that the SST products are mostly reconstruction, and training on
+/// them lowers the skill.
+const FIRST_RELIABLE_YEAR: i32 = 1900;
+/// The earlier years are dropped only if this many are left.
+const ENOUGH_YEARS: i32 = 30;
+
 /// What a run computes. With the inputs and [`crate::METHOD_VERSION`] it decides every number.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Plan {
@@ -78,6 +84,18 @@ impl Plan {
         let mut seen = BTreeSet::new();
         let all = std::iter::once(&self.method).chain(&self.beside);
         all.filter(|method| seen.insert(*method)).cloned().collect()
+    }
+
+    /// The year before which `inputs` are left out, if any are. They are kept for whoever chooses the
+    /// years, or asks for forecasts that need them.
+    pub(crate) fn first_training_year(&self, inputs: &Inputs) -> Option<i32> {
+        let record = Years::spanning(inputs.inits())?;
+        let last = self.issue.map_or(record.last, Month::year);
+        let drops = self.settings.index.years.is_none()
+            && self.verify.is_none_or(|years| years.first >= FIRST_RELIABLE_YEAR)
+            && record.first < FIRST_RELIABLE_YEAR
+            && last >= FIRST_RELIABLE_YEAR + ENOUGH_YEARS;
+        drops.then_some(FIRST_RELIABLE_YEAR)
     }
 
     /// The targets that were asked for and lie within reach of `init`.

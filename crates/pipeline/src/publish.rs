@@ -1,8 +1,9 @@
 use verify::Case;
 
+use crate::alert::Rule;
 use crate::{
     Alert, Context, Error, Explanation, Fitted, Forecast, METHOD_VERSION, Outlook, Run,
-    TargetOutlook, alert, usage,
+    TargetOutlook, usage,
 };
 
 const RECENT_MONTHS: i32 = 24;
@@ -35,9 +36,13 @@ impl Run {
         };
         let recent = self.index().months.iter().filter(|value| init - value.month < RECENT_MONTHS);
         let targets: Vec<TargetOutlook> = issued.iter().map(target).collect();
-        let under_way = alert::under_way(self.index(), init, plan.settings.threshold);
+        let rule = Rule {
+            predictand: self.inputs.predictand,
+            threshold: plan.settings.threshold,
+            observed: self.index().months.iter().map(|month| (month.month, month.value)).collect(),
+        };
         Ok(Outlook {
-            alert: Alert::new(under_way, &targets, &hindcasts),
+            alert: Alert::new(&rule, init, &issued, &hindcasts),
             init,
             method: plan.method.clone(),
             method_version: METHOD_VERSION,
@@ -50,7 +55,7 @@ impl Run {
             inputs: self.input_uses().to_vec(),
             targets,
             recent: recent.cloned().collect(),
-            context: Context::new(&self.inputs.sst.field, self.index(), init),
+            context: Context::new(&self.inputs, self.index(), init),
         })
     }
 }

@@ -22,10 +22,12 @@ impl Run {
     pub fn new(inputs: &Inputs, plan: Plan) -> Result<Self, Error> {
         plan.settings.check()?;
         let years = plan.settings.index.years;
-        let mut inputs = inputs.for_predictand(plan.settings.index.predictand).only(|month| {
+        let record = inputs.for_predictand(plan.settings.index.predictand).only(|month| {
             years.is_none_or(|years| years.contains(month))
                 && plan.issue.is_none_or(|issue| month <= issue)
         });
+        let first_year = plan.first_training_year(&record);
+        let mut inputs = record.only(|month| first_year.is_none_or(|year| month.year() >= year));
         let mut folds = inputs.inits();
         let span = Span::of(&folds).ok_or(Error::NoData)?;
         check_systems(&inputs, &plan.method)?;
@@ -56,7 +58,7 @@ impl Run {
         if folds.is_empty() {
             return Err(Error::TooFewYears(span));
         }
-        let (index, baseline) = ObservedIndex::with_baseline(&inputs, plan.settings.index)?;
+        let (index, baseline) = ObservedIndex::with_baseline(&record, plan.settings.index)?;
         Ok(Self { plan, inputs, uses, index, baseline, folds })
     }
 

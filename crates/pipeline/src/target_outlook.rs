@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use verify::{Bootstrap, Case, Distribution, Phases, Quantiles, Skill};
 
-use crate::{Explanation, Forecast};
+use crate::{Explanation, Forecast, Terciles};
 
 const DRIVERS_SHOWN: usize = 6;
 
@@ -53,7 +53,7 @@ impl TargetOutlook {
             mean: distribution.mean,
             quantiles: distribution.quantiles(),
             probabilities: distribution.phases(forecast.threshold),
-            terciles: Terciles::new(distribution, Distribution::normal(reference, climate_spread)),
+            terciles: forecast.terciles(),
             distribution,
             reference,
             climate_spread,
@@ -63,25 +63,6 @@ impl TargetOutlook {
             shares: why.map(|why| why.shares.clone()).unwrap_or_default(),
             drivers: drivers.cloned().collect(),
         }
-    }
-}
-
-/// The chances of the three classes that climatology makes equally likely.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct Terciles {
-    pub below: f64,
-    pub normal: f64,
-    pub above: f64,
-    /// The bounds of the normal class, in °C.
-    pub lower: f64,
-    pub upper: f64,
-}
-
-impl Terciles {
-    pub(crate) fn new(forecast: Distribution, climate: Distribution) -> Self {
-        let (lower, upper) = (climate.quantile(1.0 / 3.0), climate.quantile(2.0 / 3.0));
-        let (below, not_above) = (forecast.cdf(lower), forecast.cdf(upper));
-        Self { below, normal: not_above - below, above: 1.0 - not_above, lower, upper }
     }
 }
 

@@ -20,7 +20,7 @@ pub struct Case {
 impl Case {
     /// The forecast that knows nothing but the climate.
     pub fn climatology(&self) -> Distribution {
-        Distribution { mean: self.reference, spread: self.climate_spread }
+        Distribution::normal(self.reference, self.climate_spread)
     }
 
     pub fn forecast_departure(&self) -> f64 {
@@ -42,11 +42,21 @@ impl Case {
 
     pub(crate) fn is_complete(&self) -> bool {
         let spreads = [self.forecast.spread, self.climate_spread];
-        self.numbers().iter().all(|x| x.is_finite()) && spreads.iter().all(|spread| *spread >= 0.0)
+        self.numbers().iter().all(|x| x.is_finite())
+            && self.forecast.skew.abs() < 1.0
+            && spreads.iter().all(|spread| *spread >= 0.0)
     }
 
-    pub(crate) fn numbers(&self) -> [f64; 6] {
+    pub(crate) fn numbers(&self) -> [f64; 7] {
         let Self { forecast, observed, reference, climate_spread, threshold, .. } = *self;
-        [forecast.mean, forecast.spread, observed, reference, climate_spread, threshold]
+        [
+            forecast.mean,
+            forecast.spread,
+            forecast.skew,
+            observed,
+            reference,
+            climate_spread,
+            threshold,
+        ]
     }
 }

@@ -1,10 +1,12 @@
-use std::f64::consts::{PI, SQRT_2};
+use std::f64::consts::{FRAC_2_PI, FRAC_2_SQRT_PI, SQRT_2};
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use statrs::function::erf::{erfc, erfc_inv};
 
-/// A normal distribution of the index. With no spread, all its probability lies on the mean.
+/// A two-piece normal distribution (Wallis 2014): two halves of normal curves that meet at the mode,
+/// with standard deviations σ (1 − skew) below it and σ (1 + skew) above. With no skew it is a normal
+/// distribution, and with no spread all its probability lies on the mean.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Distribution {
@@ -12,11 +14,18 @@ pub struct Distribution {
     pub mean: f64,
     /// The standard deviation, in °C.
     pub spread: f64,
+    /// Between −1 and 1. Above 0, the upper tail is the longer one.
+    #[serde(default)]
+    pub skew: f64,
 }
 
 impl Distribution {
     pub const fn normal(mean: f64, spread: f64) -> Self {
-        Self { mean, spread }
+        Self::skewed(mean, spread, 0.0)
+    }
+
+    pub const fn skewed(mean: f64, spread: f64, skew: f64) -> Self {
+        Self { mean, spread, skew }
     }
 
     /// The distribution of the same quantity plus `offset`.
@@ -24,37 +33,56 @@ impl Distribution {
         Self { mean: offset + self.mean, ..self }
     }
 
+    /// The distribution of minus the quantity.
+    fn mirrored(&self) -> Self {
+        Self::skewed(-self.mean, self.spread, -self.skew)
+    }
+
+    /// The mode, and σ.
+    fn mode_and_scale(&self) -> (f64, f64) {
+        let scale = self.spread / (1.0 + (3.0 - 4.0 * FRAC_2_PI) * self.skew.powi(2)).sqrt();
+        (self.mean - 2.0 * FRAC_2_PI.sqrt() * self.skew * scale, scale)
+    }
+
     /// The probability of `x` or less.
     pub fn cdf(&self, x: f64) -> f64 {
-        self.tail(self.mean - x)
+        if self.spread == 0.0 {
+            return f64::from(x >= self.mean);
+        }
+        let (mode, scale) = self.mode_and_scale();
+        let beyond = |side: f64| side * erfc((x - mode).abs() / (side * scale) / SQRT_2) / 2.0;
+        if x <= mode { beyond(1.0 - self.skew) } else { 1.0 - beyond(1.0 + self.skew) }
     }
 
     /// The probability of `x` or more.
     pub fn exceedance(&self, x: f64) -> f64 {
-        self.tail(x - self.mean)
-    }
-
-    /// The probability of lying at least `distance` from the mean, on one side.
-    fn tail(&self, distance: f64) -> f64 {
-        if self.spread == 0.0 {
-            return f64::from(distance <= 0.0);
-        }
-        erfc(distance / self.spread / SQRT_2) / 2.0
+        self.mirrored().cdf(-x)
     }
 
     /// The value with probability `p` below it, for `p` strictly between 0 and 1.
     pub fn quantile(&self, p: f64) -> f64 {
-        self.mean - self.spread * SQRT_2 * erfc_inv(2.0 * p)
+        let (mode, scale) = self.mode_and_scale();
+        let distance =
+            |side: f64, beyond: f64| side * scale * SQRT_2 * erfc_inv(2.0 * beyond / side);
+        match p <= (1.0 - self.skew) / 2.0 {
+            true => mode - distance(1.0 - self.skew, p),
+            false => mode + distance(1.0 + self.skew, 1.0 - p),
+        }
     }
 
-    /// The continuous ranked probability score, in closed form (Gneiting et al. 2005).
+    /// The continuous ranked probability score, in closed form (Gneiting and Thorarinsdottir 2010).
     pub fn crps(&self, observed: f64) -> f64 {
-        let error = observed - self.mean;
+        let (mode, scale) = self.mode_and_scale();
         if self.spread == 0.0 {
-            return error.abs();
+            return (observed - mode).abs();
         }
-        let density = (-0.5 * (error / self.spread).powi(2)).exp() / (2.0 * PI).sqrt();
-        error * (2.0 * self.cdf(observed) - 1.0) + self.spread * (2.0 * density - 1.0 / PI.sqrt())
+        // The formula is for an outcome below the mode; above it, the two sides change places.
+        let skew = if observed <= mode { self.skew } else { -self.skew };
+        let (near, far, distance) = (1.0 - skew, 1.0 + skew, (observed - mode).abs() / scale);
+        let z = distance / near;
+        let shortfall = FRAC_2_PI.sqrt() * (-0.5 * z * z).exp() - z * erfc(z / SQRT_2);
+        let constant = SQRT_2 * far * (far * far - near * near) - (near.powi(3) + far.powi(3));
+        scale * (near * near * shortfall + distance + FRAC_2_SQRT_PI * constant / 4.0)
     }
 
     pub fn quantiles(&self) -> Quantiles {

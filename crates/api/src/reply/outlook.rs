@@ -184,6 +184,7 @@ impl<'a> OutlookReply<'a> {
         let years = words::list(context.analogues.iter().map(|year| year.init.year().to_string()));
         let notes = [
             Some(format!("Alert: {}.", words::alert(&self.outlook.alert))),
+            Some(words::alert_record(&self.outlook.alert)),
             Some(format!(
                 "Method {method}, version {method_version}; skill from {protocol} hindcasts."
             )),

@@ -19,8 +19,14 @@ pub fn headline(issue: &IssuedOutlook) -> String {
     let event =
         issue.outlook.alert.phase.filter(|_| issue.outlook.alert.level == AlertLevel::Event);
     let predictand = Provenance::of(issue).predictand();
-    let under_way =
-        event.map(|phase| words::sentence(words::named_phase(phase, predictand) + " is under way"));
+    let under_way = event.map(|phase| {
+        let named = words::named_phase(phase, predictand);
+        let subject = match issue.outlook.alert.strength.zip(named.split_once(' ')) {
+            Some((strength, (_article, name))) => format!("a {} {name}", strength.name()),
+            None => named,
+        };
+        words::sentence(subject + " is under way")
+    });
     let expected = featured(issue).map(|target| expectation(target, predictand));
     under_way.into_iter().chain(expected).collect::<Vec<_>>().join(" ")
 }

@@ -1,4 +1,4 @@
-use pipeline::Forecast;
+use pipeline::{Forecast, Terciles};
 
 use crate::Provenance;
 use crate::table::{Table, TableBuilder};
@@ -14,7 +14,13 @@ pub fn hindcast_table<'a>(
         .quantiles(|f| f.distribution.quantiles())
         .columns(["spread", "climate_spread"], |f| [f.distribution.spread, f.climate_spread])
         .column("threshold", |f| f.threshold)
-        .networks(|f| f.networks);
+        .networks(|f| f.networks)
+        .column("skew", |f| f.distribution.skew)
+        .columns(["q01", "q99"], |f| [0.01, 0.99].map(|level| f.distribution.quantile(level)))
+        .columns(["p_below", "p_normal", "p_above", "lower_tercile", "upper_tercile"], |f| {
+            let Terciles { below, normal, above, lower, upper } = f.terciles();
+            [below, normal, above, lower, upper]
+        });
     provenance.label(table.build())
 }
 

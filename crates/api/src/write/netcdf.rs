@@ -16,9 +16,10 @@ const DIMENSIONS: [&str; 4] = ["system", "span", "init", "lead"];
 type Reading = (&'static str, &'static str, &'static str, fn(&Forecast) -> Option<f64>);
 
 #[rustfmt::skip]
-const READINGS: [Reading; 16] = [
+const READINGS: [Reading; 17] = [
     ("forecast", "forecast mean of the index", INDEX_UNITS, |f| Some(f.distribution.mean)),
     ("spread", "standard deviation of the forecast", INDEX_UNITS, |f| Some(f.distribution.spread)),
+    ("skew", "skew of the two-piece normal distribution", "1", |f| Some(f.distribution.skew)),
     ("observed", "observed index", INDEX_UNITS, |f| f.observed),
     ("reference", "climatology and trend", INDEX_UNITS, |f| Some(f.reference)),
     ("threshold", "distance from zero at which a phase starts", INDEX_UNITS, |f| Some(f.threshold)),

@@ -1,6 +1,5 @@
-//! The default method: a weighted sum of the statistical families, and then of that and the coupled
-//! systems where those have a forecast. The weights are stacked regression (Breiman 1996), held close
-//! to prior weights w₀:
+//! The default method. It starts from a weighted sum of the statistical families, whose weights are
+//! stacked regression (Breiman 1996), held close to prior weights w₀:
 //!
 //! ```text
 //! w = argmin over w ≥ 0 of  Σᵢ gᵢ (yᵢ − w · fᵢ)² / sᵢ²  +  100 |w − w₀|²
@@ -9,19 +8,26 @@
 //! Each i is an inner init and a lead, fᵢ holds the families' forecasts and yᵢ the outcome. sᵢ is the
 //! index's spread at that lead, and gᵢ a Gaussian weight that pools neighbouring leads. The weights
 //! need not add up to 1: without skill, they shrink the forecast towards climatology.
+//!
+//! The coupled systems, and then the user's own inputs, are added to that by `averaging.rs`.
 
 use climate::{ByLead, Lead, Month};
 use ndarray::{Array1, Array2, Axis};
 
-use super::coupled::systems_used;
+use super::averaging::{Averaging, Hypothesis};
 use super::definition::{Family, FitRequest};
+use super::regression::SPIKE_AND_SLAB;
 use crate::cross_validation::FamilyForecasts;
 use crate::math::{gaussian_weight, rms};
 use crate::{Error, Fold, Method};
 
 pub(super) const FAMILY: Family = Family {
     members: || {
-        STATISTICAL.into_iter().map(|(method, _)| method).chain([Method::COUPLED]).collect()
+        STATISTICAL
+            .into_iter()
+            .map(|(method, _)| method)
+            .chain([Method::REGRESSION, Method::COUPLED])
+            .collect()
     },
     pools_leads: true,
     ..Family::new("blend", forecast)
@@ -34,20 +40,19 @@ const STATISTICAL: [(Method, f64); 4] = [
     (Method::NETWORKS, 0.15),
     (Method::DAMPED_PERSISTENCE, 0.05),
 ];
-/// The prior weights of the coupled systems and of the statistical blend. They add up to more than
-/// 1 because both are shrunk already.
-const MULTI_MODEL_PRIORS: [f64; 2] = [0.75, 0.3];
-/// One system alone is noisier, and beyond [`PROVEN_LEAD`] the systems' worth is untested.
-const CAUTIOUS_PRIORS: [f64; 2] = [0.5, 0.55];
-const PROVEN_LEAD: i32 = 6;
 /// The families are so alike that a few decades cannot rank them, so the prior is strong.
 const PRIOR_STRENGTH: f64 = 100.0;
 /// The standard deviation of the weight that pools leads.
 const POOLED_MONTHS: f64 = 1.5;
-/// The coupled systems' gain in accuracy is shrunk as if this many more years had shown none.
-const YEARS_WITHOUT_GAIN: f64 = 5.0;
-/// Systems that make the inner errors this much larger are not used at that lead, whatever the prior.
-const CLEARLY_WORSE: f64 = 1.05;
+/// Hypotheses about the weights of the statistical blend and of the coupled systems. They add up to
+/// more than 1 because both are shrunk already.
+const COUPLED_WEIGHTS: [[f64; 2]; 4] = [[1.0, 0.0], [0.8, 0.25], [0.58, 0.5], [0.3, 0.8]];
+/// Their priors. A mean of several systems has beaten the statistical blend up to [`PROVEN_LEAD`], and
+/// the inner splits understate it, as they calibrate it on fewer of its few years. One system alone
+/// may well be worse, and so may any at longer leads.
+const MULTI_MODEL_PRIORS: [f64; 4] = [0.005, 0.005, 0.01, 0.98];
+const CAUTIOUS_PRIORS: [f64; 4] = [0.4, 0.3, 0.2, 0.1];
+const PROVEN_LEAD: i32 = 6;
 
 fn forecast(request: &FitRequest) -> Result<FamilyForecasts, Error> {
     let fold = request.fold;
@@ -56,31 +61,41 @@ fn forecast(request: &FitRequest) -> Result<FamilyForecasts, Error> {
         ..request.fitted[method].clone()
     };
     let families = STATISTICAL.map(|(method, _)| member(&method));
-    let mut blend = combine(fold, &families, |_| STATISTICAL.map(|(_, prior)| prior));
+    let statistical = combine(fold, &families, STATISTICAL.map(|(_, prior)| prior));
+    let blend = add_coupled(fold, &statistical, &member(&Method::COUPLED));
+    let blend = SPIKE_AND_SLAB.apply(fold, &blend, &member(&Method::REGRESSION));
+    // The statistical errors go back furthest, so they set the width, scaled by what the rest gained.
+    Ok(FamilyForecasts { inner: statistical.inner, ..blend })
+}
 
-    let systems = systems_used(fold);
-    let with_coupled = combine(fold, &[member(&Method::COUPLED), blend.clone()], |lead| {
-        let proven = lead.months() <= PROVEN_LEAD && systems[lead] > 1;
-        if proven { MULTI_MODEL_PRIORS } else { CAUTIOUS_PRIORS }
-    });
-    let ratios = ByLead::from_fn(|lead| error_ratio(fold, &with_coupled, &blend, lead));
-    for lead in Lead::all() {
-        if with_coupled.outer[lead].is_some() && ratios[lead] < CLEARLY_WORSE {
-            blend.outer[lead] = with_coupled.outer[lead];
-            blend.contributions[lead].clone_from(&with_coupled.contributions[lead]);
-            blend.weights[lead].clone_from(&with_coupled.weights[lead]);
-            // The statistical errors go back much further, so they keep setting the width.
-            blend.error_scale[lead] = Some(ratios[lead]);
-        }
-    }
-    Ok(blend)
+pub(crate) fn add_coupled(
+    fold: &Fold,
+    statistical: &FamilyForecasts,
+    coupled: &FamilyForecasts,
+) -> FamilyForecasts {
+    let several_systems = |init: Month, lead: Lead| {
+        let systems = fold.inputs.coupled.values();
+        systems.filter_map(|system| system.get(&init)?.get(init + lead)).count() > 1
+    };
+    let hypotheses = &|lead: Lead| {
+        let proven = lead.months() <= PROVEN_LEAD && several_systems(fold.init, lead);
+        let priors = if proven { MULTI_MODEL_PRIORS } else { CAUTIOUS_PRIORS };
+        let hypothesis = |(weights, prior)| Hypothesis { weights, prior };
+        COUPLED_WEIGHTS.into_iter().zip(priors).map(hypothesis).collect()
+    };
+    let comparable = &|init, lead| several_systems(init, lead) == several_systems(fold.init, lead);
+    Averaging { hypotheses, pooled_months: POOLED_MONTHS, comparable }.apply(
+        fold,
+        statistical,
+        coupled,
+    )
 }
 
 /// The weighted sum of the families, wherever all of them have a forecast.
 pub(crate) fn combine<const N: usize>(
     fold: &Fold,
     families: &[FamilyForecasts; N],
-    priors: impl Fn(Lead) -> [f64; N],
+    priors: [f64; N],
 ) -> FamilyForecasts {
     let inner = ByLead::from_fn(|lead| {
         let row = |init: &Month| {
@@ -90,7 +105,7 @@ pub(crate) fn combine<const N: usize>(
         families[0].inner.keys().filter_map(row).collect::<Vec<_>>()
     });
     let equations = ByLead::from_fn(|lead| NormalEquations::new(fold, lead, N, &inner[lead]));
-    let weights = ByLead::from_fn(|lead| weights(&equations, lead, priors(lead).to_vec().into()));
+    let weights = ByLead::from_fn(|lead| weights(&equations, lead, priors.to_vec().into()));
 
     let mut sum = FamilyForecasts::default();
     for lead in Lead::all() {
@@ -147,32 +162,4 @@ fn weights(equations: &ByLead<NormalEquations>, lead: Lead, priors: Array1<f64>)
         pooled.right.scaled_add(weight, &equations[other].right);
     }
     pooled.solve_non_negative(priors)
-}
-
-/// The RMS inner error of `forecasts` over that of `baseline`, on the years that they share. It is
-/// pooled with the neighbouring leads and shrunk towards 1.
-fn error_ratio(
-    fold: &Fold,
-    forecasts: &FamilyForecasts,
-    baseline: &FamilyForecasts,
-    lead: Lead,
-) -> f64 {
-    let (mut squares, mut baseline_squares, mut years) = (0.0, 0.0, 0.0);
-    for other in Lead::all() {
-        let error = |of: &FamilyForecasts, init: &Month| of.inner_error(fold, *init, other);
-        let Some(usual) = rms(baseline.inner.keys().filter_map(|init| error(baseline, init)))
-        else {
-            continue;
-        };
-        let weight = gaussian_weight(lead, other, 1.0) / (usual * usual);
-        for (a, b) in
-            baseline.inner.keys().filter_map(|i| error(forecasts, i).zip(error(baseline, i)))
-        {
-            squares += weight * a * a;
-            baseline_squares += weight * b * b;
-            years += f64::from(other == lead);
-        }
-    }
-    let ratio = if years > 0.0 { squares / baseline_squares } else { 1.0 };
-    ((years * ratio + YEARS_WITHOUT_GAIN) / (years + YEARS_WITHOUT_GAIN)).sqrt()
 }

@@ -20,7 +20,7 @@ use crate::{Error, Fold};
 /// How a family sets up its networks.
 pub(super) struct NetworkDesign<'a> {
     /// The predictors of a split, by its number, at a lead.
-    pub predictors: &'a dyn Fn(usize, Lead) -> Vec<&'a Predictor>,
+    pub predictors: &'a dyn Fn(usize, Lead) -> Vec<Predictor>,
     /// The layers to try at a lead. The inner errors choose among them.
     pub layers: &'a dyn Fn(Lead) -> Vec<Layers>,
     /// Whether an init has the fields to train on it and to forecast from it.
@@ -32,15 +32,15 @@ pub(super) struct NetworkDesign<'a> {
     pub weight_decay: f32,
 }
 
-struct NetworkModel<'a> {
+struct NetworkModel {
     lead: Lead,
     layers: Layers,
-    predictors: Vec<&'a Predictor>,
+    predictors: Vec<Predictor>,
     /// `None` without predictors: finding no region is a valid outcome, and gives climatology.
     ensemble: Option<Ensemble>,
 }
 
-impl<'a> NetworkDesign<'a> {
+impl NetworkDesign<'_> {
     pub fn forecast(&self, request: &FitRequest) -> Result<FamilyForecasts, Error> {
         let (fold, mut forecasts) = (request.fold, FamilyForecasts::default());
         if !(self.has_inputs)(fold.init) {
@@ -89,10 +89,10 @@ impl<'a> NetworkDesign<'a> {
         request: &FitRequest,
         wanted: &[(&Split, Lead, Layers)],
         members: usize,
-    ) -> Result<Vec<NetworkModel<'a>>, Error> {
+    ) -> Result<Vec<NetworkModel>, Error> {
         let (mut models, mut tasks) = (Vec::new(), Vec::new());
         for &(split, lead, layers) in wanted {
-            let predictors = (self.predictors)(split.number, lead);
+            let predictors = (self.predictors)(split.training.split, lead);
             let model = NetworkModel { lead, layers, predictors, ensemble: None };
             if !model.predictors.is_empty() {
                 tasks.push(self.task(request, split, &model, members));
@@ -118,7 +118,7 @@ impl<'a> NetworkDesign<'a> {
             .unzip();
         let shape = (inputs.len(), model.predictors.len());
         // The random stream depends only on the run's seed, the fold, the split and the lead.
-        let keys = [request.fold.init.ordinal(), split.number as i32, model.lead.months()];
+        let keys = [request.fold.init.ordinal(), split.training.split as i32, model.lead.months()];
         let mix = |seed: u64, key: i32| split_mix(seed ^ key as u64);
         Task {
             inputs: Array2::from_shape_fn(shape, |(row, column)| inputs[row][column]),
@@ -133,7 +133,7 @@ impl<'a> NetworkDesign<'a> {
     }
 }
 
-impl NetworkModel<'_> {
+impl NetworkModel {
     fn inputs(&self, init: Month) -> Option<Vec<f64>> {
         self.predictors.iter().map(|predictor| predictor.at(init)).collect()
     }
@@ -145,11 +145,10 @@ impl NetworkModel<'_> {
     /// How much the forecast changes as each predictor goes from normal to what it is.
     fn explain(&self, inputs: &[f64]) -> Vec<Contribution> {
         let forecast = self.predict(inputs);
-        let contribution = |(column, predictor): (usize, &&Predictor)| {
+        let contribution = |(column, predictor): (usize, &Predictor)| {
             let mut normal = inputs.to_vec();
             normal[column] = 0.0;
-            let name = format!("{} {}", predictor.field, predictor.place.as_ref()?);
-            Some(Contribution { name, value: forecast? - self.predict(&normal)? })
+            Some(Contribution { name: predictor.name(), value: forecast? - self.predict(&normal)? })
         };
         self.predictors.iter().enumerate().filter_map(contribution).collect()
     }

@@ -1,5 +1,6 @@
 //! The model families. A new one is a file here and a line in [`FAMILIES`].
 
+mod averaging;
 mod baselines;
 pub(crate) mod blend;
 mod bridge;
@@ -9,6 +10,7 @@ mod ensembles;
 mod networks;
 mod oscillator;
 pub(crate) mod paper;
+mod regression;
 mod ridge;
 mod screened;
 
@@ -27,6 +29,7 @@ const FAMILIES: &[Family] = &[
     ridge::FAMILY,
     networks::FAMILY,
     baselines::DAMPED_PERSISTENCE,
+    regression::FAMILY,
     coupled::FAMILY,
     screened::FAMILY,
     paper::FAMILY,

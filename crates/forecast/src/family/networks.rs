@@ -6,6 +6,7 @@
 //!
 //! Each N is a bootstrap ensemble with weight decay, trained on what damped persistence leaves, in
 //! all the years that its field has. Screening finds many regions by chance, so κ is well under 1.
+//! The SST's regions are taken relative to its global mean.
 
 use ann::Layers;
 use climate::{FieldKind, Lead, Month};
@@ -17,6 +18,7 @@ use crate::Error;
 use crate::cross_validation::FamilyForecasts;
 use crate::math::mean;
 use crate::model::{Rows, TrainingData};
+use crate::predictors::Predictor;
 
 pub(super) const FAMILY: Family =
     Family { uses_regions: true, ..Family::new("networks", forecast) };
@@ -36,9 +38,15 @@ fn forecast(request: &FitRequest) -> Result<FamilyForecasts, Error> {
     fields.retain(|(_, field)| field.get(request.fold.init).is_some());
     for &(name, field) in &fields {
         let has_inputs = &|init| field.get(init).is_some();
+        let is_sst = FieldKind::of(name) == Some(FieldKind::Sst);
+        let relative = |predictor: &Predictor| match is_sst {
+            true => predictor.minus(request.fold.global_mean_sst(), request.fold.init.calendar()),
+            false => predictor.clone(),
+        };
         let design = NetworkDesign {
             predictors: &|split, lead| {
-                request.predictors.series(split, lead).iter().filter(|p| p.field == name).collect()
+                let regions = request.predictors.series(split, lead).iter();
+                regions.filter(|region| region.field == name).map(relative).collect()
             },
             layers: &|_| vec![LAYERS],
             has_inputs,
@@ -46,8 +54,7 @@ fn forecast(request: &FitRequest) -> Result<FamilyForecasts, Error> {
             members: request.settings.members.div_ceil(fields.len()),
             weight_decay: WEIGHT_DECAY,
         };
-        let weight =
-            if FieldKind::of(name) == Some(FieldKind::Sst) { SST_WEIGHT } else { OTHER_WEIGHT };
+        let weight = if is_sst { SST_WEIGHT } else { OTHER_WEIGHT };
         forecasts.add(&design.forecast(request)?, |_| weight);
     }
     Ok(forecasts)

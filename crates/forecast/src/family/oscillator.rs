@@ -9,7 +9,8 @@
 //! The state x holds standardised indices of SST and heat content, and the read-out c picks the
 //! predictand's boxes from it. Each row of the matrices A is a ridge regression on all months, with a
 //! light penalty on the couplings that theory expects and a heavy one on the rest. A variable counts
-//! as normal where it is absent, so a short one does not shorten the record.
+//! as normal where it is absent, so a short one does not shorten the record. Each SST is relative to the
+//! global mean SST, which comes back through the read-out only if the predictand's weights do not cancel.
 
 use std::collections::BTreeMap;
 use std::f64::consts::TAU;
@@ -38,6 +39,7 @@ const PRIOR_MEMORY: f64 = 0.7;
 /// Ridge penalties, in months of data.
 const EXPECTED_PENALTY: f64 = 30.0;
 const REMOTE_PENALTY: f64 = 500.0;
+const PROHIBITIVE_PENALTY: f64 = 1e9;
 /// A constant, and the annual cycle's cosine and sine.
 const HARMONICS: usize = 3;
 
@@ -50,6 +52,8 @@ enum Role {
     Enso,
     Remote,
     HeatContent,
+    /// Acts on no other variable.
+    GlobalMean,
 }
 
 /// Standard indices: each is its first box, minus its second if it has one.
@@ -88,7 +92,7 @@ type State = Vec<Option<f64>>;
 fn forecast(request: &FitRequest) -> Result<FamilyForecasts, Error> {
     let fold = request.fold;
     let (variables, series): (Vec<Variable>, Vec<Departures>) =
-        variables(&fold.inputs).into_iter().unzip();
+        variables(&fold.inputs, fold.global_mean_sst()).into_iter().unzip();
     let months = fold.sst_index.iter().flat_map(|(month, _)| [month, month + 1]);
     let mut states: BTreeMap<Month, State> = months.map(|month| (month, Vec::new())).collect();
     states.iter_mut().for_each(|(month, state)| state.extend(series.iter().map(|s| s.get(*month))));
@@ -98,12 +102,20 @@ fn forecast(request: &FitRequest) -> Result<FamilyForecasts, Error> {
 }
 
 /// The Indian Ocean's dipole, the predictand's boxes, and whichever other variables the inputs cover.
-fn variables(inputs: &Inputs) -> Vec<(Variable, Departures)> {
+fn variables(inputs: &Inputs, global_mean: &Series) -> Vec<(Variable, Departures)> {
     let mut variables = Vec::new();
     let mut add = |name: &str, role, sst_boxes: &[LatLonBox], raw: &Series| {
         let in_index = inputs.predictand.boxes.iter().find(|own| sst_boxes == [own.area]);
         let read_out = in_index.map_or(0.0, |own| own.weight);
-        variables.push((Variable { name: name.to_owned(), role, read_out }, Departures::fit(raw)));
+        // In a difference of two boxes the global mean cancels.
+        let values = match sst_boxes {
+            [_] => Departures::fit(&Series::weighted_sum([
+                (1.0, raw.clone()),
+                (-1.0, global_mean.clone()),
+            ])),
+            _ => Departures::fit(raw),
+        };
+        variables.push((Variable { name: name.to_owned(), role, read_out }, values));
     };
     let mut known: Vec<&[LatLonBox]> = SST_MODES.iter().map(|(.., areas)| *areas).collect();
     for index_box in Predictand::DMI.boxes.iter().chain(inputs.predictand.boxes) {
@@ -122,6 +134,12 @@ fn variables(inputs: &Inputs) -> Vec<(Variable, Departures)> {
         add(name, role, &[], &means.unwrap_or_default());
     }
     inputs.series.iter().for_each(|(name, s)| add(name, Role::HeatContent, &[], &s.values));
+    let read_out: f64 = inputs.predictand.boxes.iter().map(|own| own.weight).sum();
+    if read_out != 0.0 {
+        let variable =
+            Variable { name: "global mean SST".to_owned(), role: Role::GlobalMean, read_out };
+        variables.push((variable, Departures::fit(global_mean)));
+    }
     variables
 }
 
@@ -134,6 +152,7 @@ fn harmonics(month: CalendarMonth) -> [f64; HARMONICS] {
 fn penalty(effect: &Variable, cause: &Variable) -> f64 {
     match (effect.role, cause.role) {
         _ if std::ptr::eq(effect, cause) => EXPECTED_PENALTY,
+        (_, Role::GlobalMean) => PROHIBITIVE_PENALTY,
         (_, Role::Core | Role::Enso) | (Role::Enso, Role::HeatContent) => EXPECTED_PENALTY,
         _ => REMOTE_PENALTY,
     }

@@ -82,7 +82,7 @@ fn forecast(request: &FitRequest) -> Result<FamilyForecasts, Error> {
     });
     let fields = || FIELDS.into_iter().filter_map(|kind| fold.inputs.field(kind));
     let design = NetworkDesign {
-        predictors: &|_, lead| predictors[lead].iter().collect(),
+        predictors: &|_, lead| predictors[lead].clone(),
         layers: &|lead| network(init_month, lead).map(|net| net.layers).into_iter().collect(),
         has_inputs: &|init| fields().all(|field| field.get(init).is_some()),
         rows: &TrainingData::rows,

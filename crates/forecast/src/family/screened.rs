@@ -20,7 +20,7 @@ fn forecast(request: &FitRequest) -> Result<FamilyForecasts, Error> {
     let fields = || request.fold.inputs.predictor_fields();
     let design = NetworkDesign {
         predictors: &|split, lead| {
-            request.predictors.series(split, lead).iter().take(MAX_REGIONS).collect()
+            request.predictors.series(split, lead).iter().take(MAX_REGIONS).cloned().collect()
         },
         layers: &|_| LAYERS.to_vec(),
         has_inputs: &|init| fields().all(|(_, field)| field.get(init).is_some()),

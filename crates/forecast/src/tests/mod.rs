@@ -43,7 +43,7 @@ fn field(stream: usize, first_month: usize) -> Field {
     field
 }
 
-/// The inputs of `reference.py`: SST, sea level, a series, a published index and two systems.
+/// The inputs of `reference.py`: SST, sea level, a series, a published index and three systems.
 fn inputs() -> Inputs {
     let mut inputs = Inputs::new(Sst::from_field(field(3, 0)).unwrap());
     inputs.fields.insert("ssh".to_owned(), field(4, 60));
@@ -53,9 +53,15 @@ fn inputs() -> Inputs {
     inputs.series.insert("heat".to_owned(), named(series.collect()));
     let published = own.iter().zip(sixth).map(|((month, own), gap)| (month, 0.8 * own + 0.5 * gap));
     inputs.observed = Some(named(published.collect()));
-    for (name, stream, units) in [("A", 7, 1.0), ("B", 8, 30.0)] {
+    for (name, stream, units, skill) in
+        [("A", 7, 1.0, 1.0), ("B", 8, 30.0, 1.0), ("C", 9, 1.0, 0.0)]
+    {
         let start = |at: usize| {
-            let value = |lead| units * (lead as f64 / 4.0 - first[at] + noise(stream, at, lead));
+            let value = |lead| {
+                units
+                    * (lead as f64 / 4.0 + at as f64 / 500.0 - skill * first[at]
+                        + noise(stream, at, lead))
+            };
             (month(at), (1..=9).map(|lead| (month(at + lead), value(lead))).collect())
         };
         inputs.coupled.insert(name.to_owned(), (120..MONTHS).map(start).collect());
@@ -64,7 +70,7 @@ fn inputs() -> Inputs {
 }
 
 fn fold(inputs: &Inputs) -> Fold {
-    Fold::new(inputs, Protocol::Nested, month(20 * 12 + 4)).unwrap()
+    Fold::new(inputs, Protocol::Nested, month(19 * 12 + 4)).unwrap()
 }
 
 fn fit_all<'a>(fold: &'a Fold, methods: &[Method]) -> Fit<'a> {

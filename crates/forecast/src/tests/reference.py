@@ -1,4 +1,4 @@
-"""Writes reference.json: the linear families, the weights and the calibration, in NumPy and SciPy.
+"""Writes reference.json: the linear families, the weights, the averaging and the calibration, in NumPy and SciPy.
 
 It follows the equations at the top of each Rust file and shares no code with them. Run it from this
 folder after `pip install numpy scipy`. A series is an array of months with NaN for a gap.
@@ -10,13 +10,14 @@ from pathlib import Path
 
 import numpy as np
 from scipy.optimize import nnls
+from scipy.stats import linregress
 
 Array = np.ndarray
 # Fits on the visible months, and gives leads 1 to 9 from any init.
 Family = Callable[[Array], Callable[[int], Array]]
 
 MONTHS = np.arange(34 * 12)
-INIT = 20 * 12 + 4
+INIT = 19 * 12 + 4
 LEADS = np.arange(1, 10)
 LAT, LON = np.meshgrid(np.arange(-35.0, 40, 10), np.arange(5.0, 360, 10), indexing="ij")
 LAT, LON = LAT.ravel(), LON.ravel()
@@ -100,18 +101,20 @@ SST, SEA_LEVEL = withheld(field(3)), withheld(field(4), start=60)
 SERIES = withheld(signal(1) + signal(5), start=96)
 OWN_RAW = box_mean(SST, WEST) - box_mean(SST, EAST)
 OWN, TARGET = departures(OWN_RAW), departures(0.8 * OWN_RAW + 0.5 * signal(6))
+GLOBAL_MEAN = box_mean(SST, (-60, 60, 0, 360))
+RELATIVE_SST = SST - GLOBAL_MEAN[:, None]
 POOLING = np.select([MONTHS % 12 == INIT % 12, np.isin((MONTHS - INIT) % 12, [1, 11])], [1, 0.5])
 OUTCOMES = np.column_stack([later(TARGET, lead) for lead in LEADS])
 INITS = MONTHS[(POOLING == 1) & ~np.isnan(TARGET + OUTCOMES[:, 0])]
 
 
-def system(stream: int, units: float) -> Array:
-    """Inits by leads, with drift, from the tenth year on."""
+def system(stream: int, units: float, skill: float) -> Array:
+    """Inits by leads, with drift and a trend, from the tenth year on."""
     errors = np.array([noise(stream, month, LEADS) for month in MONTHS])
-    return withheld(units * (LEADS / 4 - signal(1)[:, None] + errors), start=120)
+    return withheld(units * (LEADS / 4 + (MONTHS / 500 - skill * signal(1))[:, None] + errors), start=120)
 
 
-SYSTEMS = [system(7, 1.0), system(8, 30.0)]
+SYSTEMS = [system(7, 1.0, 1.0), system(8, 30.0, 1.0), system(9, 1.0, 0.0)]
 
 
 def cross_validate(family: Family) -> Array:
@@ -143,9 +146,9 @@ def oscillator(visible: Array) -> Callable[[int], Array]:
     core = [WEST, EAST, (-5, 5, 190, 240), (-15, 0, 110, 150)]
     remote = [(10, 25, 200, 240), (-25, -15, 250, 270), (-20, 20, 40, 100)]
     remote += [(5, 25, 305, 345), (-3, 3, 340, 360)]
-    series = [box_mean(SST, box) for box in core] + [box_mean(SEA_LEVEL, EAST)]
+    series = [box_mean(RELATIVE_SST, box) for box in core] + [box_mean(SEA_LEVEL, EAST)]
     series += [box_mean(SEA_LEVEL, (-5, 5, 120, 280)), SERIES]
-    series += [box_mean(SST, box) for box in remote]
+    series += [box_mean(RELATIVE_SST, box) for box in remote]
     series += [box_mean(SST, (-25, -10, 65, 85)) - box_mean(SST, (-30, -10, 90, 120))]
     state = np.column_stack([departures(values) for values in series])
     size, spread = len(series), rms(state * visible[:, None], axis=0)
@@ -193,7 +196,7 @@ def ridge(visible: Array) -> Callable[[int], Array]:
     y = OWN * visible
     rows = np.array([t for t in MONTHS[2:-9] if POOLING[t] and not np.isnan(y[t - 2 : t + 10].sum())])
     index = OWN[:, None] * np.sqrt(3) / rms(y[rows])
-    features = np.hstack([map_features(SST, 1.0), map_features(SEA_LEVEL, 0.3), index])
+    features = np.hstack([map_features(RELATIVE_SST, 1.0), map_features(SEA_LEVEL, 0.3), index])
     time = (rows - rows.mean()) / rows.std()
     months = rows[:, None] % 12 == np.unique(rows % 12)
     design = np.hstack([features[rows], np.sqrt(1e3) * np.hstack([months, months * time[:, None]])])
@@ -203,25 +206,63 @@ def ridge(visible: Array) -> Callable[[int], Array]:
     return bridged(visible, lambda init: features[init] @ coefficients[: features.shape[1]])
 
 
+def pooled(values: Array, width: float) -> Array:
+    return values @ gaussian(width) / gaussian(width).sum(axis=1)
+
+
 def coupled(visible: Array) -> Callable[[int], Array]:
     y = TARGET * visible
-    means, correlations, years = np.full(OUTCOMES.shape, np.nan), np.zeros(9), np.zeros(9)
+    outcomes = np.column_stack([later(y, lead) + 0 * y for lead in LEADS])
+    outcomes[POOLING < 1] = np.nan
+    started = ~np.isnan(outcomes + SYSTEMS[0])
+    years = started.sum(axis=0)
+
+    def standardised(values: Array, rows: Array) -> Array:
+        line = linregress(MONTHS[rows], values[rows])
+        share = max(0, 1 - 4 * (line.stderr / line.slope) ** 2)
+        anomaly = values - values[rows].mean() - share * line.slope * (MONTHS - MONTHS[rows].mean())
+        return anomaly / rms(anomaly[rows])
+
+    def correlations(z: Array) -> Array:
+        columns = zip(z.T, outcomes.T, started.T, strict=True)
+        return np.array([np.corrcoef(a[rows], b[rows])[0, 1] for a, b, rows in columns])
+
+    z = np.array([np.column_stack(list(map(standardised, s.T, started.T))) for s in SYSTEMS])
+    fisher = np.arctanh([pooled(correlations(system), 1.0) for system in z])
+    weights = (2 - (np.median(fisher, axis=0) - fisher) * np.sqrt(years - 3)).clip(0, 1)
+    result = np.full(OUTCOMES.shape, np.nan)
     for column, lead in enumerate(LEADS):
-        outcome = later(y, lead)
-        rows = (POOLING == 1) & ~np.isnan(y + outcome)
-        started = rows & ~np.isnan(SYSTEMS[0][:, column])
-        z = []
-        for values in (forecasts[:, column] for forecasts in SYSTEMS):
-            trend = np.polyval(np.polyfit(MONTHS[started], values[started], 1), MONTHS)
-            anomaly = values - (values[started].mean() + trend) / 2
-            z.append(anomaly / rms(anomaly[started]))
-        mean = np.mean(z, axis=0)
-        means[:, column] = mean * rms(outcome[rows]) / rms(mean[started])
-        correlations[column] = np.corrcoef(mean[started], outcome[started])[0, 1]
-        years[column] = started.sum()
-    pooled = gaussian(1.0) @ correlations / gaussian(1.0).sum(axis=1)
-    shrunk = (years * pooled + 10 * (0.9 - 0.1 * LEADS)) / (years + 10)
-    return lambda init: means[init] * shrunk.clip(0, 1)
+        mean = np.average(z, axis=0, weights=weights[:, column])
+        r = pooled(correlations(mean), 1.0)[column]
+        r = (years[column] * r + 30 * (0.9 - 0.1 * lead)) / (years[column] + 30)
+        scale = rms(outcomes[:, column]) / rms(mean[started[:, column], column])
+        result[:, column] = r.clip(0, 1) * scale * mean[:, column]
+    return lambda init: result[init]
+
+
+def regression(visible: Array) -> Callable[[int], Array]:
+    x, slopes = departures(SERIES), []
+    for lead in LEADS:
+        outcome = later(TARGET * visible, lead)
+        rows = (POOLING == 1) & ~np.isnan(x * visible + outcome)
+        slopes.append(linregress(x[rows], outcome[rows]).slope)
+    return lambda init: np.array(slopes) * x[init]
+
+
+def average(baseline: Array, candidate: Array, hypotheses: list[Array], width: float) -> Array:
+    """`hypotheses` has, for each lead, rows of the two weights and their prior."""
+    b, c, y = baseline[INITS], candidate[INITS], OUTCOMES[INITS]
+    years = (~np.isnan(b + c + y)).sum(axis=0) * np.sqrt(gaussian(width).sum(axis=1))
+    result = baseline.copy()
+    for column, (u, v, prior) in enumerate(table.T for table in hypotheses):
+        errors = np.nansum((u[:, None, None] * b + v[:, None, None] * c - y) ** 2, axis=1)
+        ratio = pooled(errors / np.nansum((b + 0 * c - y) ** 2, axis=0), width)[:, column]
+        posterior = prior * ratio ** (-years[column] / 2)
+        u, v = (np.average(weights, weights=posterior) for weights in (u, v))
+        mixed = u * baseline[:, column] + v * candidate[:, column]
+        known = ~np.isnan(mixed + OUTCOMES[:, column]) | (MONTHS == INIT)
+        result[known, column] = mixed[known]
+    return result
 
 
 def combine(families: list[Array], priors: list[float]) -> Array:
@@ -239,18 +280,29 @@ def combine(families: list[Array], priors: list[float]) -> Array:
     return combined
 
 
-def spread(forecasts: Array, leads: list[int]) -> float:
-    """Of the mean of some months. Those of lead 0 or less are observed, and have no error."""
+def distribution(forecasts: Array, leads: list[int]) -> list[float]:
+    """Spread and skew of the mean of some months. Those of lead 0 or less are observed."""
     ahead = [lead - 1 for lead in leads if lead > 0]
-    errors = (forecasts - OUTCOMES)[INITS][:, ahead].sum(axis=1) / len(leads)
-    weights = np.exp(-abs(INITS - INIT) / 12 / 30)[~np.isnan(errors)]
-    effective_years = weights.sum() ** 2 / (weights**2).sum()
     last = INIT + leads[-1]
     years = MONTHS[(MONTHS % 12 == last % 12) & ~np.isnan(TARGET)]
     design, at = np.column_stack([np.ones(len(years)), years]), np.array([1, last])
     leverage = at @ np.linalg.inv(design.T @ design) @ at
-    mean_square = np.average(errors[~np.isnan(errors)] ** 2, weights=weights)
-    return float(np.sqrt((1 + 2 / effective_years) * (1 + leverage) * mean_square))
+
+    def spread(errors: Array, weights: Array) -> float:
+        errors, weights = errors[~np.isnan(errors)], weights[~np.isnan(errors)]
+        effective_years = weights.sum() ** 2 / (weights**2).sum()
+        mean_square = np.average(errors**2, weights=weights)
+        return float(np.sqrt((1 + 2 / effective_years) * (1 + leverage) * mean_square))
+
+    def departure(months: Array) -> Array:
+        return (months[:, ahead].sum(axis=1) + (TARGET if 0 in leads else 0)) / len(leads)
+
+    state = departure(forecasts) / spread(departure(OUTCOMES)[INITS], np.ones(len(INITS)))
+    asymmetry = np.mean([(INIT + column + 1) % 12 >= 6 for column in ahead])
+    widening = np.exp(0.3 * asymmetry * state.clip(0, 2))
+    errors = (departure(forecasts) - departure(OUTCOMES)) / widening
+    width = widening[INIT] * spread(errors[INITS], np.exp(-abs(INITS - INIT) / 12 / 30))
+    return [width, 0.2 * asymmetry * (1 + np.tanh(state[INIT]))]
 
 
 def main() -> None:
@@ -260,11 +312,21 @@ def main() -> None:
     # The second priors give one family a weight of zero, on its bound.
     forecasts["weights"] = combine(three, [0.5, 0.4, 0.1])
     forecasts["bounded weights"] = combine(three, [1.5, 1.0, 0.0])
+    slab = [(u / 4, v / 4, 0.05 / 20) for u in range(5) for v in range(1, 5)]
+    spike_and_slab = [np.array([*slab, (1, 0, 0.95)])] * 9
+    series = cross_validate(regression)
+    forecasts["regression"] = average(0 * series, series, spike_and_slab, 0.5)
+    weights = [(1, 0), (0.8, 0.25), (0.58, 0.5), (0.3, 0.8)]
+    priors = [[0.005, 0.005, 0.01, 0.98]] * 6 + [[0.4, 0.3, 0.2, 0.1]] * 3
+    hypotheses = [np.column_stack([weights, prior]) for prior in priors]
+    with_coupled = average(forecasts["oscillator"], forecasts["coupled"], hypotheses, 1.5)
+    forecasts["with coupled"] = with_coupled
+    targets = [[1], [5], [0, 1, 2], [5, 6, 7]]
     expected = {
         name: {
             "outer": values[INIT],
             "inner": values[INITS[-2]],
-            "spreads": np.array([spread(values, leads) for leads in ([1], [5], [0, 1, 2], [5, 6, 7])]),
+            "distributions": np.ravel([distribution(values, leads) for leads in targets]),
         }
         for name, values in forecasts.items()
     }

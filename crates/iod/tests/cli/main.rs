@@ -12,6 +12,7 @@ mod limits;
 mod regions;
 mod reproduce;
 mod sources;
+mod strong_events;
 mod tables;
 mod verify;
 

@@ -37,6 +37,7 @@ fn every_method_gives_the_numbers_of_this_method_version() {
             let numbers = numbers(forecast).map(|number| format!("{number:.8}")).join(",");
             writeln!(table, "{},{},{numbers}", forecast.method, forecast.target).unwrap();
         }
+        std::fs::create_dir_all(Path::new(&path).parent().unwrap()).unwrap();
         std::fs::write(&path, table).unwrap();
         panic!("wrote {path}; commit it, and delete the previous version's file");
     }

@@ -25,7 +25,7 @@ const READERS: [(Input, &[&str]); 8] = [
     (Input::Field("z850"), &["blend", "networks", "screened", "paper"]),
     (Input::Field("z200"), &["blend", "networks", "screened", "paper"]),
     (Input::Field("ssh"), &["blend", "oscillator", "ridge", "networks"]),
-    (Input::Series, &["blend", "oscillator"]),
+    (Input::Series, &["blend", "oscillator", "regression"]),
     (Input::Observed, &["blend", "damped-persistence", "persistence", "climatology"]),
     (Input::Coupled, &["blend", "coupled"]),
 ];
@@ -73,7 +73,8 @@ fn forecast_bits(inputs: &Inputs, protocol: Protocol) -> Vec<(Method, Vec<u64>)>
     let of = |method: Method| {
         let own: Vec<_> = forecasts.iter().filter(|forecast| forecast.method == method).collect();
         assert_eq!(own.len(), 3, "{method} forecasts all three targets");
-        let numbers = own.iter().flat_map(|f| [f.departure, f.distribution.spread]);
+        let numbers =
+            own.iter().flat_map(|f| [f.departure, f.distribution.spread, f.distribution.skew]);
         (method, Vec::from_iter(numbers.map(f64::to_bits)))
     };
     let mut bits: Vec<_> = Method::all().map(of).collect();

@@ -29,15 +29,17 @@ impl Format {
     pub const DOWNLOAD: Self = Self(2);
     pub const SOURCE: Self = Self(1);
     /// A run's plan, and the outlook that it was asked for.
-    pub const RUN: Self = Self(2);
+    pub const RUN: Self = Self(3);
     pub const CYCLE: Self = Self(2);
-    pub const HINDCASTS: Self = Self(1);
-    pub const OUTLOOK: Self = Self(2);
+    /// From 2 on, a distribution has a skew.
+    pub const HINDCASTS: Self = Self(2);
+    /// From 3 on, a distribution has a skew and an event a strength.
+    pub const OUTLOOK: Self = Self(3);
     /// 1 is postcard, and 2 is MessagePack, which names its fields.
     pub const SURVEY: Self = Self(2);
     /// The results of a fold's steps are the pipeline's own types. They last only while a run is
     /// under way, so those of any other version are computed again.
-    pub const FOLD: Self = Self(2);
+    pub const FOLD: Self = Self(3);
 
     /// Refuses a row that a later release wrote.
     pub fn check(self, version: i32) -> Result<()> {

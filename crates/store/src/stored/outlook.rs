@@ -107,10 +107,18 @@ stored_structs! {
     Contribution for pipeline::Contribution { name: String, #[serde(rename = "push")] value: f64, }
     Context for pipeline::Context { enso: Option<Enso>, analogues: Vec<Analogue>, }
     Enso for pipeline::Enso { nino34: f64, state: EnsoState, }
-    Analogue for pipeline::Analogue { init: Month, similarity: f64, followed: Vec<IndexValue>, }
+    Analogue for pipeline::Analogue {
+        init: Month,
+        similarity: f64,
+        #[serde(default)]
+        nino34: Option<f64>,
+        followed: Vec<IndexValue>,
+    }
     Alert for pipeline::Alert {
         level: AlertLevel,
         phase: Option<Phase>,
+        #[serde(default)]
+        strength: Option<Strength>,
         target: Option<Target>,
         seasons: Vec<Target>,
         rule: String,
@@ -164,22 +172,25 @@ stored_enums! {
         Warning = "warning",
         Event = "event",
     }
+    Strength for pipeline::Strength { Weak = "weak", Moderate = "moderate", Strong = "strong", }
     Phase for verify::Phase { Negative = "negative", Neutral = "neutral", Positive = "positive", }
 }
 
-/// A normal distribution.
 #[derive(Serialize, Deserialize)]
 struct Distribution {
     mean: f64,
     spread: f64,
+    /// Absent from earlier formats, whose distributions are normal.
+    #[serde(default)]
+    skew: f64,
 }
 
 impl StoredForm<verify::Distribution> for Distribution {
     fn from_domain(value: &verify::Distribution) -> Self {
-        Self { mean: value.mean, spread: value.spread }
+        Self { mean: value.mean, spread: value.spread, skew: value.skew }
     }
 
     fn into_domain(self) -> verify::Distribution {
-        verify::Distribution::normal(self.mean, self.spread)
+        verify::Distribution::skewed(self.mean, self.spread, self.skew)
     }
 }

@@ -7,11 +7,13 @@ pub(crate) mod probability;
 mod reliability;
 mod roc;
 mod table;
+mod tails;
 
 pub use self::correlation::MsssTerms;
 pub use self::reliability::ReliabilityBin;
 pub use self::roc::RocPoint;
 use self::table::{Listed, score_table};
+pub use self::tails::STRONG_EVENT;
 use crate::draws::{Draws, years_of};
 use crate::estimate::CONFIDENCE;
 use crate::sample::Sample;
@@ -55,6 +57,16 @@ score_table! {
         coverage_50: Estimate = hits::coverage(sample, 0.5),
         /// The share of outcomes from `q05` to `q95`. It should be 0.9.
         coverage_90: Estimate = hits::coverage(sample, 0.9),
+        /// Mean pinball loss of the 1%, 5%, 95% and 99% quantiles, in °C. Lower is better.
+        tail_score: Estimate = tails::tail_score(sample),
+        /// Skill in that score: 1 is perfect, and below 0 is worse than climatology.
+        tail_skill: Estimate = tails::tail_skill(sample),
+        /// Of the forecasts whose departure is half the threshold or more.
+        leaning_positive: TailCoverage = TailCoverage::of(sample, Phase::Positive),
+        /// Of those whose departure is smaller than that, either way.
+        leaning_neither: TailCoverage = TailCoverage::of(sample, Phase::Neutral),
+        /// Of those whose departure is as far below zero, or further.
+        leaning_negative: TailCoverage = TailCoverage::of(sample, Phase::Negative),
         positive: PhaseScores = PhaseScores::of(sample, Phase::Positive),
         negative: PhaseScores = PhaseScores::of(sample, Phase::Negative),
     }
@@ -65,6 +77,10 @@ score_table! {
     PhaseScores(sample: &Sample, phase: Phase) {
         /// How many of the outcomes were in this phase.
         events: usize = sample.cases.iter().filter(|case| case.observed_phase() == phase).count(),
+        /// How many of them reached twice the threshold.
+        strong_events: usize = tails::strong_events(sample, phase),
+        /// The sum of the forecasts' probabilities of that. It should be near `strong_events`.
+        strong_events_expected: f64 = tails::strong_events_expected(sample, phase),
         /// The share of events in which the forecast mean lay in this phase.
         hit_rate: Estimate = hits::hit_rate(sample, &[phase]),
         /// The share of forecast means in this phase that no event followed.
@@ -79,6 +95,18 @@ score_table! {
         roc_curve: Vec<RocPoint> = roc::curve(sample, phase),
         /// The reliability diagram, in five bins of forecast probability.
         reliability: Vec<ReliabilityBin> = reliability::bins(sample, phase),
+    }
+}
+
+score_table! {
+    /// How often outcomes fell in each tail, among the forecasts that leaned one way.
+    TailCoverage(sample: &Sample, leaning: Phase) {
+        /// The number of those forecasts.
+        n: usize = sample.cases.iter().filter(|case| tails::lean(case) == leaning).count(),
+        /// The share of their outcomes below `q05`. It should be 0.05.
+        below_q05: Estimate = tails::below_q05(sample, leaning),
+        /// The share of their outcomes above `q95`. It should be 0.05.
+        above_q95: Estimate = tails::above_q95(sample, leaning),
     }
 }
 

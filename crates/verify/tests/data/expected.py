@@ -4,7 +4,7 @@ Run it from this folder after `pip install xskillscore scores scipy`. The commit
 from xskillscore 0.0.29 and scores 2.7.0. A score is named by its place in the JSON of `Scores`.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import SupportsFloat
 
 import numpy as np
@@ -12,9 +12,10 @@ import pandas as pd
 import scores
 import xarray as xr
 import xskillscore as xs
-from scipy import stats
+from scipy import integrate, stats
 
 Named = Iterator[tuple[str, SupportsFloat]]
+Curve = Callable[[np.ndarray | float], np.ndarray]
 rng = np.random.default_rng(2020)
 
 
@@ -29,6 +30,7 @@ def simulate(years: np.ndarray, signal: float, decimals: int) -> pd.DataFrame:
         "reference": reference,
         "climate_spread": 0.5,
         "threshold": 0.4,
+        "skew": 0.0,
     }
     return pd.DataFrame(table).round(decimals)
 
@@ -41,7 +43,9 @@ def samples() -> dict[str, pd.DataFrame]:
     gaps.loc[[0, 1, 2, 7], "observed"] = np.nan
     gaps.loc[[11, 30], "mean"] = np.nan
     constant = simulate(years[:12], 0.0, 3).assign(mean=0.125, spread=0.5, reference=0.0)
-    return {"plain": simulate(years, 0.2, 3), "ties": ties, "gaps": gaps, "constant": constant}
+    plain = simulate(years, 0.2, 3)
+    skewed = plain.assign(skew=np.linspace(-0.6, 0.6, len(years)).round(3), spread=plain.spread / 2)
+    return {"plain": plain, "ties": ties, "gaps": gaps, "constant": constant, "skewed": skewed}
 
 
 def phases(cases: xr.Dataset, mean: str, spread: str) -> dict[str, xr.DataArray]:
@@ -122,6 +126,66 @@ def of_phase(cases: xr.Dataset, phase: str) -> Named:
         yield f"reliability/{number}/n", frequency.samples
 
 
+def two_piece_normal(mean: float, spread: float, skew: float) -> tuple[Curve, Curve]:
+    """Its distribution function and the inverse, from a mixture of two half-normal distributions."""
+    lower, upper = stats.halfnorm(scale=1 - skew), stats.halfnorm(scale=1 + skew)
+    below, above = (1 - skew) / 2, (1 + skew) / 2
+    centre = above * upper.mean() - below * lower.mean()
+    scale = spread / np.sqrt(below * lower.moment(2) + above * upper.moment(2) - centre**2)
+
+    def cdf(x: np.ndarray | float) -> np.ndarray:
+        z = (x - mean) / scale + centre
+        return below * lower.sf(-z) + above * upper.cdf(z)
+
+    def quantile(p: np.ndarray | float) -> np.ndarray:
+        z = np.where(p < below, -lower.isf(p / below), upper.ppf((p - below) / above))
+        return mean + scale * (z - centre)
+
+    return cdf, quantile
+
+
+def tails(table: pd.DataFrame) -> Named:
+    curves = list(map(two_piece_normal, table["mean"], table.spread, table["skew"]))
+    observed, levels = table.observed.to_numpy(), np.array([0.01, 0.05, 0.95, 0.99])
+    ours = np.array([quantile(levels) for _, quantile in curves]).T
+    climatology = stats.norm(table.reference, table.climate_spread).ppf(levels[:, None])
+
+    def loss(quantiles: np.ndarray) -> float:
+        forecasts = (xr.DataArray(values) for values in quantiles)
+        score = scores.continuous.quantile_score
+        return np.mean(list(map(score, forecasts, [xr.DataArray(observed)] * 4, levels)))
+
+    yield "tail_score/value", loss(ours)
+    yield "tail_skill/value", 1 - loss(ours) / loss(climatology)
+    departure = (table["mean"] - table.reference).to_numpy()
+    leans = {"positive": departure >= 0.2, "neither": abs(departure) < 0.2}
+    for lean, among in {**leans, "negative": departure <= -0.2}.items():
+        yield f"leaning_{lean}/n", among.sum()
+        yield f"leaning_{lean}/below_q05/value", pd.Series(observed < ours[1])[among].mean()
+        yield f"leaning_{lean}/above_q95/value", pd.Series(observed > ours[2])[among].mean()
+    yield "positive/strong_events", (observed >= 0.8).sum()
+    yield "negative/strong_events", (observed <= -0.8).sum()
+    yield "positive/strong_events_expected", sum(1 - cdf(0.8) for cdf, _ in curves)
+    yield "negative/strong_events_expected", sum(cdf(-0.8) for cdf, _ in curves)
+
+
+def skewed(table: pd.DataFrame) -> Named:
+    """The peers have no such distribution, so the CRPS is integrated."""
+    curves = list(map(two_piece_normal, table["mean"], table.spread, table["skew"]))
+    observed = table.observed.to_numpy()
+
+    def crps(cdf: Curve, outcome: float) -> float:
+        below, above = np.linspace(-4, outcome, 20_001), np.linspace(outcome, 4, 20_001)
+        shortfall = integrate.simpson(cdf(below) ** 2, x=below)
+        return shortfall + integrate.simpson((1 - cdf(above)) ** 2, x=above)
+
+    yield "crps/value", np.mean(list(map(crps, (cdf for cdf, _ in curves), observed)))
+    positive = np.array([1 - cdf(0.4) for cdf, _ in curves])
+    yield "positive/brier/value", np.mean((positive - (observed >= 0.4)) ** 2)
+    low, high = np.array([quantile(np.array([0.25, 0.75])) for _, quantile in curves]).T
+    yield "coverage_50/value", np.mean((low <= observed) & (observed <= high))
+
+
 def intervals(table: pd.DataFrame) -> Named:
     """SciPy's percentile bootstrap of whole years. Its draws differ from ours."""
     f, o = (
@@ -146,6 +210,10 @@ def expected(name: str, table: pd.DataFrame) -> Named:
     complete = table.dropna()
     yield "n", len(complete)
     yield from deterministic(table.to_xarray())
+    yield from tails(complete)
+    if name == "skewed":
+        yield from skewed(complete)
+        return
     yield from probabilistic(complete.to_xarray())
     for phase in ["negative", "positive"]:
         for score, value in of_phase(complete.to_xarray(), phase):

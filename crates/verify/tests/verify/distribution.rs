@@ -30,8 +30,9 @@ proptest! {
     #[test]
     fn probabilities_are_coherent(
         mean in -5.0..5.0, spread in 0.001..2.0, threshold in 0.0..1.0, p in 0.001..0.999,
+        skew in -0.9..0.9,
     ) {
-        let forecast = Distribution::normal(mean, spread);
+        let forecast = Distribution::skewed(mean, spread, skew);
         let phases = forecast.phases(threshold);
         let all = [phases.negative, phases.neutral, phases.positive];
         prop_assert!(all.iter().all(|p| (0.0..=1.0).contains(p)));

@@ -15,9 +15,9 @@ fn rows<'a>(table: &'a str, sample: &'a str) -> impl Iterator<Item = Vec<&'a str
 /// One of the samples that `data/expected.py` wrote.
 fn cases(sample: &str) -> Vec<Case> {
     let case = |fields: Vec<&str>| {
-        let [year, mean, spread, observed, reference, climate_spread, threshold] =
+        let [year, mean, spread, observed, reference, climate_spread, threshold, skew] =
             std::array::from_fn(|column| fields[column].parse::<f64>().unwrap());
-        let forecast = Distribution::normal(mean, spread);
+        let forecast = Distribution::skewed(mean, spread, skew);
         Case { year: year as i32, forecast, observed, reference, climate_spread, threshold }
     };
     rows(include_str!("../data/cases.csv"), sample).map(case).collect()

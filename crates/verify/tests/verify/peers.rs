@@ -20,7 +20,7 @@ fn agrees(sample: &str) {
         }
         checked += 1;
     }
-    assert!(checked > 70);
+    assert!(checked > if sample == "skewed" { 25 } else { 85 });
 }
 
 #[test]
@@ -41,6 +41,11 @@ fn pooled_cells_with_gaps() {
 #[test]
 fn a_constant_forecast() {
     agrees("constant");
+}
+
+#[test]
+fn skewed_forecasts() {
+    agrees("skewed");
 }
 
 #[test]

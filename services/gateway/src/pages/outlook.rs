@@ -70,40 +70,25 @@ fn alert(alert: &Alert) -> Markup {
                 }
             }
             p.ends aria-hidden="true" { span { "← negative" } span { "positive →" } }
-            p { (record(alert)) }
+            p { (words::alert_record(alert)) }
             details { summary { "The rule" } p { (alert.rule) } }
+            @if !alert.record.is_empty() {
+                details {
+                    summary { "Every level's record" }
+                    p { "The rule, tried from this month of each past year without that year's outcome. A level counts whenever it or a higher one was reached." }
+                    (parts::table(&["Alert", "#Right", "#False", "#Missed"], alert.record.iter().map(record)))
+                }
+            }
         }
     }
 }
 
-/// How the level that is now in force has done before.
-fn record(alert: &Alert) -> String {
-    let total = |alike: &dyn Fn(&AlertRecord) -> bool, count: fn(&Contingency) -> usize| {
-        alert
-            .record
-            .iter()
-            .filter(|record| alike(record))
-            .map(|record| count(&record.outcomes))
-            .sum::<usize>()
-    };
-    let alike = |record: &AlertRecord| match alert.phase {
-        Some(phase) => (record.phase, record.level) == (phase, alert.level),
-        None => record.level == AlertLevel::Watch,
-    };
-    let (hits, misses) = (total(&alike, |c| c.hits), total(&alike, |c| c.misses));
-    let false_alarms = words::count(total(&alike, |c| c.false_alarms), "false alarm");
-    let events = words::count(hits + misses, "event");
-    match alert.level {
-        AlertLevel::Event => "The index has been in this phase for the last two months.".to_owned(),
-        _ if alert.record.is_empty() => {
-            "No season of the next six months is forecast with useful skill, so this is no all-clear.".to_owned()
-        }
-        AlertLevel::Neutral => format!(
-            "No event is favoured in the seasons that have skill. In past years, watches from this month caught {hits} of \
-             {events}, with {false_alarms}."
-        ),
-        _ => format!("In past years, this alert from this month caught {hits} of {events}, with {false_alarms}."),
-    }
+fn record(record: &AlertRecord) -> Markup {
+    let Contingency { hits, misses, false_alarms, .. } = record.outcomes;
+    html! { tr {
+        th scope="row" { (words::phase(record.phase)) " " (record.level.name()) }
+        @for count in [hits, false_alarms, misses] { td.number { (count) } }
+    } }
 }
 
 fn meaning(predictand: Predictand, threshold: f64) -> Markup {

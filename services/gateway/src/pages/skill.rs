@@ -10,7 +10,7 @@ use evaluation::{Cell, Cells, Filter, ForecastSystem, SystemScores, TargetKind, 
 use maud::{Markup, html};
 use pipeline::{Forecast, Method, Protocol};
 use rayon::prelude::*;
-use verify::{Bootstrap, Case};
+use verify::{Bootstrap, Case, Scores};
 
 use super::{Page, Section, parts};
 use crate::catalogue::Catalogue;
@@ -73,10 +73,41 @@ pub fn skill(catalogue: &Catalogue, cell: Option<(CalendarMonth, CalendarTarget)
         (peers(catalogue, &main, &forecasts))
         (parts::downloads(&page.link("/v1/verification"), parts::TABLE_FORMATS))
 
+        @if let Some(pooled) = &pooled { h2 { "Strong events" } (tails(pooled)) }
+
         h2 { "The outlooks as issued" }
         (as_issued(&page, &catalogue.issued_scores(main.method.clone())))
     };
     page.with_body(body)
+}
+
+fn tails(scores: &Scores) -> Markup {
+    let leans = [
+        ("Positive", &scores.leaning_positive),
+        ("Neither way", &scores.leaning_neither),
+        ("Negative", &scores.leaning_negative),
+    ];
+    let rows = leans.map(|(lean, tails)| {
+        html! { tr {
+            th scope="row" { (lean) }
+            td.number { (tails.n) }
+            (parts::score(&tails.below_q05)) (parts::score(&tails.above_q95))
+        } }
+    });
+    html! {
+        p {
+            "One monthly outcome in twenty, 0.05, should fall on each side of the 90% range, whichever way the "
+            "forecast leans. A larger share means that events on that side are underestimated."
+        }
+        (parts::table(&["The forecast leaned", "#Forecasts", "#Share below the range", "#Share above it"], rows))
+        p {
+            "Strong outcomes, of twice the threshold or more: " (scores.positive.strong_events) " positive ones came where "
+            (format!("{:.0}", scores.positive.strong_events_expected)) " were expected, and "
+            (scores.negative.strong_events) " negative ones where "
+            (format!("{:.0}", scores.negative.strong_events_expected)) " were. "
+            "The skill of the outermost quantiles against climatology is " (words::estimate(&scores.tail_skill)) "."
+        }
+    }
 }
 
 fn map_cells(cells: &Cells) -> Vec<[SkillCell; 2]> {

@@ -77,7 +77,7 @@ pub fn why(catalogue: &Catalogue, reply: &OutlookReply, target: Option<Target>) 
             .columns {
                 (page.show("analogues", figures::analogues(reply)))
                 section {
-                    p { "These years' tropical oceans looked most like this one's. They illustrate; the forecast does not use them." }
+                    p { "These years were most like this one in the index and in ENSO, the nearest first. They illustrate; the forecast does not use them." }
                     (analogues(&outlook.context.analogues, chosen.target, outlook.init, units))
                 }
             }
@@ -176,10 +176,15 @@ fn analogues(years: &[Analogue], target: Target, init: climate::Month, units: &s
         };
         html! { tr {
             th scope="row" { (words::month(year.init)) }
+            @for value in [observed(init), year.nino34] { td.number { (value.map_or("–".to_owned(), words::signed)) } }
             td.number { (number(year.similarity, 2)) }
             td.number { (target.mean(observed).map_or("–".to_owned(), words::signed)) }
         } }
     };
     let followed = format!("#{} that followed ({units})", target.calendar().label());
-    parts::table(&["Analogue", "#Similarity", &followed], years.iter().map(row))
+    let index = format!("#Index ({units})");
+    parts::table(
+        &["Analogue", &index, "#Niño 3.4 (°C)", "#Pattern similarity", &followed],
+        years.iter().map(row),
+    )
 }

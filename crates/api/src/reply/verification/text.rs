@@ -43,13 +43,43 @@ pub fn tables(systems: &[SystemScores], comparisons: &[PairedTest]) -> Vec<Strin
     let pooled = overall()
         .columns(["acc", "crpss"], |(.., all)| [all.pooled.acc, all.pooled.crpss].map(spelled))
         .column("rpss", |(.., all)| spelled(all.pooled.rpss))
-        .column("coverage_90", |(.., all)| spelled(all.pooled.coverage_90));
+        .column("coverage_90", |(.., all)| spelled(all.pooled.coverage_90))
+        .column("tail_skill", |(.., all)| spelled(all.pooled.tail_skill));
     let tables = [
         cells.build().text(),
         format!("Mean over cells\n{}", means.build().text()),
         format!("All forecasts pooled\n{}", pooled.build().text()),
+        format!("Tails, by the forecast's lean: each should hold 0.05\n{}", tails(systems)),
     ];
     tables.into_iter().chain(paired(systems, comparisons)).collect()
+}
+
+/// With the strong events of each lean's phase, among all forecasts.
+fn tails(systems: &[SystemScores]) -> String {
+    let pools = systems
+        .iter()
+        .flat_map(|own| own.overall().map(move |(kind, all)| (kind, own, &all.pooled)));
+    let rows = pools.flat_map(|(kind, system, scores)| {
+        [
+            ("positive", &scores.leaning_positive, Some(&scores.positive)),
+            ("neither", &scores.leaning_neither, None),
+            ("negative", &scores.leaning_negative, Some(&scores.negative)),
+        ]
+        .map(|(lean, tails, phase)| (kind, system, lean, tails, phase))
+    });
+    let table = Table::of(rows)
+        .column("targets", |(kind, ..)| kind.name())
+        .column("system", |(_, system, ..)| label(system))
+        .column("lean", |(_, _, lean, ..)| lean)
+        .column("n", |(.., tails, _)| tails.n)
+        .columns(["below_q05", "above_q95"], |(.., tails, _)| {
+            [tails.below_q05, tails.above_q95].map(spelled)
+        })
+        .column("strong_events", |(.., phase)| phase.map(|phase| phase.strong_events))
+        .column("expected", |(.., phase)| {
+            phase.map(|phase| format!("{:.1}", phase.strong_events_expected))
+        });
+    table.build().text()
 }
 
 fn paired(systems: &[SystemScores], comparisons: &[PairedTest]) -> Option<String> {

@@ -6,11 +6,12 @@
 //!
 //! Each cell of z is a standardised anomaly times the square root of its area, which counts double in
 //! the predictand's basin. An init that lacks the field has k = 0, so a short field does not shorten
-//! the record.
+//! the record. The SST is relative to its global mean.
 
-use climate::{AnomalyMaps, CalendarMonth, Field, FieldKind, Grid, LatLonBox, Month};
+use climate::{AnomalyMaps, FieldKind, Grid, Month};
 use ndarray::{Array1, Array2, ShapeBuilder, s};
 
+use crate::Fold;
 use crate::math::mean;
 
 pub(super) const CHANGE_MONTHS: i32 = 2;
@@ -42,20 +43,18 @@ pub(super) struct FieldKernel {
 }
 
 impl FieldKernel {
-    /// `inits` are of `init_month` or of the months either side.
-    pub fn new(
-        kind: FieldKind,
-        field: &Field,
-        basin: LatLonBox,
-        init_month: CalendarMonth,
-        inits: &[Month],
-        weight: f64,
-    ) -> Self {
+    /// `inits` are of the fold's init month or of the months either side. `None` without the field.
+    pub fn new(fold: &Fold, kind: FieldKind, inits: &[Month], weight: f64) -> Option<Self> {
+        let (field, basin) = (fold.inputs.field(kind)?, fold.inputs.predictand.basin);
         let months = (-1 - CHANGE_MONTHS..=1)
-            .map(|step| AnomalyMaps::fit(field, init_month + step, LATITUDE));
-        let months: Vec<AnomalyMaps> = months.filter(|maps| maps.months().len() > 2).collect();
-        let (grid, areas, cells) =
-            (field.grid(), field.grid().areas(), shared_cells(&months, field.grid()));
+            .map(|step| AnomalyMaps::fit(field, fold.init.calendar() + step, LATITUDE));
+        let mut months: Vec<AnomalyMaps> = months.filter(|maps| maps.months().len() > 2).collect();
+        if kind == FieldKind::Sst {
+            let global_mean = |month| fold.global_mean_sst().get(month).unwrap_or(0.0) as f32;
+            months.iter_mut().for_each(|maps| maps.subtract(global_mean));
+        }
+        let (grid, areas) = (field.grid(), field.grid().areas());
+        let cells = shared_cells(&months, grid);
         let cell_weight = |cell: &usize| {
             let emphasis = if basin.contains(grid.centre(*cell)) { 2.0 } else { 1.0 };
             (areas[*cell] * emphasis).sqrt() as f32
@@ -84,7 +83,8 @@ impl FieldKernel {
             let own = |init| unscaled.terms(init, init, |a, b| unscaled.products[(a, b)])[term];
             mean((0..inits.len()).map(own).filter(|size| *size > 0.0)).map_or(0.0, |m| weight / m)
         };
-        Self { weights: [normalised(0, weight), normalised(1, weight * CHANGE_WEIGHT)], ..unscaled }
+        let weights = [normalised(0, weight), normalised(1, weight * CHANGE_WEIGHT)];
+        Some(Self { weights, ..unscaled })
     }
 
     /// k of two inits, by their places in the list that it was made with.

@@ -51,10 +51,7 @@ fn forecast(request: &FitRequest) -> Result<FamilyForecasts, Error> {
     let (fold, init_month) = (request.fold, request.fold.init.calendar());
     let mut inits: Vec<Month> = fold.sst_index.iter().map(|(month, _)| month).collect();
     inits.retain(|init| pooling_weight(init_month, *init).is_some());
-    let basin = fold.inputs.predictand.basin;
-    let kernel = |&(kind, weight): &(FieldKind, f64)| {
-        Some(FieldKernel::new(kind, fold.inputs.field(kind)?, basin, init_month, &inits, weight))
-    };
+    let kernel = |&(kind, weight): &(FieldKind, f64)| FieldKernel::new(fold, kind, &inits, weight);
     let kernels: Vec<FieldKernel> = FIELDS.iter().filter_map(kernel).collect();
     let row = |(column, init): (usize, &Month)| {
         let between = |other| kernels.iter().map(|kernel| kernel.between(column, other)).sum();
@@ -120,14 +117,7 @@ impl Ridge {
 
 impl Model<KernelRow> for Ridge {
     fn predict(&self, state: &InitialState<KernelRow>, lead: Lead) -> Option<f64> {
-        // The two differ only by rounding in single precision.
-        let maps = match state.features? {
-            KernelRow { by_ocean, values, .. } if by_ocean.is_empty() => {
-                self.maps_term(values, lead)
-            }
-            row => row.by_ocean.iter().map(|(_, part)| self.maps_term(part, lead)).sum(),
-        };
-        Some(maps + self.index_term(state, lead))
+        Some(self.maps_term(&state.features?.values, lead) + self.index_term(state, lead))
     }
 
     fn explain(&self, state: &InitialState<KernelRow>, lead: Lead) -> Vec<Contribution> {
