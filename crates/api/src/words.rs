@@ -4,7 +4,7 @@ pub use charts::{chance, number};
 use chrono::{DateTime, NaiveDate, SecondsFormat, Utc};
 use climate::{CalendarTarget, InitSelection, Month, Predictand, Target};
 use evaluation::Threshold;
-use maud::{Markup, html};
+use maud::{Html, html};
 use pipeline::AlertLevel;
 use verify::{Contingency, Estimate, Phase};
 
@@ -82,7 +82,7 @@ pub fn estimate(estimate: &Estimate) -> String {
 }
 
 /// The same, with the interval in small print.
-pub fn marked_up(estimate: &Estimate) -> Markup {
+pub fn marked_up(estimate: &Estimate) -> Html {
     let (value, interval) = value_and_interval(estimate);
     html! { (value) @if let Some(interval) = interval { " " small { (interval) } } }
 }

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use maud::{Markup, PreEscaped, Render, html};
+use maud::{Html, Output, ToHtml, html};
 
 use super::colour::{INK, STAMP};
 use super::text::legal_xml;
@@ -47,7 +47,7 @@ impl Heading {
 
 pub struct Canvas<'a> {
     heading: &'a Heading,
-    parts: Vec<Markup>,
+    parts: Vec<Html>,
     height: f64,
 }
 
@@ -82,7 +82,7 @@ impl<'a> Canvas<'a> {
         self.height - height
     }
 
-    pub fn draw(&mut self, part: Markup) {
+    pub fn draw(&mut self, part: Html) {
         self.parts.push(part);
     }
 
@@ -106,12 +106,12 @@ impl<'a> Canvas<'a> {
 /// A finished picture: a whole SVG file, which can also be put in a page as it is.
 #[derive(Debug, Clone)]
 pub struct Chart {
-    svg: Markup,
+    svg: Html,
     height: f64,
 }
 
 impl Chart {
-    fn new(heading: &Heading, width: f64, height: f64, parts: Vec<Markup>) -> Self {
+    fn new(heading: &Heading, width: f64, height: f64, parts: Vec<Html>) -> Self {
         let Heading { title, description, stamp, .. } = heading;
         let svg = html! {
             svg.chart xmlns="http://www.w3.org/2000/svg" viewBox={ "0 0 " (width) " " (height) }
@@ -122,7 +122,7 @@ impl Chart {
                 @for part in parts { (part) }
             }
         };
-        Self { svg: PreEscaped(legal_xml(&svg.0)), height }
+        Self { svg: Html::from_already_escaped(legal_xml(&svg.into_string())), height }
     }
 
     /// Several charts as one, two to a row. Only screen readers get the heading.
@@ -142,9 +142,9 @@ impl Chart {
     }
 }
 
-impl Render for Chart {
-    fn render_to(&self, page: &mut String) {
-        self.svg.render_to(page);
+impl ToHtml for Chart {
+    fn append_html_to(&self, page: &mut Output) {
+        page.push(&self.svg);
     }
 }
 
@@ -187,7 +187,7 @@ pub enum Anchor {
 }
 
 /// Text whose middle, in height, is at `y`.
-pub fn label(x: f64, y: f64, anchor: Anchor, text: &str) -> Markup {
+pub fn label(x: f64, y: f64, anchor: Anchor, text: &str) -> Html {
     let anchor = match anchor {
         Anchor::Start => None,
         Anchor::Middle => Some("middle"),
@@ -197,13 +197,13 @@ pub fn label(x: f64, y: f64, anchor: Anchor, text: &str) -> Markup {
 }
 
 /// A filled rectangle between two values of each coordinate, in either order.
-pub fn block((x0, x1): (f64, f64), (y0, y1): (f64, f64), colour: &str) -> Markup {
+pub fn block((x0, x1): (f64, f64), (y0, y1): (f64, f64), colour: &str) -> Html {
     let extent = |a: f64, b: f64| (px(a.min(b)), px((px(a) - px(b)).abs()));
     let ((x, width), (y, height)) = (extent(x0, x1), extent(y0, y1));
     html! { rect x=(x) y=(y) width=(width) height=(height) fill=(colour) {} }
 }
 
-pub fn rule(from: (f64, f64), to: (f64, f64), colour: &str) -> Markup {
+pub fn rule(from: (f64, f64), to: (f64, f64), colour: &str) -> Html {
     html! { path d=(trace([Some(from), Some(to)])) stroke=(colour) {} }
 }
 

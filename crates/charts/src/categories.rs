@@ -1,6 +1,6 @@
 //! Several series of estimates over the same categories.
 
-use maud::{Markup, html};
+use maud::{Html, html};
 use verify::Estimate;
 
 use super::axis::Axis;
@@ -66,7 +66,7 @@ impl CategoryChart<'_> {
         heading: &Heading,
         key: fn(LineStyle) -> Key,
         spacing: f64,
-        series: impl Fn(&Plot, LineStyle, &[(f64, &Estimate)]) -> Markup,
+        series: impl Fn(&Plot, LineStyle, &[(f64, &Estimate)]) -> Html,
     ) -> Chart {
         let mut canvas = Canvas::new(heading);
         legend(

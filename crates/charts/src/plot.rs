@@ -1,6 +1,6 @@
 //! A frame with two axes.
 
-use maud::{Markup, html};
+use maud::{Html, html};
 
 use super::axis::Axis;
 use super::canvas::{Anchor, Canvas, LINE_HEIGHT, MARGIN, WIDTH, label, px, rule, text_width};
@@ -64,15 +64,15 @@ impl Plot {
     }
 
     /// A line across the frame.
-    pub fn level(&self, value: f64, colour: &str) -> Markup {
+    pub fn level(&self, value: f64, colour: &str) -> Html {
         rule((self.left, self.y(value)), (RIGHT, self.y(value)), colour)
     }
 
-    pub fn grid(&self) -> Markup {
+    pub fn grid(&self) -> Html {
         html! { @for (value, _) in &self.y.ticks { (self.level(*value, GRID)) } }
     }
 
-    pub fn frame(&self) -> Markup {
+    pub fn frame(&self) -> Html {
         html! {
             rect x=(px(self.left)) y=(px(self.top)) width=(px(RIGHT - self.left))
                 height=(px(self.height)) fill="none" stroke=(GUIDE) {}
@@ -86,7 +86,7 @@ impl Plot {
     }
 
     /// The value of a point that lies beyond the frame, and so is drawn at its edge.
-    pub fn overflow(&self, x: f64, value: f64) -> Markup {
+    pub fn overflow(&self, x: f64, value: f64) -> Html {
         let (arrow, inwards) = if value > self.y.to { ('↑', 9.0) } else { ('↓', -9.0) };
         let (aside, anchor) =
             if self.x.share(x) < 0.9 { (6.0, Anchor::Start) } else { (-6.0, Anchor::End) };
@@ -99,7 +99,7 @@ impl Plot {
     }
 
     /// An estimate's interval as an upright line, if it has one.
-    pub fn whisker(&self, x: f64, estimate: &verify::Estimate, colour: &str) -> Markup {
+    pub fn whisker(&self, x: f64, estimate: &verify::Estimate, colour: &str) -> Html {
         html! {
             @if let Some(ends) = estimate.interval() {
                 (rule(self.at(x, ends.low), self.at(x, ends.high), colour))

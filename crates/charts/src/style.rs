@@ -1,4 +1,4 @@
-use maud::{Markup, html};
+use maud::{Html, html};
 
 use super::canvas::{px, trace};
 use super::colour::{BLUE, INK};
@@ -34,14 +34,14 @@ impl LineStyle {
             .cycle()
     }
 
-    pub(crate) fn line(self, points: impl IntoIterator<Item = Option<(f64, f64)>>) -> Markup {
+    pub(crate) fn line(self, points: impl IntoIterator<Item = Option<(f64, f64)>>) -> Html {
         html! {
             path d=(trace(points)) fill="none" stroke=(self.colour) stroke-width="1.6"
                 stroke-dasharray=[self.dashes] stroke-linejoin="round" stroke-linecap="round" {}
         }
     }
 
-    pub(crate) fn mark(self, (x, y): (f64, f64)) -> Markup {
+    pub(crate) fn mark(self, (x, y): (f64, f64)) -> Html {
         html! { path d={ "M" (px(x)) " " (px(y)) (self.marker) } fill=(self.colour) {} }
     }
 }

@@ -165,8 +165,8 @@ fn url(socket: &Path, database: &str) -> String {
 
 /// Not inside `folder`, because a socket's path may have only about a hundred bytes.
 fn socket_folder(folder: &Path) -> PathBuf {
-    let hash = format!("{:x}", Sha256::digest(folder.as_os_str().as_encoded_bytes()));
-    PathBuf::from(format!("/tmp/iod-{}", &hash[..16]))
+    let hash = Sha256::digest(folder.as_os_str().as_encoded_bytes());
+    PathBuf::from(format!("/tmp/iod-{}", hex::encode(&hash[..8])))
 }
 
 /// The environment is emptied, since `PGPORT` and the like are meant for some other server.

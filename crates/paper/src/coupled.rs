@@ -1,6 +1,6 @@
 //! The comparison with coupled models: the paper's Figure 4.
 
-use maud::{Markup, html};
+use maud::{Html, html};
 use verify::Difference;
 
 use super::hindcasts::{ComparedSystems, SystemHindcasts};
@@ -8,7 +8,7 @@ use super::layout::{ACC, Figure, RMSE, estimate, p_value, period, table};
 use super::published::{INITS, TARGETS, WINTER_INITS};
 use super::series::{self, Column};
 
-pub fn section(systems: &ComparedSystems) -> Markup {
+pub fn section(systems: &ComparedSystems) -> Html {
     let coupled = systems.coupled.within(systems.recent);
     let as_published = coupled.by_start_month();
     let alignments = [
@@ -49,7 +49,7 @@ pub fn section(systems: &ComparedSystems) -> Markup {
     }
 }
 
-fn members(systems: &ComparedSystems) -> Markup {
+fn members(systems: &ComparedSystems) -> Html {
     let inits = || [WINTER_INITS[1]].into_iter().chain(INITS);
     let row = |member: &SystemHindcasts| {
         let member = member.within(systems.recent);
@@ -96,7 +96,7 @@ fn scores(systems: &ComparedSystems, alignments: &[Column]) -> Figure {
     figure
 }
 
-fn tests(name: &str, systems: &ComparedSystems, alignment: &Column) -> Markup {
+fn tests(name: &str, systems: &ComparedSystems, alignment: &Column) -> Html {
     let rivals = with_rivals(systems, alignment.system);
     let row = |(place, system): (usize, &SystemHindcasts)| {
         let test = system.against(&rivals[0], &INITS);

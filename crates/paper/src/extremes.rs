@@ -2,7 +2,7 @@
 
 use charts::{CategoryChart, CategorySeries, Chart, Heading, LineStyle, grouped_bars};
 use climate::CalendarMonth;
-use maud::{Markup, html};
+use maud::{Html, html};
 use verify::Case;
 
 use super::hindcasts::{ComparedSystems, SystemHindcasts};
@@ -10,7 +10,7 @@ use super::layout::{Figure, HIT_RATE, estimate, exactly, period, table};
 use super::published::{EXTREME_EVENTS, INITS, NETWORK_HIT_RATES, NMME_HIT_RATES, TARGETS};
 use super::series::{DEPARTURE, INIT_STYLES, observed_range, outcomes};
 
-pub fn section(systems: &ComparedSystems) -> Markup {
+pub fn section(systems: &ComparedSystems) -> Html {
     let years = period(systems.recent);
     let main = systems.main(systems.recent);
     let caption = format!(
@@ -73,8 +73,8 @@ fn events(
     grouped_bars(heading, &groups)
 }
 
-fn from_february(main: &[SystemHindcasts; 4], years: &str) -> Markup {
-    let by_target = |name: &str, cells: [Markup; 7]| (name.to_owned(), cells.to_vec());
+fn from_february(main: &[SystemHindcasts; 4], years: &str) -> Html {
+    let by_target = |name: &str, cells: [Html; 7]| (name.to_owned(), cells.to_vec());
     let published = |name, rates: [f64; 7]| by_target(name, rates.map(exactly).map(estimate));
     let events =
         TARGETS.map(|t| main[0].cases(INITS[0], t).iter().filter(|c| c.is_extreme()).count());
@@ -98,7 +98,7 @@ fn from_february(main: &[SystemHindcasts; 4], years: &str) -> Markup {
     table("D", &caption, [""].into_iter().chain(TARGETS.map(CalendarMonth::abbreviation)), rows)
 }
 
-fn usual_scores(main: &[SystemHindcasts; 4], years: &str) -> Markup {
+fn usual_scores(main: &[SystemHindcasts; 4], years: &str) -> Html {
     let row = |system: &SystemHindcasts| {
         let s = system.pooled_scores(&INITS);
         let row = [

@@ -3,7 +3,7 @@
 use api::words;
 use charts::{CategoryChart, CategorySeries, Chart, Heading, LineStyle, grouped_lines};
 use climate::{CalendarMonth, Years};
-use maud::{Markup, Render, html};
+use maud::{Html, Output, ToHtml, html};
 use verify::{Estimate, Scores};
 
 use super::hindcasts::SystemHindcasts;
@@ -70,14 +70,14 @@ impl Figure {
     }
 }
 
-impl Render for Figure {
-    fn render(&self) -> Markup {
-        html! {
+impl ToHtml for Figure {
+    fn append_html_to(&self, page: &mut Output) {
+        page.push(html! {
             figure {
                 figcaption { b { "Figure " (self.name) ". " } (self.caption) }
                 div.panels { @for panel in &self.panels { div { (panel) } } }
             }
-        }
+        });
     }
 }
 
@@ -100,9 +100,9 @@ pub const HIT_RATE: Score =
 pub fn table(
     name: &str,
     caption: &str,
-    columns: impl IntoIterator<Item = impl Render>,
-    rows: impl IntoIterator<Item = (String, Vec<Markup>)>,
-) -> Markup {
+    columns: impl IntoIterator<Item = impl ToHtml>,
+    rows: impl IntoIterator<Item = (String, Vec<Html>)>,
+) -> Html {
     html! {
         figure {
             figcaption { b { "Table " (name) ". " } (caption) }
@@ -125,7 +125,7 @@ pub fn exactly(value: f64) -> Estimate {
     Estimate { value: Some(value), ..Estimate::default() }
 }
 
-pub fn estimate(estimate: Estimate) -> Markup {
+pub fn estimate(estimate: Estimate) -> Html {
     html! { span.unbroken { (words::marked_up(&estimate)) } }
 }
 

@@ -17,7 +17,7 @@ mod winter;
 use api::Provenance;
 use charts::SAMPLE_STAMP;
 use hindcasts::ComparedSystems;
-use maud::{DOCTYPE, Markup, PreEscaped, html};
+use maud::{DOCTYPE, Html, html};
 use pipeline::{Forecast, InputUse, Settings, Survey};
 
 pub use experiments::{Experiment, experiments, survey_plan};
@@ -37,7 +37,7 @@ const TITLE: &str = "Neural-network forecasts of the Indian Ocean Dipole, repeat
 
 impl Reproduction<'_> {
     /// One HTML file that needs no other.
-    pub fn page(&self) -> Markup {
+    pub fn page(&self) -> Html {
         let stamp = self.provenance.sample.then_some(SAMPLE_STAMP);
         let systems = ComparedSystems::new(self.forecasts(), stamp);
         let sections = [
@@ -67,7 +67,7 @@ impl Reproduction<'_> {
                     meta charset="utf-8";
                     meta name="viewport" content="width=device-width, initial-scale=1";
                     title { (TITLE) }
-                    style { (PreEscaped(include_str!("style.css"))) }
+                    style { (Html::from_already_escaped(include_str!("style.css").to_owned())) }
                 }
                 body {
                     h1 { (TITLE) }
@@ -100,7 +100,7 @@ impl Reproduction<'_> {
         self.hindcasts.iter().flat_map(|(_, forecasts)| forecasts)
     }
 
-    fn files(&self) -> Markup {
+    fn files(&self) -> Html {
         html! {
             p {
                 "Every forecast is in a file beside this report. " code { "iod verify FILE" }

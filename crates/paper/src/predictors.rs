@@ -4,7 +4,7 @@ use api::words::number;
 use charts::regions::{correlation_map, frequency_map};
 use charts::{Chart, Outline};
 use climate::{CalendarMonth, LatLonBox};
-use maud::{Markup, html};
+use maud::{Html, html};
 use pipeline::{FieldSurvey, Survey};
 
 use super::layout::{Figure, table};
@@ -13,7 +13,7 @@ use super::published::{FIELDS, INITS, TARGETS, network};
 const KEY: &str = "Solid outlines are the regions found here, numbered by strength; dashed boxes \
     are the paper’s.";
 
-pub fn section(surveys: &[Survey], stamp: Option<&str>) -> Markup {
+pub fn section(surveys: &[Survey], stamp: Option<&str>) -> Html {
     let layers = |init| TARGETS.map(|target| html! { (network(init, target).layers) }).to_vec();
     let caption = format!(
         "Correlation with the October index over all years, beside how often each cell is \
@@ -41,7 +41,7 @@ pub fn section(surveys: &[Survey], stamp: Option<&str>) -> Markup {
     }
 }
 
-pub fn supplement(surveys: &[Survey], stamp: Option<&str>) -> Markup {
+pub fn supplement(surveys: &[Survey], stamp: Option<&str>) -> Html {
     let caption = format!("The correlation maps of every init and target, over all years. {KEY}");
     let mut figure = Figure::new("A3", caption);
     for survey in surveys {
@@ -67,7 +67,7 @@ fn map_with_boxes(survey: &Survey, field: &FieldSurvey, stamp: Option<&str>) -> 
     correlation_map(survey, field, outlines, stamp)
 }
 
-fn boxes_table(surveys: &[Survey], number: u8, field: &str, name: &str) -> Markup {
+fn boxes_table(surveys: &[Survey], number: u8, field: &str, name: &str) -> Html {
     let surveyed = |init, target| {
         let survey = surveys.iter().find(|s| (s.init, s.target) == (init, target))?;
         survey.fields.iter().find(|found| found.name == field)
@@ -96,7 +96,7 @@ fn boxes_table(surveys: &[Survey], number: u8, field: &str, name: &str) -> Marku
     )
 }
 
-fn appraised(area: &LatLonBox, field: Option<&FieldSurvey>) -> Markup {
+fn appraised(area: &LatLonBox, field: Option<&FieldSurvey>) -> Html {
     let appraisal = field.and_then(|field| {
         let weights = field.grid.weights(area);
         let correlation = weights.mean(&charts::regions::correlations(field))?;

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use charts::{LineStyle, YearlySeries, time_series};
 use climate::{CalendarMonth, Years};
-use maud::{Markup, html};
+use maud::{Html, html};
 use verify::Case;
 
 use super::hindcasts::{ComparedSystems, SystemHindcasts};
@@ -15,11 +15,11 @@ pub const DEPARTURE: &str = "DMI departure (°C)";
 /// For forecasts from February, March and April.
 pub const INIT_STYLES: [LineStyle; 3] = [LineStyle::SKY, LineStyle::PURPLE, LineStyle::GREEN];
 
-pub fn section(systems: &ComparedSystems) -> Markup {
+pub fn section(systems: &ComparedSystems) -> Html {
     html! { (networks("1", systems, systems.recent)) }
 }
 
-pub fn supplement(systems: &ComparedSystems) -> Markup {
+pub fn supplement(systems: &ComparedSystems) -> Html {
     html! { (networks("A2", systems, systems.whole)) }
 }
 

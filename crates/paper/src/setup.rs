@@ -1,7 +1,7 @@
 //! How this run's inputs and settings differ from the paper's.
 
 use climate::{SST, SST_CHECK};
-use maud::{Markup, html};
+use maud::{Html, html};
 use pipeline::{InputKind, InputUse, NetworkCount, paper_networks};
 
 use super::Reproduction;
@@ -9,7 +9,7 @@ use super::hindcasts::ComparedSystems;
 use super::layout::{period, table};
 use super::published::{FIELDS, MEMBERS};
 
-pub fn section(run: &Reproduction, systems: &ComparedSystems) -> Markup {
+pub fn section(run: &Reproduction, systems: &ComparedSystems) -> Html {
     let boxes = || paper_networks().iter().flat_map(|network| &network.regions);
     let screened = |name: &str| run.surveys.iter().flat_map(|s| &s.fields).any(|f| f.name == name);
     let usable = boxes().filter(|(field, _)| screened(field)).count();
@@ -43,7 +43,7 @@ pub fn section(run: &Reproduction, systems: &ComparedSystems) -> Markup {
     }
 }
 
-fn rows(run: &Reproduction, systems: &ComparedSystems) -> Vec<(String, Vec<Markup>)> {
+fn rows(run: &Reproduction, systems: &ComparedSystems) -> Vec<(String, Vec<Html>)> {
     let described = |wanted: &dyn Fn(&InputUse) -> bool| {
         let found: Vec<String> =
             run.inputs.iter().filter(|i| wanted(i)).filter_map(describe).collect();

@@ -3,14 +3,14 @@
 use api::words::number;
 use charts::{LineStyle, reliability};
 use climate::Years;
-use maud::{Markup, html};
+use maud::{Html, html};
 use pipeline::paper_networks;
 
 use super::hindcasts::{ComparedSystems, SystemHindcasts};
 use super::layout::{ACC, Figure, RMSE, estimate, exactly, period, table};
 use super::published::{INITS, TARGETS, network};
 
-pub fn section(systems: &ComparedSystems) -> Markup {
+pub fn section(systems: &ComparedSystems) -> Html {
     html! {
         (by_target("2", systems, systems.recent, false))
         (february(systems))
@@ -19,7 +19,7 @@ pub fn section(systems: &ComparedSystems) -> Markup {
     }
 }
 
-pub fn supplement(systems: &ComparedSystems) -> Markup {
+pub fn supplement(systems: &ComparedSystems) -> Html {
     html! { (by_target("A1", systems, systems.whole, true)) }
 }
 
@@ -39,7 +39,7 @@ fn by_target(name: &str, systems: &ComparedSystems, years: Years, with_published
     figure
 }
 
-fn february(systems: &ComparedSystems) -> Markup {
+fn february(systems: &ComparedSystems) -> Html {
     let ranges = |system: &SystemHindcasts| {
         let scores = TARGETS.map(|target| system.within(systems.recent).scores(INITS[0], target));
         let range = |mut values: Vec<f64>| {
@@ -66,7 +66,7 @@ fn february(systems: &ComparedSystems) -> Markup {
     }
 }
 
-fn correlations(systems: &ComparedSystems) -> Markup {
+fn correlations(systems: &ComparedSystems) -> Html {
     let main = systems.main(systems.whole);
     let [tables, screened, nested, persistence] = main.each_ref().map(SystemHindcasts::label);
     let rows = paper_networks().iter().map(|net| {

@@ -1,6 +1,6 @@
 //! The means over the paper's 21 forecasts.
 
-use maud::{Markup, html};
+use maud::{Html, html};
 use pipeline::{PaperNetwork, paper_networks};
 use verify::Estimate;
 
@@ -8,7 +8,7 @@ use super::hindcasts::{ComparedSystems, SystemHindcasts};
 use super::layout::{estimate, exactly, p_value, period, table};
 use super::published::{INITS, MEMBERS};
 
-pub fn section(systems: &ComparedSystems, members: usize) -> Markup {
+pub fn section(systems: &ComparedSystems, members: usize) -> Html {
     let (recent, whole) = (period(systems.recent), period(systems.whole));
     let [tables, screened, nested, persistence] = systems.main(systems.recent);
     let (leak, gain) =
@@ -61,7 +61,7 @@ pub fn section(systems: &ComparedSystems, members: usize) -> Markup {
     }
 }
 
-fn rows(systems: &ComparedSystems) -> Vec<(String, Vec<Markup>)> {
+fn rows(systems: &ComparedSystems) -> Vec<(String, Vec<Html>)> {
     let published = |name: &str, acc: fn(&PaperNetwork) -> f64| {
         let mean = paper_networks().iter().map(acc).sum::<f64>() / paper_networks().len() as f64;
         let row = [exactly(mean)].into_iter().chain([Estimate::default(); 4]);

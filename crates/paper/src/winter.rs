@@ -1,12 +1,12 @@
 //! Forecasts from December and January, which the paper tried and gave up.
 
-use maud::{Markup, html};
+use maud::{Html, html};
 
 use super::hindcasts::ComparedSystems;
 use super::layout::{ACC, Figure, estimate, period, table};
 use super::published::WINTER_INITS;
 
-pub fn section(systems: &ComparedSystems) -> Markup {
+pub fn section(systems: &ComparedSystems) -> Html {
     let mut figure = Figure::new(
         "5",
         "Correlation by target month, from December and January. Years are those of the init. A \

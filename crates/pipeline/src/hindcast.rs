@@ -72,7 +72,7 @@ impl Forecast {
 }
 
 /// The chances of the three classes that climatology makes equally likely.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Terciles {
     pub below: f64,
     pub normal: f64,

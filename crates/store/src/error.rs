@@ -37,6 +37,10 @@ pub enum Error {
 }
 
 impl Error {
+    pub(crate) fn encoding(cause: impl ToString) -> Self {
+        Self::Encoding(cause.to_string())
+    }
+
     /// Whether the same call may succeed later: the server is away, full, or gave up on us.
     pub fn is_outage(&self) -> bool {
         // SQLSTATE classes: connection, transaction state, rollback, resources, operator, system.
@@ -82,14 +86,9 @@ macro_rules! encoding_errors {
     )*};
 }
 
-encoding_errors!(
-    serde_json::Error,
-    postcard::Error,
-    rmp_serde::encode::Error,
-    rmp_serde::decode::Error
-);
+encoding_errors!(serde_json::Error, rmp_serde::encode::Error, rmp_serde::decode::Error);
 
 /// Reads a value that is stored as its text.
 pub(crate) fn parse<T: std::str::FromStr<Err: ToString>>(text: &str) -> Result<T> {
-    text.parse().map_err(|error: T::Err| Error::Encoding(error.to_string()))
+    text.parse().map_err(Error::encoding)
 }

@@ -17,7 +17,7 @@ pub(crate) const TRIAL_ROWS: usize = 200;
 /// A spreadsheet writes a cell of several lines in quotes. More lines than this are a stray quote.
 const MOST_LINE_BREAKS: u64 = 12;
 /// A space stands for any run of blanks.
-const SEPARATORS: [u8; 5] = [b'\t', b';', b'|', b',', b' '];
+const SEPARATORS: [u8; 5] = *b"\t;|, ";
 
 /// A line that is neither blank nor a comment.
 #[derive(Clone, Copy)]

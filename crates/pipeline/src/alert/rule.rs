@@ -16,7 +16,9 @@ const MODERATE: f64 = 1.5;
 const STRONG: f64 = verify::STRONG_EVENT;
 pub(super) const PHASES: [Phase; 2] = [Phase::Positive, Phase::Negative];
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
 #[serde(rename_all = "lowercase")]
 pub enum AlertLevel {
     Neutral,

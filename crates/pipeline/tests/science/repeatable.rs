@@ -13,7 +13,7 @@ fn one_thread_and_two_give_the_same_bits() {
     let inputs = Ocean::default().everything();
     let on = |threads| {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-        postcard::to_stdvec(&pool.install(|| hindcast(&inputs, every_method("5-7")))).unwrap()
+        postcard::to_vec(&pool.install(|| hindcast(&inputs, every_method("5-7")))).unwrap()
     };
     assert_eq!(on(1), on(2));
 }
@@ -22,7 +22,7 @@ fn one_thread_and_two_give_the_same_bits() {
 fn steps_that_pass_through_storage_give_what_one_loop_gives() {
     let run = Run::new(&Ocean::default().everything(), every_method("JJA")).unwrap();
     let stepwise = run.folds().iter().map(|init| {
-        let stored = postcard::to_stdvec(&run.screen(*init).unwrap()).unwrap();
+        let stored = postcard::to_vec(&run.screen(*init).unwrap()).unwrap();
         let fitted = run.fit(&postcard::from_bytes::<Screened>(&stored).unwrap()).unwrap();
         serde_json::from_str::<Fitted>(&serde_json::to_string(&fitted).unwrap()).unwrap()
     });

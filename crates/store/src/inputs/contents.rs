@@ -36,7 +36,9 @@ impl fmt::Display for Content {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Frame(id) => write!(f, "frame {id}"),
-            Self::Value(value) => write!(f, "value {:x}", Sha256::digest(value.to_string())),
+            Self::Value(value) => {
+                write!(f, "value {}", hex::encode(Sha256::digest(value.to_string())))
+            }
         }
     }
 }

@@ -8,7 +8,7 @@ use sha2::{Digest, Sha256};
 use super::{InputKey, Revision, cells};
 use crate::error::parse;
 use crate::stored::{Format, packed};
-use crate::{Result, Store};
+use crate::{Error, Result, Store};
 
 /// One month's map on the working grid, compressed. A whole file is read into these before any is
 /// stored, so that one that turns out bad leaves nothing, and no transaction waits for a slow one.
@@ -23,7 +23,7 @@ pub struct PackedFrame {
 }
 
 fn grid_hash(grid: &Grid) -> Result<Vec<u8>> {
-    Ok(Sha256::digest(postcard::to_stdvec(grid)?).to_vec())
+    Ok(Sha256::digest(postcard::to_vec(grid).map_err(Error::encoding)?).to_vec())
 }
 
 /// Those of the stored boxes that an index still uses.

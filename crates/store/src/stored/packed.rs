@@ -9,13 +9,12 @@ use crate::{Error, Result};
 const LEVEL: i32 = 1;
 
 pub(crate) fn compress(bytes: &[u8]) -> Result<Vec<u8>> {
-    zstd::bulk::compress(bytes, LEVEL).map_err(|error| Error::Encoding(error.to_string()))
+    zstd::bulk::compress(bytes, LEVEL).map_err(Error::encoding)
 }
 
 pub(crate) fn decompress(compressed: &[u8]) -> Result<Vec<u8>> {
     let size = zstd::zstd_safe::get_frame_content_size(compressed).ok().flatten().unwrap_or(0);
-    zstd::bulk::decompress(compressed, size as usize)
-        .map_err(|error| Error::Encoding(error.to_string()))
+    zstd::bulk::decompress(compressed, size as usize).map_err(Error::encoding)
 }
 
 pub(crate) fn pack(value: &impl Serialize) -> Result<Vec<u8>> {

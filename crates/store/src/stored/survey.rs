@@ -5,7 +5,7 @@ use climate::{CalendarMonth, Grid};
 
 use super::mapping::{StoredForm, stored_structs};
 use super::{Format, packed};
-use crate::Result;
+use crate::{Error, Result};
 
 stored_structs! {
     Survey for pipeline::Survey { init: CalendarMonth, target: CalendarMonth, fields: Vec<FieldSurvey>, }
@@ -31,7 +31,7 @@ impl Survey {
     pub fn read(format: i32, bytes: &[u8]) -> Result<pipeline::Survey> {
         Format::SURVEY.check(format)?;
         let survey: Self = match format {
-            1 => postcard::from_bytes(&packed::decompress(bytes)?)?,
+            1 => postcard::from_bytes(&packed::decompress(bytes)?).map_err(Error::encoding)?,
             _ => packed::unpack(bytes)?,
         };
         Ok(survey.into_domain())

@@ -86,7 +86,9 @@ impl CatalogueLoader {
             if issue.predictand != self.predictand {
                 continue;
             }
-            let store::OutlookRecord { id, issued_at, revision, retrospective, sample, main, .. } = issue;
+            let store::OutlookRecord {
+                id, issued_at, revision, retrospective, sample, main, ..
+            } = issue;
             let withdrawal = withdrawals.get(&id).cloned();
             let withdrawal = withdrawal.map(|store::Withdrawal { reason, withdrawn_at }| {
                 Withdrawal { reason, withdrawn_at }

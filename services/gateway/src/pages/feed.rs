@@ -5,7 +5,7 @@ use api::{address, words};
 use chrono::DateTime;
 use climate::Predictand;
 use evaluation::IssuedOutlook;
-use maud::{PreEscaped, html};
+use maud::{Html, html};
 
 use crate::catalogue::Catalogue;
 
@@ -32,7 +32,7 @@ pub fn feed(catalogue: &Catalogue) -> String {
     };
     let sample = if catalogue.sample { "[sample] " } else { "" };
     let feed = html! {
-        (PreEscaped(r#"<?xml version="1.0" encoding="utf-8"?>"#))
+        (Html::from_already_escaped(r#"<?xml version="1.0" encoding="utf-8"?>"#.to_owned()))
         feed xmlns="http://www.w3.org/2005/Atom" {
             id { (id) }
             title { (sample) (predictand.wording.phenomenon) " outlooks" }

@@ -3,7 +3,7 @@
 use api::address;
 use climate::Predictand;
 use evaluation::Status;
-use maud::{DOCTYPE, Markup, html};
+use maud::{DOCTYPE, Html, html};
 
 use super::Page;
 
@@ -32,7 +32,7 @@ impl Section {
     ];
 }
 
-pub fn document(page: &Page, predictands: &[Predictand]) -> Markup {
+pub fn document(page: &Page, predictands: &[Predictand]) -> Html {
     let phenomenon = page.predictand.wording.phenomenon;
     let status = page.caution.as_ref().map(|(status, _)| *status);
     html! {

@@ -15,7 +15,7 @@ use api::reply::{OutlookReply, summary};
 use api::{Format, address, words};
 use climate::Predictand;
 use evaluation::Status;
-use maud::{Markup, html};
+use maud::{Html, html};
 
 pub use self::archive::archive;
 pub use self::feed::feed;
@@ -39,7 +39,7 @@ pub struct Page {
     address: String,
     /// The sample, stale or withdrawn outlook that the page shows, and what to say about it.
     caution: Option<(Status, String)>,
-    body: Markup,
+    body: Html,
     figures: Vec<(String, Figure)>,
 }
 
@@ -72,12 +72,12 @@ impl Page {
         address::for_predictand(address, self.predictand)
     }
 
-    fn with_body(self, body: Markup) -> Self {
+    fn with_body(self, body: Html) -> Self {
         Self { body, ..self }
     }
 
     /// The figure as it stands in the page, with links to its picture and its numbers.
-    fn show(&mut self, name: &str, figure: Figure) -> Markup {
+    fn show(&mut self, name: &str, figure: Figure) -> Html {
         let link = |ending| address::with(&self.address, "figure", format!("{name}.{ending}"));
         let markup = html! {
             figure #(name) {

@@ -6,7 +6,7 @@ use api::words::number;
 use api::{address, words};
 use climate::{Predictand, Target};
 use evaluation::Threshold;
-use maud::{Markup, html};
+use maud::{Html, html};
 use pipeline::{Alert, AlertLevel, AlertRecord, Outlook, TargetOutlook};
 use verify::{Contingency, Phase};
 
@@ -54,7 +54,7 @@ pub fn outlook(reply: &OutlookReply) -> Page {
     page.with_body(body)
 }
 
-fn alert(alert: &Alert) -> Markup {
+fn alert(alert: &Alert) -> Html {
     use AlertLevel::{Event, Neutral, Warning, Watch};
     let side = |phase| [Watch, Warning, Event].map(|level| (Some(phase), level));
     let negative = side(Phase::Negative).into_iter().rev();
@@ -83,7 +83,7 @@ fn alert(alert: &Alert) -> Markup {
     }
 }
 
-fn record(record: &AlertRecord) -> Markup {
+fn record(record: &AlertRecord) -> Html {
     let Contingency { hits, misses, false_alarms, .. } = record.outcomes;
     html! { tr {
         th scope="row" { (words::phase(record.phase)) " " (record.level.name()) }
@@ -91,7 +91,7 @@ fn record(record: &AlertRecord) -> Markup {
     } }
 }
 
-fn meaning(predictand: Predictand, threshold: f64) -> Markup {
+fn meaning(predictand: Predictand, threshold: f64) -> Html {
     let [positive, negative] =
         [threshold, -threshold].map(|at| words::event(Threshold(at), predictand));
     html! {
@@ -102,7 +102,7 @@ fn meaning(predictand: Predictand, threshold: f64) -> Markup {
     }
 }
 
-fn targets(reply: &OutlookReply, seasons: bool) -> Markup {
+fn targets(reply: &OutlookReply, seasons: bool) -> Html {
     let row = |&TargetReply { forecast, elapsed, .. }: &TargetReply| {
         let TargetOutlook { target, mean, quantiles, verdict, observed_months, .. } = forecast;
         let (first, last) =

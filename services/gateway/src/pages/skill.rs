@@ -7,7 +7,7 @@ use api::{address, words};
 use charts::{CategorySeries, LineStyle, SkillCell};
 use climate::{CalendarMonth, CalendarTarget, LEADS, Years};
 use evaluation::{Cell, Cells, Filter, ForecastSystem, SystemScores, TargetKind, keep_shared};
-use maud::{Markup, html};
+use maud::{Html, html};
 use pipeline::{Forecast, Method, Protocol};
 use rayon::prelude::*;
 use verify::{Bootstrap, Case, Scores};
@@ -81,7 +81,7 @@ pub fn skill(catalogue: &Catalogue, cell: Option<(CalendarMonth, CalendarTarget)
     page.with_body(body)
 }
 
-fn tails(scores: &Scores) -> Markup {
+fn tails(scores: &Scores) -> Html {
     let leans = [
         ("Positive", &scores.leaning_positive),
         ("Neither way", &scores.leaning_neither),
@@ -124,7 +124,7 @@ fn one_cell(
     caption: &Caption,
     init: CalendarMonth,
     target: CalendarTarget,
-) -> Markup {
+) -> Html {
     if target.lead(init).is_none() {
         return html! { p.note { (words::sentence(evaluation::Error::OutOfReach { init, target })) } };
     }
@@ -187,7 +187,7 @@ fn by_lead(
     sets.iter().zip(LineStyle::sequence()).filter_map(group).collect()
 }
 
-fn peers(catalogue: &Catalogue, main: &ForecastSystem, forecasts: &[&Forecast]) -> Markup {
+fn peers(catalogue: &Catalogue, main: &ForecastSystem, forecasts: &[&Forecast]) -> Html {
     let row = |peer: &ForecastSystem| {
         let mut sets = [forecasts.to_vec(), Filter::default().of(peer, &catalogue.hindcasts)];
         keep_shared(&mut sets);
@@ -206,7 +206,7 @@ fn peers(catalogue: &Catalogue, main: &ForecastSystem, forecasts: &[&Forecast]) 
         |peer: &ForecastSystem| [Method::PERSISTENCE, Method::CLIMATOLOGY].contains(&peer.method);
     others.retain(|peer| peer != main && !(is_baseline(peer) && peer.protocol.in_sample()));
     others.sort_by_key(|peer| peer.protocol.in_sample());
-    let rows: Vec<Markup> = others.par_iter().filter_map(row).collect();
+    let rows: Vec<Html> = others.par_iter().filter_map(row).collect();
     let (ours, gain) =
         (format!("#That of {}", main.method), format!("#MSSS gain of {}", main.method));
     html! {
@@ -219,7 +219,7 @@ fn peers(catalogue: &Catalogue, main: &ForecastSystem, forecasts: &[&Forecast]) 
     }
 }
 
-fn as_issued(page: &Page, scores: &IssuedScores) -> Markup {
+fn as_issued(page: &Page, scores: &IssuedScores) -> Html {
     let [first, last] = ["first issue", "last revision"]
         .map(|of| format!("#RMSE of the {of} ({})", page.predictand.units));
     let pairs = scores.first_issue.leads.iter().zip(&scores.last_revision.leads);

@@ -4,7 +4,7 @@ use api::reply::TriggerTest;
 use api::{address, words};
 use climate::Predictand;
 use evaluation::{Rule, Threshold, TriggerYear};
-use maud::{Markup, html};
+use maud::{Html, html};
 use verify::{Contingency, Estimate};
 
 use super::{Page, Section, parts};
@@ -45,7 +45,7 @@ pub fn triggers(catalogue: &Catalogue, rule: Rule) -> Page {
     page.with_body(body)
 }
 
-fn result(page: &Page, test: &TriggerTest, query: &str) -> Markup {
+fn result(page: &Page, test: &TriggerTest, query: &str) -> Html {
     html! {
         h2 { (test.describe_rule()) }
         p #record { (test.past()) }
@@ -73,7 +73,7 @@ fn result(page: &Page, test: &TriggerTest, query: &str) -> Markup {
     }
 }
 
-fn now(test: &TriggerTest) -> Markup {
+fn now(test: &TriggerTest) -> Html {
     html! {
         b { @if test.fires_now { "The rule fires now." } @else { "The rule does not fire now." } } " "
         @if let Some(latest) = &test.latest {
@@ -87,7 +87,7 @@ fn now(test: &TriggerTest) -> Markup {
     }
 }
 
-fn counts(record: &Contingency) -> Markup {
+fn counts(record: &Contingency) -> Html {
     let row = |name, cells: [(usize, &str); 2]| {
         html! { tr { th scope="row" { (name) } @for (count, kind) in cells { td.number { b { (count) } " " small { (kind) } } } } }
     };
@@ -98,7 +98,7 @@ fn counts(record: &Contingency) -> Markup {
     parts::table(&["Years", "#Event", "#No event"], rows)
 }
 
-fn rate(estimate: &Estimate) -> Markup {
+fn rate(estimate: &Estimate) -> Html {
     let percent = |share: f64| format!("{:.0}", 100.0 * share);
     html! {
         td.number {
@@ -108,7 +108,7 @@ fn rate(estimate: &Estimate) -> Markup {
     }
 }
 
-fn rates(record: &Contingency) -> Markup {
+fn rates(record: &Contingency) -> Html {
     let rates = [
         ("Events caught", &record.hit_rate),
         ("Actions in vain", &record.false_alarm_ratio),
@@ -119,7 +119,7 @@ fn rates(record: &Contingency) -> Markup {
     parts::table(&["Share of", "#Rate"], rows)
 }
 
-fn years(test: &TriggerTest) -> Markup {
+fn years(test: &TriggerTest) -> Html {
     let row = |year: &TriggerYear| {
         html! { tr {
             th scope="row" { (year.init.year()) }
@@ -135,7 +135,7 @@ fn years(test: &TriggerTest) -> Markup {
     )
 }
 
-fn sweep(test: &TriggerTest) -> Markup {
+fn sweep(test: &TriggerTest) -> Html {
     let rows = test.sweep.iter().skip(1).step_by(2).map(|step| {
         html! { tr.chosen[step.probability == test.rule.probability] {
             th scope="row" { (words::chance(step.probability)) }

@@ -5,7 +5,7 @@ use api::reply::{OutlookReply, summary};
 use api::words::number;
 use api::{address, words};
 use climate::{Predictand, Target};
-use maud::{Markup, html};
+use maud::{Html, html};
 use pipeline::{Analogue, Enso, EnsoState, Method, TargetOutlook};
 use verify::Phase;
 
@@ -86,7 +86,7 @@ pub fn why(catalogue: &Catalogue, reply: &OutlookReply, target: Option<Target>) 
     page.with_body(body)
 }
 
-fn observed(reply: &OutlookReply, predictand: Predictand) -> Markup {
+fn observed(reply: &OutlookReply, predictand: Predictand) -> Html {
     let now = reply.outlook.recent.last();
     html! {
         @if let Some(now) = now {
@@ -103,7 +103,7 @@ fn observed(reply: &OutlookReply, predictand: Predictand) -> Markup {
     }
 }
 
-fn pacific(enso: Enso, predictand: Predictand) -> Markup {
+fn pacific(enso: Enso, predictand: Predictand) -> Html {
     let favouring = |name: &str, phase| match predictand.wording.follows_enso {
         true => format!(
             "{name} conditions, which tend to favour {}.",
@@ -125,7 +125,7 @@ fn pacific(enso: Enso, predictand: Predictand) -> Markup {
 }
 
 /// A bar from the middle of its cell, where `share` runs from −1 to 1.
-fn bar(share: f64) -> Markup {
+fn bar(share: f64) -> Html {
     let class = if share < 0.0 { "negative" } else { "positive" };
     html! {
         td { svg.bar viewBox="-1 0 2 1" preserveAspectRatio="none" aria-hidden="true" {
@@ -135,7 +135,7 @@ fn bar(share: f64) -> Markup {
     }
 }
 
-fn drivers(target: &TargetOutlook, units: &str) -> Markup {
+fn drivers(target: &TargetOutlook, units: &str) -> Html {
     let largest = target.drivers.iter().map(|driver| driver.value.abs()).fold(0.01, f64::max);
     let rows = target.drivers.iter().map(|driver| {
         html! { tr { th.wraps scope="row" { (driver.name) } td.number { (words::signed(driver.value)) } (bar(driver.value / largest)) } }
@@ -149,7 +149,7 @@ fn drivers(target: &TargetOutlook, units: &str) -> Markup {
     }
 }
 
-fn shares(target: &TargetOutlook, units: &str) -> Markup {
+fn shares(target: &TargetOutlook, units: &str) -> Html {
     let rest = 1.0 - target.shares.iter().map(|share| share.weight).sum::<f64>();
     let families =
         target.shares.iter().map(|share| (share.family.clone(), share.weight, share.departure));
@@ -169,7 +169,7 @@ fn shares(target: &TargetOutlook, units: &str) -> Markup {
     }
 }
 
-fn analogues(years: &[Analogue], target: Target, init: climate::Month, units: &str) -> Markup {
+fn analogues(years: &[Analogue], target: Target, init: climate::Month, units: &str) -> Html {
     let row = |year: &Analogue| {
         let observed = |month| {
             Some(year.followed.iter().find(|v| v.month == year.init + (month - init))?.value)

@@ -96,7 +96,7 @@ impl FeedSync<'_> {
             Ok(stored) => {
                 (record.stored, record.failures) = (stored.or(record.stored), 0);
                 let reset = |failures| (failures < FAILURES_IN_A_ROW).then_some(0);
-                _ = self.failures.fetch_update(Ordering::Relaxed, Ordering::Relaxed, reset);
+                _ = self.failures.try_update(Ordering::Relaxed, Ordering::Relaxed, reset);
             }
             Err(Failure::Store(error)) if error.is_outage() => return Err(error),
             Err(Failure::Absent) => record.failures += 1,
