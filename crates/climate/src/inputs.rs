@@ -2,7 +2,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{CoupledForecasts, CoupledSystem, Field, Month, Predictand, Series, Sst};
+use crate::{CoupledForecasts, CoupledSystem, Field, Month, Predictand, RainRecord, Series, Sst};
 
 /// The name of the SST input, wherever inputs are listed.
 pub const SST: &str = "sst";
@@ -63,6 +63,8 @@ pub struct Inputs {
     pub coupled: BTreeMap<String, CoupledForecasts>,
     /// The box means of those that came as maps, which serve any predictand.
     pub coupled_boxes: BTreeMap<String, CoupledSystem>,
+    /// Rainfall by place. It is forecast, and is no predictor of any index.
+    pub rain: BTreeMap<String, RainRecord>,
 }
 
 impl Inputs {
@@ -76,6 +78,7 @@ impl Inputs {
             observed: None,
             coupled: BTreeMap::new(),
             coupled_boxes: BTreeMap::new(),
+            rain: BTreeMap::new(),
         }
     }
 
@@ -142,6 +145,7 @@ impl Inputs {
         inputs.series.values_mut().chain(&mut inputs.observed).for_each(|s| s.values.retain(&keep));
         inputs.coupled.values_mut().for_each(|system| system.retain(|init, _| keep(*init)));
         inputs.coupled_boxes.values_mut().for_each(|system| system.retain(&keep));
+        inputs.rain.values_mut().for_each(|record| record.retain(&keep));
         inputs
     }
 }

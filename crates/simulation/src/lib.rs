@@ -1,10 +1,12 @@
 //! Data for tests: a seeded ocean with planted predictors, and the way to real data.
 
 mod ocean;
+mod rain;
 
 use std::path::{Path, PathBuf};
 
 pub use ocean::{Ocean, Planted};
+pub use rain::RainyPlace;
 
 /// A path within the real data, which are not part of the repository.
 ///

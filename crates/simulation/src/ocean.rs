@@ -12,7 +12,7 @@ use rand_distr::StandardNormal;
 /// Each hidden signal's correlation from one month to the next.
 const MEMORY: f64 = 0.93;
 /// The DMI's standard deviation in °C.
-const DMI_SPREAD: f64 = 0.5;
+pub(crate) const DMI_SPREAD: f64 = 0.5;
 const CONTINENT: LatLonBox = LatLonBox::new(10.0, 50.0, 60.0, 120.0);
 
 /// Where a hidden signal shows.
@@ -100,7 +100,11 @@ impl Ocean {
         inputs
     }
 
-    fn noise(&self, stream: u64) -> impl FnMut() -> f64 + use<> {
+    pub(crate) fn hidden_dmi(&self) -> Series {
+        self.states().iter().map(|state| (state.month, state.dmi)).collect()
+    }
+
+    pub(crate) fn noise(&self, stream: u64) -> impl FnMut() -> f64 + use<> {
         let mut random = ChaCha8Rng::seed_from_u64(self.seed);
         random.set_stream(stream);
         move || random.sample(StandardNormal)
