@@ -9,9 +9,13 @@ use crate::{IndexValue, ObservedIndex};
 /// NOAA's threshold for El Niño and La Niña conditions, in °C.
 const ENSO_THRESHOLD: f64 = 0.5;
 const ANALOGUES: usize = 5;
-/// The weights in an analogue's distance of the index, of ENSO and of the tropical pattern.
+/// The weights in an analogue's distance of the index, of ENSO, of its tendency and of the
+/// tropical pattern.
 const INDEX_WEIGHT: f64 = 1.0;
 const ENSO_WEIGHT: f64 = 0.35;
+const ENSO_TENDENCY_WEIGHT: f64 = 0.1;
+/// A growing El Niño brings another autumn than a fading one of the same size.
+const ENSO_TENDENCY_MONTHS: i32 = 6;
 const PATTERN_WEIGHT: f64 = 0.1;
 const PATTERN_LATITUDE: f64 = 30.0;
 
@@ -71,7 +75,7 @@ fn three_month_mean(series: &Departures, init: Month) -> Option<f64> {
 }
 
 /// The squared distance between two years is the weighted sum of: the squared [`difference`] of the
-/// index, that of Niño 3.4, and one minus their pattern correlation.
+/// index, those of Niño 3.4 and of its tendency, and one minus their pattern correlation.
 fn analogues(
     inputs: &Inputs,
     nino34: &Departures,
@@ -89,11 +93,15 @@ fn analogues(
     let years = maps.months();
     let index_difference = difference(years, init, |month| departures.get(month));
     let enso_difference = difference(years, init, |month| three_month_mean(nino34, month));
+    let tendency_difference = difference(years, init, |month| {
+        Some(nino34.get(month)? - nino34.get(month - ENSO_TENDENCY_MONTHS)?)
+    });
     let analogue = |&year: &Month| {
         let then = maps.map(year)?;
         let similarity = dot(&now, &then) / (dot(&now, &now) * dot(&then, &then)).sqrt();
         let distance = INDEX_WEIGHT * index_difference(year)?.powi(2)
             + ENSO_WEIGHT * enso_difference(year).unwrap_or(0.0).powi(2)
+            + ENSO_TENDENCY_WEIGHT * tendency_difference(year).unwrap_or(0.0).powi(2)
             + PATTERN_WEIGHT * (1.0 - similarity);
         let after = |value: &&IndexValue| (0..=LEADS as i32).contains(&(value.month - year));
         let followed = index.months.iter().filter(after).cloned().collect();

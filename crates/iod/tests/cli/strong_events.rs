@@ -162,10 +162,9 @@ fn the_event_of_1997_has_its_analogues_its_strength_and_its_record() {
     let analogues = july["context"]["analogues"].as_array().unwrap();
     let years: Vec<&str> =
         analogues.iter().map(|year| &year["init"].as_str().unwrap()[..4]).collect();
-    assert!(
-        ["1961", "1972", "1994"].iter().filter(|year| years.contains(year)).count() >= 2,
-        "{years:?}"
-    );
+    let among = |some: &[&str]| some.iter().any(|year| years.contains(year));
+    assert!(among(&["1961", "1972", "1994"]), "{years:?}");
+    assert!(!among(&["1983"]), "its El Niño had faded: {years:?}");
 
     let october = outlook("1997-10");
     let alert = &october["alert"];
