@@ -64,7 +64,7 @@ fn unknown(given: &str, allowed: &[Format]) -> Error {
 }
 
 /// A result that can be written in several formats.
-pub trait Reply: Serialize {
+pub trait Reply: Serialize + Sized {
     const FORMATS: &[Format] = Format::TABULAR;
 
     /// The rows of the CSV.
@@ -77,6 +77,15 @@ pub trait Reply: Serialize {
     /// The `table` format, for people to read.
     fn text(&self) -> String {
         self.table().text()
+    }
+
+    /// The rows of several predictands' replies.
+    fn table_of_several(replies: &[Self]) -> Table {
+        Table::stacked(replies.iter().map(Self::table))
+    }
+
+    fn text_of_several(replies: &[Self]) -> String {
+        Vec::from_iter(replies.iter().map(Self::text)).join("\n")
     }
 
     /// The contents of the NetCDF and CPT files, for a reply that holds forecasts.
@@ -94,8 +103,10 @@ pub trait Reply: Serialize {
             Format::Table => self.text().into_bytes(),
             Format::Csv => self.csv(),
             Format::Json => (serde_json::to_string(self)? + "\n").into_bytes(),
-            Format::Netcdf => self.forecast_file().ok_or_else(lacking)?.netcdf()?,
-            Format::Cpt => self.forecast_file().ok_or_else(lacking)?.cpt()?,
+            Format::Netcdf => {
+                ForecastFile::netcdf(vec![self.forecast_file().ok_or_else(lacking)?])?
+            }
+            Format::Cpt => ForecastFile::cpt(&[self.forecast_file().ok_or_else(lacking)?])?,
             Format::Svg => self.chart().ok_or_else(lacking)?.into_string().into_bytes(),
         })
     }

@@ -34,7 +34,7 @@ impl Provenance {
         (table.with("product", self.index.product.as_str()))
             .with("base", self.index.base)
             .with("detrended", self.index.detrended)
-            .with("predictand", self.predictand().name)
+            .with("predictand", self.predictand())
     }
 
     pub fn mark_sample(&self, table: Table) -> Table {

@@ -57,7 +57,7 @@ pub fn sentence(message: impl ToString) -> String {
 /// "+0.4 °C or more" or "−0.4 °C or less".
 pub fn event(Threshold(value): Threshold, predictand: Predictand) -> String {
     let (sign, side) = if value < 0.0 { ('−', "less") } else { ('+', "more") };
-    format!("{sign}{} {} or {side}", value.abs(), predictand.units)
+    format!("{sign}{} {} or {side}", value.abs(), predictand.units())
 }
 
 /// "2026-08-03T09:15:00Z".
@@ -104,10 +104,10 @@ pub fn phase(phase: Phase) -> &'static str {
 
 /// What the predictand calls a phase, with its article, such as "an El Niño".
 pub fn named_phase(phase: Phase, predictand: Predictand) -> String {
-    let name = match phase {
-        Phase::Negative => predictand.phases.negative,
-        Phase::Neutral => return "neutral conditions".to_owned(),
-        Phase::Positive => predictand.phases.positive,
+    let name = match (phase, predictand.phases()) {
+        (Phase::Negative, Some(phases)) => phases.negative,
+        (Phase::Positive, Some(phases)) => phases.positive,
+        _ => return "neutral conditions".to_owned(),
     };
     let vowel = name.starts_with(|letter| "aeiouAEIOU".contains(letter));
     format!("{} {name}", if vowel { "an" } else { "a" })
@@ -160,12 +160,19 @@ pub fn lines(lines: impl IntoIterator<Item = String>) -> String {
     lines.into_iter().map(|line| line.replace(char::is_control, " ") + "\n").collect()
 }
 
+/// A subject with its units, product and base.
+pub fn title(subject: &str, provenance: &Provenance) -> String {
+    match &*provenance.index.units {
+        "" => format!("{subject} ({})", provenance.index),
+        units => format!("{subject} ({units}; {})", provenance.index),
+    }
+}
+
 /// The lines above a table: what it shows, of which index, and any warning.
 pub fn heading(subject: &str, provenance: &Provenance, in_sample: bool) -> String {
-    let title = format!("{subject} ({}; {})", provenance.index.units, provenance.index);
     let sample = provenance.sample.then(|| format!("SAMPLE. {SAMPLE}"));
     let in_sample = in_sample.then(|| format!("IN SAMPLE. {IN_SAMPLE}"));
-    lines([title].into_iter().chain(sample).chain(in_sample)) + "\n"
+    lines([title(subject, provenance)].into_iter().chain(sample).chain(in_sample)) + "\n"
 }
 
 /// Nothing where no network was trained.

@@ -126,15 +126,15 @@ impl Chart {
     }
 
     /// Several charts as one, two to a row. Only screen readers get the heading.
-    pub fn sheet(heading: &Heading, pairs: &[[Self; 2]]) -> Self {
+    pub fn sheet<const N: usize>(heading: &Heading, rows: &[[Self; N]]) -> Self {
         let (mut parts, mut y) = (Vec::new(), 0.0);
-        for pair in pairs {
-            parts.extend(pair.iter().zip([0.0, WIDTH]).map(|(chart, x)| {
-                html! { svg x=(x) y=(y) width=(WIDTH) height=(chart.height) { (chart) } }
+        for row in rows {
+            parts.extend(row.iter().enumerate().map(|(column, chart)| {
+                html! { svg x=(column as f64 * WIDTH) y=(y) width=(WIDTH) height=(chart.height) { (chart) } }
             }));
-            y += pair[0].height.max(pair[1].height);
+            y += row.iter().map(|chart| chart.height).fold(0.0, f64::max);
         }
-        Self::new(heading, 2.0 * WIDTH, y, parts)
+        Self::new(heading, N as f64 * WIDTH, y, parts)
     }
 
     pub fn into_string(self) -> String {

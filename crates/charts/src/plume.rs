@@ -19,7 +19,7 @@ pub struct Plume<'a> {
     pub observed: &'a [(Month, f64)],
     pub forecast: &'a [(Month, Quantiles)],
     /// The phases begin at plus and minus this value.
-    pub threshold: f64,
+    pub threshold: Option<f64>,
     pub predictand: Predictand,
 }
 
@@ -33,22 +33,26 @@ pub fn plume(heading: &Heading, plume: &Plume) -> Chart {
     let values = (observed.iter().map(|(_, value)| *value))
         .chain(forecast.iter().flat_map(|(_, q)| [q.q05, q.q95]))
         // Room to name the phases.
-        .chain([-1.5 * threshold, 1.5 * threshold]);
+        .chain(threshold.into_iter().flat_map(|own| [-1.5 * own, 1.5 * own]));
 
     let mut canvas = Canvas::new(heading);
-    let neutral = format!(
-        "Neutral (±{} {})",
-        number(threshold, 2).trim_end_matches('0').trim_end_matches('.'),
-        predictand.units
-    );
+    let neutral = threshold.map(|threshold| {
+        format!(
+            "Neutral (±{} {})",
+            number(threshold, 2).trim_end_matches('0').trim_end_matches('.'),
+            predictand.units()
+        )
+    });
     let keys = [
         (Key::Line(LineStyle::BLACK), "Observed"),
         (Key::MarkedLine(LineStyle::BLUE), "Forecast median"),
         (Key::Fill(INNER), "50% range"),
         (Key::Fill(OUTER), "90% range"),
-        (Key::Fill(SHADE), neutral.as_str()),
     ];
-    legend(&mut canvas, keys);
+    legend(
+        &mut canvas,
+        keys.into_iter().chain(neutral.as_deref().map(|name| (Key::Fill(SHADE), name))),
+    );
     let (x, y) = (month_axis(&months), Axis::covering(values));
     let plot = Plot::new(&mut canvas, 230.0, x, y, &axis_title(predictand));
     let at = |month: Month, value: f64| plot.at(month.ordinal().into(), value);
@@ -66,14 +70,16 @@ pub fn plume(heading: &Heading, plume: &Plume) -> Chart {
     let ((left, _), (top, bottom)) = (plot.across(), plot.down());
     canvas.draw(html! {
         (plot.grid())
-        (block(plot.across(), (plot.y(-threshold), plot.y(threshold)), SHADE))
+        @if let Some(threshold) = threshold { (block(plot.across(), (plot.y(-threshold), plot.y(threshold)), SHADE)) }
         path d=(band(|q| q.q05, |q| q.q95)) fill=(OUTER) {}
         path d=(band(|q| q.q25, |q| q.q75)) fill=(INNER) {}
         (plot.level(0.0, GUIDE))
-        g stroke-dasharray="3 3" { (plot.level(threshold, GUIDE)) (plot.level(-threshold, GUIDE)) }
-        g fill="#555" {
-            (label(left + 5.0, top + 10.0, Anchor::Start, "Positive"))
-            (label(left + 5.0, bottom - 10.0, Anchor::Start, "Negative"))
+        @if let Some(threshold) = threshold {
+            g stroke-dasharray="3 3" { (plot.level(threshold, GUIDE)) (plot.level(-threshold, GUIDE)) }
+            g fill="#555" {
+                (label(left + 5.0, top + 10.0, Anchor::Start, "Positive"))
+                (label(left + 5.0, bottom - 10.0, Anchor::Start, "Negative"))
+            }
         }
         (LineStyle::BLUE.line(along(|q| q.q50).map(Some)))
         @for (month, q) in forecast { (LineStyle::BLUE.mark(at(*month, q.q50))) }

@@ -42,7 +42,7 @@ fn charts(name: &str, count: usize) -> Vec<Chart> {
             &Plume {
                 observed: &observed,
                 forecast: &ahead,
-                threshold: 0.4,
+                threshold: Some(0.4),
                 predictand: Default::default(),
             },
         ),

@@ -23,5 +23,5 @@ pub fn legal_xml(xml: &str) -> String {
 }
 
 pub fn axis_title(predictand: climate::Predictand) -> String {
-    format!("{} ({})", predictand.label, predictand.units)
+    format!("{} ({})", predictand.label(), predictand.units())
 }

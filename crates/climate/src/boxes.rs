@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::{AreaWeights, Error, Grid, IndexBox, Predictand};
+use crate::{AreaWeights, Error, Grid, Index, IndexBox, Predictand};
 
 /// A box with values on less than this share has no mean. Sumatra and Java take a fifth of theirs.
 const LEAST_COVERAGE: f64 = 0.5;
@@ -19,7 +19,7 @@ pub struct BoxMean {
 /// By the name of the box.
 pub type BoxMeans = BTreeMap<&'static str, BoxMean>;
 
-/// Every box of [`Predictand::ALL`] that a grid covers, laid on that grid.
+/// Every box of [`Index::ALL`] that a grid covers, laid on that grid.
 #[derive(Debug, Clone)]
 pub struct BoxWeights(Vec<(IndexBox, AreaWeights)>);
 
@@ -27,8 +27,7 @@ impl BoxWeights {
     /// Refuses a grid that misses a box of `needed`.
     pub fn on(grid: &Grid, needed: Predictand) -> Result<Self, Error> {
         let mut boxes: Vec<(IndexBox, AreaWeights)> = Vec::new();
-        for index_box in needed.boxes.iter().chain(Predictand::ALL.iter().flat_map(|all| all.boxes))
-        {
+        for index_box in needed.boxes().iter().chain(Index::ALL.iter().flat_map(|all| all.boxes)) {
             match grid.covering(&index_box.area) {
                 _ if boxes.iter().any(|(known, _)| known.name == index_box.name) => {}
                 Some(weights) => boxes.push((*index_box, weights)),
@@ -69,11 +68,11 @@ impl BoxWeights {
 
 impl Predictand {
     pub fn has_box(&self, name: &str) -> bool {
-        self.boxes.iter().any(|own| own.name == name)
+        self.boxes().iter().any(|own| own.name == name)
     }
 
     /// Whether a month has all that the index needs.
     pub fn has_means(&self, means: &BoxMeans) -> bool {
-        self.boxes.iter().all(|own| means.contains_key(own.name))
+        self.boxes().iter().all(|own| means.contains_key(own.name))
     }
 }

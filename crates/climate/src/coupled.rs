@@ -22,12 +22,17 @@ impl CoupledSystem {
         let of_box = |name: &str, init: &Month| self.boxes.get(name)?.get(init).cloned();
         let sum = |init: &Month| {
             let terms = predictand
-                .boxes
+                .boxes()
                 .iter()
                 .map(|b| (b.weight, of_box(b.name, init).unwrap_or_default()));
             Some((*init, Series::weighted_sum(terms))).filter(|(_, sum)| !sum.is_empty())
         };
-        let inits = self.boxes.get(predictand.boxes[0].name).into_iter().flat_map(BTreeMap::keys);
+        let inits = predictand
+            .boxes()
+            .first()
+            .and_then(|first| self.boxes.get(first.name))
+            .into_iter()
+            .flat_map(BTreeMap::keys);
         inits.filter_map(sum).chain(self.index.clone()).collect()
     }
 

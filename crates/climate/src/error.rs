@@ -2,6 +2,10 @@
 pub enum Error {
     #[error("\"{given}\" is not {expected}")]
     Spelling { given: String, expected: &'static str },
+    #[error("\"{given}\" is not a predictand; choose from {indices}, rain:PLACE or series:NAME")]
+    UnknownPredictand { given: String, indices: String },
+    #[error("the name \"{given}\" {problem}")]
+    Name { given: String, problem: String },
     #[error("the {axis} axis {problem}")]
     Axis { axis: &'static str, problem: &'static str },
     #[error("the grid covers {grid} and so misses the {label}, {needed}")]

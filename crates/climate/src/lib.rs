@@ -37,7 +37,10 @@ pub use inputs::{FieldKind, Inputs, NamedSeries, SST, SST_CHECK};
 pub use lead::{ByLead, LEADS, Lead};
 pub use line::Line;
 pub use month::{CalendarMonth, Month, Years};
-pub use predictand::{EAST_BOX, IndexBox, NINO_34, PhaseDefinition, Predictand, WEST_BOX, Wording};
+pub use predictand::{
+    EAST_BOX, Index, IndexBox, NINO_34, Name, PhaseDefinition, Predictand, PredictandList,
+    WEST_BOX, Wording,
+};
 pub use rain::{Location, Outline, Polygon, Position, RainRecord};
 pub use selection::{InitSelection, TargetSelection};
 pub use series::Series;

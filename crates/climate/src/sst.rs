@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::{BoxMeans, BoxWeights, Error, Field, IndexBox, Month, Predictand, Series};
+use crate::{BoxMeans, BoxWeights, Error, Field, Index, IndexBox, Month, Predictand, Series};
 
 /// The SST varies by degrees across a box, so a month that lacks more than this of a box's usual
 /// cells would have a shifted index, and has none.
@@ -41,7 +41,9 @@ impl Sst {
     /// The mean SST of one box, in the months when the boxes of its index have their usual coverage.
     /// It is empty if the grid does not cover the box.
     pub fn box_means(&self, index_box: &IndexBox) -> Series {
-        let Some(index) = Predictand::ALL.iter().find(|index| index.has_box(index_box.name)) else {
+        let Some(index) =
+            Index::ALL.iter().find(|index| Predictand::Index(index).has_box(index_box.name))
+        else {
             return self.field.box_means(&index_box.area).unwrap_or_default();
         };
         let coverage = |means: &BoxMeans| -> Option<f64> {
@@ -61,7 +63,7 @@ impl Sst {
 
     /// The weighted sum of the predictand's boxes. Its anomaly is the index.
     pub fn index(&self, predictand: Predictand) -> Series {
-        Series::weighted_sum(predictand.boxes.iter().map(|b| (b.weight, self.box_means(b))))
+        Series::weighted_sum(predictand.boxes().iter().map(|b| (b.weight, self.box_means(b))))
     }
 
     pub fn retain(&mut self, keep: impl Fn(Month) -> bool) {

@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use climate::Predictand;
+use climate::Index;
 use schemars::JsonSchema;
 use serde::Serialize;
 use serde_with::DeserializeFromStr;
@@ -42,7 +42,7 @@ impl FromStr for Threshold {
 impl Threshold {
     /// The largest that any predictand allows.
     pub fn largest() -> f64 {
-        Predictand::ALL.iter().map(|predictand| predictand.largest_threshold).fold(0.0, f64::max)
+        Index::LARGEST_THRESHOLD
     }
 
     pub fn is_reached_by(self, index: f64) -> bool {

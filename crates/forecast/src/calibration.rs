@@ -15,7 +15,7 @@
 //! leverage of the forecast's year (Wilks 2019, chapter 7). The factor 1 + 2/n gives back, to first
 //! order, the line's two degrees of freedom, and n is the effective sample size (Kish 1965).
 
-use climate::{Lead, Month, Target};
+use climate::{Index, Lead, Month, Target};
 use verify::Distribution;
 
 use crate::cross_validation::{FamilyForecasts, Trajectory};
@@ -40,11 +40,13 @@ pub(crate) fn distribution(
     forecasts: &FamilyForecasts,
     target: Target,
 ) -> Option<Distribution> {
-    let (predictand, climate_spread) =
-        (fold.inputs.predictand, climate_spread(fold, target, false)?);
+    let (index, climate_spread) =
+        (fold.inputs.predictand.index(), climate_spread(fold, target, false)?);
     let to_come = target.months().filter(|month| *month > fold.init);
-    let asymmetry =
-        predictand.asymmetry * mean(to_come.map(|m| f64::from(predictand.in_season(m))))?;
+    let asymmetry = match index {
+        Some(index) => index.asymmetry * mean(to_come.map(|m| f64::from(index.in_season(m))))?,
+        None => 0.0,
+    };
     // A predictand whose negative events are the stronger ones is the mirror image.
     let state = |departure: f64| asymmetry.signum() * departure / climate_spread;
     let widening =
@@ -113,5 +115,5 @@ fn prediction_spread(fold: &Fold, target: Target, errors: Vec<(f64, f64)>) -> Op
     let effective_years = total_weight * total_weight / sum(|(_, weight)| weight * weight);
     let leverage = fold.target.line(target.last().calendar())?.leverage(target.last());
     let variance = (1.0 + 2.0 / effective_years) * (1.0 + leverage) * mean_square;
-    Some(variance.sqrt().max(fold.inputs.predictand.precision))
+    Some(variance.sqrt().max(Index::PRECISION))
 }

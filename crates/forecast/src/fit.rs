@@ -61,6 +61,10 @@ pub fn fit<'a>(
 }
 
 impl Fit<'_> {
+    pub fn fold(&self) -> &Fold {
+        self.fold
+    }
+
     /// `None` where the method has no forecast: it does not cover the target, or lacks an input.
     pub fn predict(&self, method: &Method, target: Target) -> Option<Prediction> {
         let forecasts = self.forecasts.get(method)?;

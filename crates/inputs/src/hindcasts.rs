@@ -69,7 +69,7 @@ fn read(
     let (spread, climate_spread) =
         (columns.degrees("spread", 0.0)?, columns.degrees("climate_spread", 0.0)?);
     let (observed, threshold) =
-        (columns.within("observed", -LARGEST)?, columns.degrees("threshold", 0.0)?);
+        (columns.within("observed", -LARGEST)?, columns.within("threshold", 0.0)?);
     let skew = columns.skews()?;
     let (trained, failed) =
         (columns.counts("networks_trained")?, columns.counts("networks_failed")?);
@@ -88,7 +88,8 @@ fn read(
         |at: usize| (predictand[at], product[at].text, base[at], detrended[at], is_sample(at));
     for at in (0..lines.len()).filter(|at| *at == 0 || label(*at) != label(at - 1)) {
         let (predictand, product, base, detrended, sample) = label(at);
-        let (product, units) = (product.replace(char::is_control, ""), predictand.units.to_owned());
+        let (product, units) =
+            (product.replace(char::is_control, ""), predictand.units().to_owned());
         let index =
             IndexDefinition { predictand, product, units, base, base_requested: None, detrended };
         let here = (index, sample);
@@ -110,6 +111,7 @@ fn read(
             refuse!("line {}: {target} does not end 1 to {LEADS} months after {init}", line);
         }
         let mut forecast = Forecast {
+            predictand: predictand[at],
             method: Clone::clone(&method[at]),
             protocol: protocol[at],
             in_sample: in_sample[at],

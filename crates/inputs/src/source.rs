@@ -126,7 +126,8 @@ impl Source {
                 one(key, InputData::Field(maps.field), &product, usable, notices)
             }
             Self::Series(key, location, dialect) => {
-                let name = if *key == InputKey::Observed { predictand.name } else { key.name() };
+                let observed = predictand.to_string();
+                let name = if *key == InputKey::Observed { &observed } else { key.name() };
                 let (mut series, notices) = read_series(name, location, *dialect)?;
                 series.values.retain(|month| months.contains(&month));
                 let (product, usable) = (series.product.clone(), series.values.months().collect());

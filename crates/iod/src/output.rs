@@ -6,7 +6,7 @@ use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail};
-use api::{Format, Reply};
+use api::{Format, Reply, Several};
 use tempfile::NamedTempFile;
 
 #[derive(clap::Args)]
@@ -55,6 +55,11 @@ impl Output {
 }
 
 impl Destination {
+    /// One reply per predictand.
+    pub fn write_all(&self, replies: impl IntoIterator<Item = impl Reply>) -> anyhow::Result<()> {
+        deliver(self.out.as_deref(), &Several(Vec::from_iter(replies)).encode(self.format)?)
+    }
+
     pub fn write(&self, reply: &impl Reply) -> anyhow::Result<()> {
         deliver(self.out.as_deref(), &reply.encode(self.format)?)
     }

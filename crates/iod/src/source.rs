@@ -2,9 +2,9 @@
 
 use anyhow::ensure;
 use api::Provenance;
-use climate::{Inputs, Month, Predictand, Years};
+use climate::{Inputs, Month, Predictand, PredictandList, Years};
 use inputs::{DataFiles, Need};
-use pipeline::{Error, IndexDefinition, Plan, Run, gate};
+use pipeline::{Error, IndexDefinition, LeftOut, Plan, Run, gate};
 
 #[derive(clap::Args)]
 pub struct Source {
@@ -13,9 +13,9 @@ pub struct Source {
     /// Use the bundled sample (HadISST, 1981 to April 2022) in place of files
     #[arg(long)]
     pub sample: bool,
-    /// The index to work on, which --observed and tables of --external must be of
-    #[arg(long, value_name = "NAME", default_value_t)]
-    pub predictand: Predictand,
+    /// What to work on: dmi, west, east or nino34; several with commas
+    #[arg(long, value_name = "NAME[,NAME…]", default_value_t)]
+    predictand: PredictandList,
     /// Use this month, such as 2026-07, although it looks spoilt; may be repeated
     #[arg(long, value_name = "MONTH", value_delimiter = ',')]
     accept: Vec<Month>,
@@ -24,13 +24,25 @@ pub struct Source {
 const MOST_WARNINGS: usize = 12;
 
 impl Source {
+    /// Each predictand that was asked for, once.
+    pub fn predictands(&self, inputs: &Inputs) -> Vec<Predictand> {
+        self.predictand.resolve(inputs.rain.keys().filter_map(|place| place.parse().ok()))
+    }
+
+    /// The index that --observed and the tables of --external are of.
+    fn given_index(&self) -> Predictand {
+        let asked = self.predictand.resolve([]).into_iter().flat_map(Predictand::needs);
+        Predictand::main_of(&Vec::from_iter(asked.filter(|own| own.index().is_some())))
+    }
+
     pub fn load(&self, years: Option<Years>) -> anyhow::Result<Inputs> {
         self.read(years, Need::Forecast)
     }
 
     /// Only what the index needs, checked as for a forecast.
     pub fn load_index(&self, years: Option<Years>) -> anyhow::Result<Inputs> {
-        let inputs = self.read(years, Need::IndexAroundBoxes)?;
+        let alone = self.predictand.resolve([]) == [self.given_index()];
+        let inputs = self.read(years, if alone { Need::IndexAroundBoxes } else { Need::Index })?;
         self.name_files(pipeline::check_index(&inputs))?;
         Ok(inputs)
     }
@@ -41,10 +53,10 @@ impl Source {
                 self.files.is_empty(),
                 "--sample takes the place of files; give one or the other"
             );
-            return Ok(inputs::sample()?.for_predictand(self.predictand));
+            return Ok(inputs::sample()?.for_predictand(self.given_index()));
         }
         ensure!(self.files.sst.is_some(), "give SST with --sst PATH, or try the bundled --sample");
-        let (mut inputs, notices) = self.files.load(years, self.predictand, need)?;
+        let (mut inputs, notices) = self.files.load(years, self.given_index(), need)?;
         let held = gate::apply(&mut inputs, &self.accept.iter().copied().collect());
         // It takes whole maps to tell a spoilt month from a strong event.
         if need == Need::IndexAroundBoxes && !held.as_ref().is_ok_and(Vec::is_empty) {
@@ -86,6 +98,12 @@ impl Source {
 
     pub fn provenance(&self, index: &IndexDefinition) -> Provenance {
         Provenance { index: index.clone(), sample: self.sample }
+    }
+}
+
+pub fn warn_of_left_out(left_out: &[LeftOut]) {
+    for LeftOut { predictand, reason } in left_out {
+        eprintln!("warning: {predictand} is left out: {reason}");
     }
 }
 

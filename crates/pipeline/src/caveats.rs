@@ -8,18 +8,20 @@ use crate::{InputStatus, Run};
 impl Run {
     /// `given` are the inputs that the run was made from.
     pub fn caveats(&self, given: &Inputs) -> Vec<String> {
+        let main = self.main();
+        let given = &given.for_predictand(main.predictand());
         let mut caveats = Vec::new();
         caveats.extend(self.lagging_index(given));
         caveats.extend(self.plan.first_training_year(given).map(|year| {
             format!("nothing before {year} is trained on, as ships were few; --years includes it")
         }));
-        let span = crate::Span::of(&self.inputs.inits());
+        let span = crate::Span::of(&main.inputs.inits());
         caveats.extend(
             span.filter(|span| span.gaps > 0)
                 .map(|span| format!("the SST and the index cover {span}")),
         );
         let newest =
-            self.folds().last().and_then(|at| Fold::new(&self.inputs, self.plan.protocol, *at));
+            main.folds.last().and_then(|at| Fold::new(&main.inputs, self.plan.protocol, *at));
         for input in self.input_uses().iter().filter(|input| input.status == InputStatus::Used) {
             if newest.as_ref().is_some_and(|fold| !input.is_in(fold.inputs())) {
                 let name = &input.name;

@@ -1,6 +1,6 @@
 use std::fmt;
 
-use climate::Month;
+use climate::{Month, Predictand};
 use forecast::{MIN_TRAINING_YEARS, Method};
 
 #[derive(Debug, thiserror::Error)]
@@ -37,6 +37,10 @@ pub enum Error {
     NoSystem { method: Method, given: String },
     #[error("{0} is not one of this run's folds")]
     NotAFold(Month),
+    #[error("this run has no outlook of {0}")]
+    NotInRun(Predictand),
+    #[error("there is nothing to forecast")]
+    NoPredictand,
     #[error("this run is a hindcast and issues no outlook")]
     NoOutlook,
     #[error("{name} is {given}, and must be {allowed}")]

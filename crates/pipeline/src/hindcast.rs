@@ -1,31 +1,34 @@
 //! What the steps of one fold produce.
 
-use climate::{Month, Target};
+use std::collections::BTreeMap;
+
+use climate::{Month, Predictand, Target};
 use forecast::{Contribution, Method, NetworkCount, Predictors, Protocol, Share};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use verify::{Case, Distribution};
+use verify::{Case, Distribution, Phases};
 
 /// The result of the screening step: regions and predictor series.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Screened {
     pub init: Month,
-    pub predictors: Predictors,
+    pub predictors: BTreeMap<Predictand, Predictors>,
 }
 
 /// The result of the fitting step.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Fitted {
     pub init: Month,
-    /// By method, then by target.
+    /// By predictand, then by method, then by target.
     pub forecasts: Vec<Forecast>,
     /// The main method's reasons, kept only for the fold that becomes the outlook.
     pub explanations: Vec<Explanation>,
 }
 
-/// One forecast, in °C of the published index.
+/// One forecast, in the predictand's units.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Forecast {
+    pub predictand: Predictand,
     pub method: Method,
     pub protocol: Protocol,
     /// Whether predictors were chosen on the years scored, which overstates the skill.
@@ -41,14 +44,19 @@ pub struct Forecast {
     pub departure: f64,
     /// The index's standard deviation around the reference, within the fold.
     pub climate_spread: f64,
-    /// Where the positive phase starts; the negative phase starts as far below zero.
-    pub threshold: f64,
+    /// Where the positive phase starts; the negative phase starts as far below zero. Null for a
+    /// predictand without phases.
+    pub threshold: Option<f64>,
     pub networks: NetworkCount,
 }
 
 impl Forecast {
     pub fn lead(&self) -> i32 {
         self.target.lead(self.init)
+    }
+
+    pub fn phases(&self) -> Option<Phases> {
+        Some(self.distribution.phases(self.threshold?))
     }
 
     pub fn terciles(&self) -> Terciles {
@@ -66,7 +74,8 @@ impl Forecast {
             observed: self.observed?,
             reference: self.reference,
             climate_spread: self.climate_spread,
-            threshold: self.threshold,
+            // Without phases, no value reaches one.
+            threshold: self.threshold.unwrap_or(f64::MAX),
         })
     }
 }
@@ -84,6 +93,7 @@ pub struct Terciles {
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Explanation {
+    pub predictand: Predictand,
     pub target: Target,
     pub shares: Vec<Share>,
     pub drivers: Vec<Contribution>,

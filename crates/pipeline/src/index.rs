@@ -47,13 +47,17 @@ pub struct IndexValue {
 
 impl IndexValue {
     /// The predictand's name, and then those of its boxes if it has several.
-    pub fn column_names(predictand: Predictand) -> impl Iterator<Item = &'static str> {
-        let boxes = predictand.boxes.iter().filter(move |_| predictand.boxes.len() > 1);
-        [predictand.name].into_iter().chain(boxes.map(|own| own.name))
+    pub fn column_names(predictand: Predictand) -> impl Iterator<Item = String> {
+        let boxes = predictand.boxes().iter().filter(move |_| predictand.boxes().len() > 1);
+        [predictand.to_string()].into_iter().chain(boxes.map(|own| own.name.to_owned()))
     }
 
     pub fn get(&self, column: &str) -> Option<f64> {
-        if column == self.predictand.name { Some(self.value) } else { *self.boxes.get(column)? }
+        if column == self.predictand.to_string() {
+            Some(self.value)
+        } else {
+            *self.boxes.get(column)?
+        }
     }
 }
 
@@ -65,10 +69,10 @@ impl JsonSchema for IndexValue {
     fn json_schema(generator: &mut SchemaGenerator) -> Schema {
         let about = "One month of the index, under its predictand's name. An index of several boxes \
                      also has the anomaly of each, which is null where the index is a published series.";
-        let names = Predictand::ALL.iter().copied().flat_map(Self::column_names);
+        let names = Predictand::indices().flat_map(Self::column_names);
         let mut fields =
             BTreeMap::from_iter(names.map(|name| (name, generator.subschema_for::<Option<f64>>())));
-        fields.insert("month", generator.subschema_for::<Month>());
+        fields.insert("month".to_owned(), generator.subschema_for::<Month>());
         json_schema!({"type": "object", "description": about, "properties": fields, "required": ["month"]})
     }
 }
@@ -78,7 +82,7 @@ impl Serialize for IndexValue {
         let mut fields = serializer.serialize_map(None)?;
         fields.serialize_entry("month", &self.month)?;
         for name in Self::column_names(self.predictand) {
-            fields.serialize_entry(name, &self.get(name))?;
+            fields.serialize_entry(&name, &self.get(&name))?;
         }
         fields.end()
     }
@@ -91,15 +95,20 @@ pub struct ObservedIndex {
 }
 
 impl ObservedIndex {
-    pub fn new(inputs: &Inputs, options: IndexOptions) -> Result<Self, Error> {
-        Ok(Self::with_baseline(inputs, options)?.0)
+    pub fn new(
+        inputs: &Inputs,
+        predictand: Predictand,
+        options: IndexOptions,
+    ) -> Result<Self, Error> {
+        Ok(Self::with_baseline(inputs, predictand, options)?.0)
     }
 
     pub(crate) fn with_baseline(
         inputs: &Inputs,
+        predictand: Predictand,
         options: IndexOptions,
     ) -> Result<(Self, Baseline), Error> {
-        let inputs = &inputs.for_predictand(options.predictand);
+        let inputs = &inputs.for_predictand(predictand);
         let product = inputs.target_product().to_owned();
         let anomalies = |mut raw: Series| {
             raw.retain(|month| options.years.is_none_or(|years| years.contains(month)));
@@ -114,8 +123,7 @@ impl ObservedIndex {
             Some(_) => Ok((own.name, Series::default())),
             None => Ok((own.name, anomalies(inputs.sst.box_means(own))?.0)),
         };
-        let predictand = options.predictand;
-        let boxes = predictand.boxes.iter().map(of_box).collect::<Result<Vec<_>, Error>>()?;
+        let boxes = predictand.boxes().iter().map(of_box).collect::<Result<Vec<_>, Error>>()?;
         let value = |(month, value)| {
             let boxes =
                 boxes.iter().map(|(name, own)| (name.to_string(), own.get(month))).collect();
@@ -125,7 +133,7 @@ impl ObservedIndex {
         let index = IndexDefinition {
             predictand,
             product,
-            units: options.predictand.units.to_owned(),
+            units: predictand.units().to_owned(),
             base: baseline.base(),
             base_requested: partial.then_some(options.base),
             detrended: options.detrend,

@@ -2,7 +2,7 @@
 //!
 //! A [`Run`] joins a [`Plan`] to its inputs and names its folds. For each fold, [`Run::screen`]
 //! finds the regions and [`Run::fit`] makes the forecasts; [`Run::publish`] then scores them and
-//! writes the outlook. The command line loops over the steps, and the services run them as jobs.
+//! writes an outlook for each predictand. The command line loops over the steps, and the services run them as jobs.
 
 mod alert;
 mod caveats;
@@ -11,6 +11,7 @@ mod error;
 pub mod gate;
 mod hindcast;
 mod index;
+mod index_run;
 mod outlook;
 mod plan;
 mod publish;
@@ -33,7 +34,8 @@ pub use hindcast::{Explanation, Fitted, Forecast, Screened, Terciles};
 pub use index::{IndexDefinition, IndexValue, ObservedIndex};
 pub use outlook::Outlook;
 pub use plan::Plan;
-pub use run::Run;
+pub use publish::Publication;
+pub use run::{LeftOut, Run};
 pub use screening::Region;
 pub use settings::{IndexOptions, MAX_MEMBERS, Settings};
 pub use survey::{FieldSurvey, RegionSurvey, Survey};

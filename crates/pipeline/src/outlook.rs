@@ -19,14 +19,15 @@ pub struct Outlook {
     pub seed: u64,
     pub index: IndexDefinition,
     /// The phase is positive from this many °C on, and negative from as far below zero.
-    pub threshold: f64,
+    pub threshold: Option<f64>,
     pub inputs: Vec<InputUse>,
     /// The months at leads 1 to 9, then the seasons that end in them.
     pub targets: Vec<TargetOutlook>,
     /// The observed index over the two years up to the init.
     pub recent: Vec<IndexValue>,
     pub context: Context,
-    pub alert: Alert,
+    /// Only a predictand with phases has one.
+    pub alert: Option<Alert>,
 }
 
 impl Outlook {

@@ -1,8 +1,8 @@
 use std::collections::BTreeSet;
 
 use climate::{
-    CalendarMonth, CalendarTarget, InitSelection, Inputs, Lead, Month, Target, TargetSelection,
-    Years,
+    CalendarMonth, CalendarTarget, InitSelection, Inputs, Lead, Month, Predictand, Target,
+    TargetSelection, Years,
 };
 use forecast::{Method, Protocol, paper_networks};
 use serde::{Deserialize, Serialize};
@@ -18,6 +18,8 @@ const ENOUGH_YEARS: i32 = 30;
 /// What a run computes. With the inputs and [`crate::METHOD_VERSION`] it decides every number.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Plan {
+    /// What is forecast, each once.
+    pub predictands: Vec<Predictand>,
     pub settings: Settings,
     pub method: Method,
     /// Further methods to fit in the same folds, for comparison.
@@ -32,9 +34,10 @@ pub struct Plan {
 }
 
 impl Plan {
-    /// Every init and target of every year, under the default protocol.
+    /// The DMI from every init and for every target of every year, under the default protocol.
     pub fn hindcast(settings: Settings, method: Method) -> Self {
         Self {
+            predictands: vec![Predictand::default()],
             settings,
             method,
             beside: Vec::new(),
@@ -54,22 +57,42 @@ impl Plan {
         Self { protocol, inits, targets, ..Self::hindcast(settings, method) }
     }
 
-    /// The outlook from `init`, or else from the newest month, with the hindcasts that score it.
+    /// The DMI's outlook from `init`, or else from the newest month, with the hindcasts that score it.
     pub fn outlook(
         inputs: &Inputs,
         settings: Settings,
         method: Method,
         init: Option<Month>,
     ) -> Result<Self, Error> {
-        let mut inits = inputs.for_predictand(settings.index.predictand).inits();
-        inits.retain(|month| settings.index.years.is_none_or(|years| years.contains(*month)));
+        Self::hindcast(settings, method).issuing(inputs, init)
+    }
+
+    /// The same plan as an outlook from `init`, or else from the main predictand's newest month.
+    pub fn issuing(self, inputs: &Inputs, init: Option<Month>) -> Result<Self, Error> {
+        let mut inits = inputs.for_predictand(self.main().needs()[0]).inits();
+        inits.retain(|month| self.settings.index.years.is_none_or(|years| years.contains(*month)));
         let span = Span::of(&inits).ok_or(Error::NoData)?;
         let init = init.unwrap_or(inits[inits.len() - 1]);
         if !inits.contains(&init) {
             return Err(Error::NoInit { init, span });
         }
         let inits = [init.calendar()].into_iter().collect();
-        Ok(Self { inits, issue: Some(init), ..Self::hindcast(settings, method) })
+        Ok(Self { inits, issue: Some(init), ..self })
+    }
+
+    /// The DMI if it is forecast, or else the first predictand.
+    pub fn main(&self) -> Predictand {
+        Predictand::main_of(&self.predictands)
+    }
+
+    /// Where the predictand's phases start, if it has any.
+    pub fn threshold(&self, predictand: Predictand) -> Option<f64> {
+        let given = self.settings.threshold.filter(|_| predictand == self.main());
+        predictand.phases().map(|phases| given.unwrap_or(phases.threshold))
+    }
+
+    pub(crate) fn check(&self) -> Result<(), Error> {
+        if self.predictands.is_empty() { Err(Error::NoPredictand) } else { self.settings.check() }
     }
 
     /// Adds persistence, climatology and the method's own members, which cost next to nothing.

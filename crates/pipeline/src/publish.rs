@@ -1,24 +1,54 @@
+use climate::Predictand;
 use verify::Case;
 
 use crate::alert::Rule;
 use crate::{
-    Alert, Context, Error, Explanation, Fitted, Forecast, METHOD_VERSION, Outlook, Run,
+    Alert, Context, Error, Explanation, Fitted, Forecast, LeftOut, METHOD_VERSION, Outlook, Run,
     TargetOutlook, usage,
 };
 
 const RECENT_MONTHS: i32 = 24;
 
+/// What a run issues.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Publication {
+    /// In the order of the plan's predictands.
+    pub outlooks: Vec<Outlook>,
+    pub left_out: Vec<LeftOut>,
+}
+
 impl Run {
-    /// The outlook, with each target's skill in the other folds. `fitted` holds all of the run's
+    /// An outlook for each predictand. Fails only if none has one, with the first one's reason.
+    pub fn publish(&self, fitted: &[Fitted]) -> Result<Publication, Error> {
+        let (mut outlooks, mut left_out, mut first_error) =
+            (Vec::new(), self.left_out().to_vec(), None);
+        for predictand in self.predictands() {
+            match self.outlook(predictand, fitted) {
+                Ok(outlook) => outlooks.push(outlook),
+                Err(error) => {
+                    left_out.push(LeftOut { predictand, reason: error.to_string() });
+                    first_error.get_or_insert(error);
+                }
+            }
+        }
+        match first_error {
+            Some(error) if outlooks.is_empty() => Err(error),
+            _ => Ok(Publication { outlooks, left_out }),
+        }
+    }
+
+    /// One index's outlook, with each target's skill in the other folds. `fitted` holds all of the run's
     /// folds, in any order.
-    pub fn publish(&self, fitted: &[Fitted]) -> Result<Outlook, Error> {
+    pub fn outlook(&self, predictand: Predictand, fitted: &[Fitted]) -> Result<Outlook, Error> {
+        let run = self.index_run(predictand).ok_or(Error::NotInRun(predictand))?;
         let plan = &self.plan;
         let init = plan.issue.ok_or(Error::NoOutlook)?;
         let mut forecasts: Vec<&Forecast> =
             fitted.iter().flat_map(|fold| &fold.forecasts).collect();
-        forecasts.retain(|forecast| forecast.method == plan.method);
+        forecasts
+            .retain(|forecast| forecast.predictand == predictand && forecast.method == plan.method);
         // A year in which an input was absent says little about an outlook that has it.
-        forecasts.retain(|forecast| usage::had_all(&self.inputs, self.input_uses(), forecast.init));
+        forecasts.retain(|forecast| usage::had_all(&run.inputs, &run.uses, forecast.init));
         forecasts.sort_by_key(|forecast| (forecast.init, forecast.target));
         let (issued, hindcasts): (Vec<&Forecast>, Vec<&Forecast>) =
             forecasts.iter().partition(|forecast| forecast.init == init);
@@ -31,18 +61,21 @@ impl Run {
             let alike =
                 hindcasts.iter().filter(|h| h.target.calendar() == forecast.target.calendar());
             let cases: Vec<Case> = alike.filter_map(|hindcast| hindcast.case()).collect();
-            let why = explanations.iter().find(|why| why.target == forecast.target);
+            let why = explanations
+                .iter()
+                .find(|why| (why.predictand, why.target) == (predictand, forecast.target));
             TargetOutlook::new(forecast, &cases, why.copied())
         };
-        let recent = self.index().months.iter().filter(|value| init - value.month < RECENT_MONTHS);
+        let recent = run.index.months.iter().filter(|value| init - value.month < RECENT_MONTHS);
         let targets: Vec<TargetOutlook> = issued.iter().map(target).collect();
-        let rule = Rule {
-            predictand: self.inputs.predictand,
-            threshold: plan.settings.threshold,
-            observed: self.index().months.iter().map(|month| (month.month, month.value)).collect(),
-        };
+        let threshold = plan.threshold(predictand);
+        let rule = predictand.index().zip(threshold).map(|(index, threshold)| Rule {
+            index,
+            threshold,
+            observed: run.index.months.iter().map(|month| (month.month, month.value)).collect(),
+        });
         Ok(Outlook {
-            alert: Alert::new(&rule, init, &issued, &hindcasts),
+            alert: rule.map(|rule| Alert::new(&rule, init, &issued, &hindcasts)),
             init,
             method: plan.method.clone(),
             method_version: METHOD_VERSION,
@@ -50,12 +83,12 @@ impl Run {
             in_sample: forecasts.iter().any(|forecast| forecast.in_sample),
             members: plan.settings.members,
             seed: plan.settings.seed,
-            index: self.index().index.clone(),
-            threshold: plan.settings.threshold,
-            inputs: self.input_uses().to_vec(),
+            index: run.index.index.clone(),
+            threshold,
+            inputs: run.uses.clone(),
             targets,
             recent: recent.cloned().collect(),
-            context: Context::new(&self.inputs, self.index(), init),
+            context: Context::new(&run.inputs, &run.index, init),
         })
     }
 }

@@ -1,78 +1,84 @@
-use climate::{Baseline, CalendarMonth, Inputs, Month, Target};
-use forecast::{FitSettings, Fold, Method, Prediction, Predictors};
+use std::collections::{BTreeMap, BTreeSet};
+
+use climate::{Inputs, Month, Predictand};
+use forecast::{Fit, FitSettings, Fold, Method, Predictors};
 use rayon::prelude::*;
 
-use crate::{
-    Error, Explanation, Fitted, Forecast, InputUse, ObservedIndex, Plan, Screened, Span, usage,
-    vetting,
-};
+use crate::index_run::IndexRun;
+use crate::{Error, Fitted, InputUse, ObservedIndex, Plan, Screened};
 
 /// A plan joined to its inputs.
 #[derive(Debug, Clone)]
 pub struct Run {
     pub(crate) plan: Plan,
-    pub(crate) inputs: Inputs,
-    uses: Vec<InputUse>,
-    index: ObservedIndex,
-    baseline: Baseline,
+    /// Each index that a predictand needs, once. There is at least one.
+    pub(crate) indices: Vec<IndexRun>,
+    left_out: Vec<LeftOut>,
     folds: Vec<Month>,
 }
 
+/// A predictand that cannot be forecast. It holds up no other.
+#[derive(Debug, Clone, PartialEq)]
+pub struct LeftOut {
+    pub predictand: Predictand,
+    pub reason: String,
+}
+
+type Folds = BTreeMap<Predictand, Fold>;
+
 impl Run {
+    /// Fails only if none of the plan's predictands can be forecast, with the first one's reason.
     pub fn new(inputs: &Inputs, plan: Plan) -> Result<Self, Error> {
-        plan.settings.check()?;
-        let years = plan.settings.index.years;
-        let record = inputs.for_predictand(plan.settings.index.predictand).only(|month| {
-            years.is_none_or(|years| years.contains(month))
-                && plan.issue.is_none_or(|issue| month <= issue)
-        });
-        let first_year = plan.first_training_year(&record);
-        let mut inputs = record.only(|month| first_year.is_none_or(|year| month.year() >= year));
-        let mut folds = inputs.inits();
-        let span = Span::of(&folds).ok_or(Error::NoData)?;
-        check_systems(&inputs, &plan.method)?;
-
-        let covered = |init: CalendarMonth| {
-            let wanted = plan.leads(init);
-            plan.method.leads(init).iter().any(|lead| wanted.contains(lead))
+        plan.check()?;
+        let mut seen = BTreeSet::new();
+        let needed = plan.predictands.iter().flat_map(|predictand| predictand.needs());
+        let (mut indices, mut failures) = (Vec::new(), Vec::new());
+        for needed in needed.filter(|needed| seen.insert(*needed)) {
+            match IndexRun::new(inputs, &plan, needed) {
+                Ok(index) => indices.push(index),
+                Err(error) => failures.push((needed, error)),
+            }
+        }
+        let left_out = |&predictand: &Predictand| {
+            let needs = predictand.needs();
+            let (_, error) = failures.iter().find(|(failed, _)| needs.contains(failed))?;
+            Some(LeftOut { predictand, reason: error.to_string() })
         };
-        let inits: Vec<CalendarMonth> = plan.inits.iter().filter(|init| covered(*init)).collect();
-        if inits.is_empty() {
-            return Err(Error::NoTarget { method: plan.method });
+        let left_out: Vec<LeftOut> = plan.predictands.iter().filter_map(left_out).collect();
+        if left_out.len() == plan.predictands.len() {
+            return Err(failures.swap_remove(0).1);
         }
-        let verified = |init: Month| plan.verify.is_none_or(|years| years.contains(init));
-        folds.retain(|init| verified(*init) || plan.issue == Some(*init));
-        folds.retain(|init| inits.contains(&init.calendar()));
-        if folds.is_empty() && plan.verify.is_some() {
-            return Err(Error::NothingToVerify(span));
-        }
-
-        let mut uses = usage::list(&inputs, &plan.method);
-        if let Some(issue) = plan.issue {
-            Fold::new(&inputs, plan.protocol, issue).ok_or(Error::TooFewYears(span))?;
-            vetting::check_index(&inputs)?;
-            vetting::drop_unusable(&mut inputs, &mut uses, issue);
-        }
-        let trainable = |init: &Month| Fold::new(&inputs, plan.protocol, *init).is_some();
-        let folds: Vec<Month> = folds.into_par_iter().filter(trainable).collect();
-        if folds.is_empty() {
-            return Err(Error::TooFewYears(span));
-        }
-        let (index, baseline) = ObservedIndex::with_baseline(&record, plan.settings.index)?;
-        Ok(Self { plan, inputs, uses, index, baseline, folds })
+        let folds = BTreeSet::from_iter(indices.iter().flat_map(|index| &index.folds).copied());
+        Ok(Self { plan, indices, left_out, folds: Vec::from_iter(folds) })
     }
 
     pub fn plan(&self) -> &Plan {
         &self.plan
     }
 
-    pub fn index(&self) -> &ObservedIndex {
-        &self.index
+    pub fn left_out(&self) -> &[LeftOut] {
+        &self.left_out
     }
 
-    /// Each input with its span, and whether the main method uses it.
+    /// The plan's predictands that are not left out.
+    pub fn predictands(&self) -> impl Iterator<Item = Predictand> {
+        let kept = |own: &Predictand| self.left_out.iter().all(|out| out.predictand != *own);
+        self.plan.predictands.iter().copied().filter(kept)
+    }
+
+    /// The record of each index that was asked for.
+    pub fn observed(&self) -> impl Iterator<Item = &ObservedIndex> {
+        self.predictands().filter_map(|predictand| Some(&self.index_run(predictand)?.index))
+    }
+
+    /// The record of the main index.
+    pub fn index(&self) -> &ObservedIndex {
+        &self.main().index
+    }
+
+    /// Each input with its span, and whether the main method uses it for the main index.
     pub fn input_uses(&self) -> &[InputUse] {
-        &self.uses
+        &self.main().uses
     }
 
     /// The init of each fold, in ascending order.
@@ -80,21 +86,21 @@ impl Run {
         &self.folds
     }
 
-    /// Finds a fold's regions and predictor series. It is empty if no method needs them.
+    /// Finds a fold's regions and predictor series. They are empty if no method needs them.
     pub fn screen(&self, init: Month) -> Result<Screened, Error> {
-        Ok(Screened { init, predictors: self.predictors(&self.fold(init)?, init) })
+        Ok(self.screen_folds(&self.folds_at(init)?, init))
     }
 
     /// Fits every method in the screened fold, and calibrates its forecasts.
     pub fn fit(&self, screened: &Screened) -> Result<Fitted, Error> {
-        self.fit_fold(&self.fold(screened.init)?, screened.init, &screened.predictors)
+        self.fit_folds(&self.folds_at(screened.init)?, screened)
     }
 
     /// Screens and fits every fold on the rayon pool, calling `done` after each.
     pub fn execute(&self, done: impl Fn() + Sync) -> Result<Vec<Fitted>, Error> {
         let both_steps = |init: &Month| {
-            let fold = self.fold(*init)?;
-            let fitted = self.fit_fold(&fold, *init, &self.predictors(&fold, *init));
+            let folds = self.folds_at(*init)?;
+            let fitted = self.fit_folds(&folds, &self.screen_folds(&folds, *init));
             done();
             fitted
         };
@@ -114,73 +120,52 @@ impl Run {
         Ok(())
     }
 
-    fn fold(&self, init: Month) -> Result<Fold, Error> {
-        Fold::new(&self.inputs, self.plan.protocol, init).ok_or(Error::NotAFold(init))
+    pub(crate) fn index_run(&self, predictand: Predictand) -> Option<&IndexRun> {
+        self.indices.iter().find(|index| index.predictand() == predictand)
     }
 
-    fn predictors(&self, fold: &Fold, init: Month) -> Predictors {
+    pub(crate) fn main(&self) -> &IndexRun {
+        self.index_run(self.plan.main()).unwrap_or(&self.indices[0])
+    }
+
+    /// The fold of each index that can be forecast from `init`.
+    fn folds_at(&self, init: Month) -> Result<Folds, Error> {
+        let fold = |index: &IndexRun| Some((index.predictand(), index.fold(&self.plan, init)?));
+        let folds: Folds = self.indices.iter().filter_map(fold).collect();
+        if folds.is_empty() { Err(Error::NotAFold(init)) } else { Ok(folds) }
+    }
+
+    fn screen_folds(&self, folds: &Folds, init: Month) -> Screened {
         let wanted = self.plan.leads(init.calendar());
         let screening = self.plan.methods().into_iter().filter(Method::screens);
         let leads = screening.map(|method| method.leads_to_fit(init.calendar(), &wanted));
-        match leads.max_by_key(Vec::len) {
-            Some(leads) => forecast::screen(fold, &leads, self.plan.settings.significance()),
+        let leads = leads.max_by_key(Vec::len);
+        let screen = |fold| match &leads {
+            Some(leads) => forecast::screen(fold, leads, self.plan.settings.significance()),
             None => Predictors::default(),
-        }
+        };
+        let predictors = folds.iter().map(|(predictand, fold)| (*predictand, screen(fold)));
+        Screened { init, predictors: predictors.collect() }
     }
 
-    fn fit_fold(&self, fold: &Fold, init: Month, predictors: &Predictors) -> Result<Fitted, Error> {
-        let (plan, methods) = (&self.plan, self.plan.methods());
+    fn fit_folds(&self, folds: &Folds, screened: &Screened) -> Result<Fitted, Error> {
+        let (plan, init) = (&self.plan, screened.init);
+        let (methods, leads) = (plan.methods(), plan.leads(init.calendar()));
         let settings = FitSettings { members: plan.settings.members, seed: plan.settings.seed };
-        let fit =
-            forecast::fit(fold, predictors, &methods, &plan.leads(init.calendar()), settings)?;
+        let mut fits: BTreeMap<Predictand, Fit> = BTreeMap::new();
+        for (predictand, fold) in folds {
+            let predictors = screened.predictors.get(predictand).ok_or(Error::NotAFold(init))?;
+            fits.insert(*predictand, forecast::fit(fold, predictors, &methods, &leads, settings)?);
+        }
+
+        // `fits` now holds every index that a predictand needs, with its inner splits' forecasts.
         let mut fitted = Fitted { init, forecasts: Vec::new(), explanations: Vec::new() };
-        // The base period enters only here. It shifts forecast, reference and observation alike.
-        let climate = |target: Target| {
-            let reference =
-                fold.reference(target)? - target.mean(|month| self.baseline.at(month))?;
-            Some((target, reference, fit.climate_spread(target)?))
-        };
-        let targets: Vec<_> = plan.targets_from(init).filter_map(climate).collect();
-        for method in &methods {
-            for &(target, reference, climate_spread) in &targets {
-                let Some(Prediction { distribution, networks }) = fit.predict(method, target)
-                else {
-                    continue;
-                };
-                fitted.forecasts.push(Forecast {
-                    method: method.clone(),
-                    protocol: plan.protocol,
-                    in_sample: method.in_sample(plan.protocol, init),
-                    init,
-                    target,
-                    distribution: distribution.shifted(reference),
-                    observed: target.mean(|month| self.index.get(month)),
-                    reference,
-                    departure: distribution.mean,
-                    climate_spread,
-                    threshold: plan.settings.threshold,
-                    networks,
-                });
-                if plan.issue == Some(init) && *method == plan.method {
-                    let (shares, drivers) =
-                        (fit.shares(method, target), fit.explain(method, target));
-                    fitted.explanations.push(Explanation { target, shares, drivers });
-                }
+        for index in self.indices.iter().filter(|own| plan.predictands.contains(&own.predictand()))
+        {
+            if let Some(fit) = fits.get(&index.predictand()) {
+                index.add_forecasts(plan, fit, &mut fitted);
             }
         }
         Ok(fitted)
     }
-}
-
-fn check_systems(inputs: &Inputs, method: &Method) -> Result<(), Error> {
-    let lacking = match method.system() {
-        Some(system) => !inputs.coupled.contains_key(system),
-        None => *method == Method::COUPLED && inputs.coupled.is_empty(),
-    };
-    if !lacking {
-        return Ok(());
-    }
-    let names: Vec<&str> = inputs.coupled.keys().map(String::as_str).collect();
-    let given = if names.is_empty() { "none".to_owned() } else { names.join(", ") };
-    Err(Error::NoSystem { method: method.clone(), given })
 }

@@ -1,4 +1,4 @@
-use climate::{IndexSettings, Predictand, Years};
+use climate::{Index, IndexSettings, Years};
 use screening::Significance;
 use serde::{Deserialize, Serialize};
 
@@ -7,11 +7,9 @@ use crate::Error;
 /// Twenty times the paper's ensemble.
 pub const MAX_MEMBERS: usize = 10_000;
 
-/// Which index is forecast, on which years, and how its anomalies are taken.
+/// Which years are used, and how anomalies are taken.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct IndexOptions {
-    #[serde(default)]
-    pub predictand: Predictand,
     /// The only years of the data to use.
     pub years: Option<Years>,
     pub base: Years,
@@ -22,7 +20,7 @@ pub struct IndexOptions {
 impl Default for IndexOptions {
     fn default() -> Self {
         let IndexSettings { base, detrend } = IndexSettings::default();
-        Self { predictand: Predictand::default(), years: None, base, detrend }
+        Self { years: None, base, detrend }
     }
 }
 
@@ -36,8 +34,8 @@ impl From<IndexOptions> for IndexSettings {
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Settings {
     pub index: IndexOptions,
-    /// Where the positive phase starts; the negative phase starts as far below zero.
-    pub threshold: f64,
+    /// Where the phases of a plan's main predictand start, in place of its own threshold.
+    pub threshold: Option<f64>,
     /// Networks per ensemble.
     pub members: usize,
     pub seed: u64,
@@ -47,9 +45,7 @@ pub struct Settings {
 
 impl Default for Settings {
     fn default() -> Self {
-        let index = IndexOptions::default();
-        let threshold = index.predictand.phases.threshold;
-        Self { index, threshold, members: 500, seed: 1, fdr: None }
+        Self { index: IndexOptions::default(), threshold: None, members: 500, seed: 1, fdr: None }
     }
 }
 
@@ -58,10 +54,9 @@ impl Settings {
         let refuse = |name, given: &dyn ToString, allowed: &str| {
             Err(Error::Setting { name, given: given.to_string(), allowed: allowed.to_owned() })
         };
-        let Predictand { largest_threshold, units, .. } = self.index.predictand;
-        if !(self.threshold > 0.0 && self.threshold <= largest_threshold) {
-            let allowed = format!("above 0 and at most {largest_threshold} {units}");
-            return refuse("threshold", &self.threshold, &allowed);
+        let largest = Index::LARGEST_THRESHOLD;
+        if let Some(threshold) = self.threshold.filter(|own| !(*own > 0.0 && *own <= largest)) {
+            return refuse("threshold", &threshold, &format!("above 0 and at most {largest} °C"));
         }
         if !(1..=MAX_MEMBERS).contains(&self.members) {
             return refuse("members", &self.members, &format!("from 1 to {MAX_MEMBERS}"));

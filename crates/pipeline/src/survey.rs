@@ -41,7 +41,7 @@ pub struct RegionSurvey {
 }
 
 impl Run {
-    /// One survey per init month of the run and month of its targets. `screened` holds the folds'
+    /// The main index's surveys: one per init month of the run and month of its targets. `screened` holds the folds'
     /// screening steps; without a method that screens, the result is empty.
     pub fn survey(&self, screened: &[Screened]) -> Result<Vec<Survey>, Error> {
         let mut surveys = Vec::new();
@@ -53,13 +53,18 @@ impl Run {
                 screened.iter().filter(|s| s.init.calendar() == init).collect();
             // The paper's protocol screens on all years. Its init only has to have every field.
             let field_count = |init: &Month| {
-                self.inputs.fields.values().filter(|field| field.get(*init).is_some()).count()
+                self.main()
+                    .inputs
+                    .fields
+                    .values()
+                    .filter(|field| field.get(*init).is_some())
+                    .count()
             };
             let inits = folds.iter().map(|fold| fold.init);
             let Some(fullest) = inits.max_by_key(|init| (field_count(init), *init)) else {
                 continue;
             };
-            let all_years = Fold::new(&self.inputs, Protocol::Paper, fullest)
+            let all_years = Fold::new(&self.main().inputs, Protocol::Paper, fullest)
                 .ok_or(Error::NotAFold(fullest))?;
             let leads = self.plan.leads(init);
             let found =
@@ -78,10 +83,15 @@ impl Run {
         lead: Lead,
         folds: &[&Screened],
     ) -> Option<FieldSurvey> {
-        let (_, field) = self.inputs.predictor_fields().find(|(name, _)| *name == found.field)?;
+        let (_, field) =
+            self.main().inputs.predictor_fields().find(|(name, _)| *name == found.field)?;
         let (grid, correlation) = (field.grid(), found.correlation());
-        let folds: Vec<&[Region]> =
-            folds.iter().filter_map(|fold| fold.predictors.regions(lead, &found.field)).collect();
+        let folds: Vec<&[Region]> = folds
+            .iter()
+            .filter_map(|fold| {
+                fold.predictors.get(&self.main().predictand())?.regions(lead, &found.field)
+            })
+            .collect();
         let share = |count: usize| count as f64 / folds.len().max(1) as f64;
 
         let mut counts = vec![0; grid.cells()];

@@ -21,7 +21,8 @@ pub struct TargetOutlook {
     /// In °C, like every value of the index.
     pub mean: f64,
     pub quantiles: Quantiles,
-    pub probabilities: Phases,
+    /// Null for a predictand without phases.
+    pub probabilities: Option<Phases>,
     pub terciles: Terciles,
     /// The distribution that the quantiles and probabilities come from.
     pub distribution: Distribution,
@@ -52,7 +53,7 @@ impl TargetOutlook {
             observed_months: target.observed_months(init),
             mean: distribution.mean,
             quantiles: distribution.quantiles(),
-            probabilities: distribution.phases(forecast.threshold),
+            probabilities: forecast.phases(),
             terciles: forecast.terciles(),
             distribution,
             reference,

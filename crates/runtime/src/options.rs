@@ -1,6 +1,6 @@
 //! The command-line options that make up [`pipeline::Settings`].
 
-use climate::{Predictand, Years};
+use climate::Years;
 use pipeline::{IndexOptions, Settings};
 
 #[derive(Debug, Clone, Copy, clap::Args)]
@@ -20,7 +20,8 @@ pub struct IndexArgs {
 pub struct ForecastArgs {
     #[command(flatten)]
     pub index: IndexArgs,
-    /// Where the positive and negative phases begin [default: the predictand's own; 0.4 °C for dmi]
+    /// Where the phases of dmi begin, or of the first predictand if dmi is not forecast [default: 0.4 °C
+    /// for dmi, 0.5 °C for the Niño indices]
     #[arg(long, env = "IOD_THRESHOLD")]
     pub threshold: Option<f64>,
     /// Networks per ensemble
@@ -35,17 +36,16 @@ pub struct ForecastArgs {
 }
 
 impl IndexArgs {
-    pub fn options(self, predictand: Predictand) -> IndexOptions {
+    pub fn options(self) -> IndexOptions {
         let Self { years, base, detrend } = self;
-        IndexOptions { predictand, years, base, detrend }
+        IndexOptions { years, base, detrend }
     }
 }
 
 impl ForecastArgs {
-    pub fn settings(self, predictand: Predictand) -> Settings {
+    pub fn settings(self) -> Settings {
         let Self { index, threshold, members, seed, fdr } = self;
-        let threshold = threshold.unwrap_or(predictand.phases.threshold);
-        Settings { index: index.options(predictand), threshold, members, seed, fdr }
+        Settings { index: index.options(), threshold, members, seed, fdr }
     }
 }
 

@@ -12,7 +12,7 @@ use crate::{Settings, plans};
 
 /// Refuses a second definition of the index, and plans again in case a setting has changed.
 pub(crate) async fn resume(store: &Store, settings: &Settings) -> anyhow::Result<()> {
-    let (predictand, given) = (Predictand::default(), settings.of(Predictand::default()));
+    let (predictand, given) = (Predictand::default(), settings.forecast.settings());
     given.check()?;
     let describe = |index: IndexOptions| match index.detrend {
         true => "--detrend".to_owned(),
@@ -51,21 +51,15 @@ async fn plan(runner: &JobRunner, settings: &Settings) -> anyhow::Result<()> {
     let Some(snapshot) = snapshot else { return Ok(()) };
     let withdrawals = retry_during_outage(|| runner.store.withdrawals()).await?.len();
     let inputs = runner.snapshot(snapshot.id).await?;
-    for &predictand in Predictand::ALL {
-        let (inputs, own) = (inputs.for_predictand(predictand), settings.of(predictand));
-        // A regional SST does not reach every index.
-        if predictand != Predictand::default() && inputs.inits().is_empty() {
-            continue;
-        }
-        let observed_index = ObservedIndex::new(&inputs, own.index).ok();
-        let cycle = Cycle {
-            snapshot: snapshot.id,
-            method: settings.method.clone(),
-            settings: own,
-            observed_index,
-        };
-        let plans = CyclePlans { cycle, runs: plans::wanted(&inputs, settings, withdrawals) };
-        retry_during_outage(|| runner.store.plan_cycle(&plans)).await?;
-    }
+    let own = settings.forecast.settings();
+    let observed_index = ObservedIndex::new(&inputs, Predictand::default(), own.index).ok();
+    let cycle = Cycle {
+        snapshot: snapshot.id,
+        method: settings.method.clone(),
+        settings: own,
+        observed_index,
+    };
+    let plans = CyclePlans { cycle, runs: plans::wanted(&inputs, settings, withdrawals) };
+    retry_during_outage(|| runner.store.plan_cycle(&plans)).await?;
     Ok(())
 }

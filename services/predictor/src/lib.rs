@@ -5,7 +5,6 @@ mod gauges;
 mod plans;
 mod screen;
 
-use climate::Predictand;
 use jobs::{JobRunner, WorkerSettings};
 use pipeline::Method;
 use runtime::{ForecastArgs, Shutdown, Task};
@@ -24,14 +23,6 @@ pub struct Settings {
     pub no_backfill: bool,
     #[command(flatten)]
     pub worker: WorkerSettings,
-}
-
-impl Settings {
-    /// `--threshold` is in the default predictand's units, so the others keep their own.
-    pub fn of(&self, predictand: Predictand) -> pipeline::Settings {
-        let threshold = self.forecast.threshold.filter(|_| predictand == Predictand::default());
-        ForecastArgs { threshold, ..self.forecast }.settings(predictand)
-    }
 }
 
 pub async fn run(store: Store, settings: Settings, shutdown: Shutdown) -> anyhow::Result<()> {

@@ -9,10 +9,10 @@ use crate::Settings;
 
 /// In the order in which they are to be computed.
 pub(crate) fn wanted(inputs: &Inputs, settings: &Settings, withdrawals: usize) -> Vec<PlannedRun> {
-    let hindcast = |method: &Method| Plan::hindcast(settings.of(inputs.predictand), method.clone());
+    let hindcast = |method: &Method| Plan::hindcast(settings.forecast.settings(), method.clone());
     // Data that give no outlook still get a run, which fails and keeps the reason.
     let outlook =
-        Plan::outlook(inputs, settings.of(inputs.predictand), settings.method.clone(), None)
+        Plan::outlook(inputs, settings.forecast.settings(), settings.method.clone(), None)
             .unwrap_or_else(|_| hindcast(&settings.method))
             .with_baselines();
     let mut plans = vec![(Purpose::Outlook, outlook.clone())];
@@ -34,8 +34,8 @@ pub(crate) fn wanted(inputs: &Inputs, settings: &Settings, withdrawals: usize) -
         let covered = |plan: &Plan| {
             plan.protocol == outlook.protocol && outlook.methods().contains(&plan.method)
         };
-        let study = paper_study(settings.of(inputs.predictand))
-            .filter(|plan| in_the_paper && !covered(plan));
+        let study =
+            paper_study(settings.forecast.settings()).filter(|plan| in_the_paper && !covered(plan));
         plans.extend(others.chain(study).map(|plan| (Purpose::Backfill, plan)));
     }
 

@@ -40,7 +40,8 @@ async fn step(runner: &JobRunner, job: Job, run: Arc<Run>) -> anyhow::Result<()>
 async fn publish(runner: &JobRunner, id: RunId, run: Arc<Run>) -> anyhow::Result<()> {
     let (screened, fitted) = retry_during_outage(|| runner.store.fitted_folds(id)).await?;
     let summarise = move || {
-        let outlook = || run.plan().issue.map(|_| run.publish(&fitted)).transpose();
+        let outlook =
+            || run.plan().issue.map(|_| run.outlook(run.plan().main(), &fitted)).transpose();
         let (outlook, surveys) = rayon::join(outlook, || run.survey(&screened));
         let outlook = outlook?;
         run.check_forecasts(&fitted)?;

@@ -51,7 +51,7 @@ pub fn phases(reply: &OutlookReply, seasons: bool) -> Figure {
     let is_unskilled = |target: &TargetOutlook| target.verdict == Verdict::NoUsefulSkill;
     let bar = |target: &TargetOutlook| {
         let mark = if is_unskilled(target) { "*" } else { "" };
-        (target.target.calendar().label() + mark, target.probabilities)
+        Some((target.target.calendar().label() + mark, target.probabilities?))
     };
     let title = format!("Chance of each phase, by {}", if seasons { "season" } else { "month" });
     let mut heading =
@@ -64,7 +64,7 @@ pub fn phases(reply: &OutlookReply, seasons: bool) -> Figure {
         .phases(|target| target.probabilities)
         .column("verdict", |target| target.verdict);
     caption.figure(
-        charts::phase_bars(&heading, &targets(reply, seasons).map(bar).collect::<Vec<_>>()),
+        charts::phase_bars(&heading, &targets(reply, seasons).filter_map(bar).collect::<Vec<_>>()),
         data,
     )
 }

@@ -30,7 +30,7 @@ impl AnomalyMap {
 
 pub fn ocean(caption: &Caption, map: &AnomalyMap) -> Figure {
     let title = format!("Sea surface temperature, {}", words::month(map.month));
-    let own = caption.predictand().boxes.iter().filter(|own| own.area != NINO_34);
+    let own = caption.predictand().boxes().iter().filter(|own| own.area != NINO_34);
     let boxes = own
         .map(|own| (format!("the {}", own.label), own.area))
         .chain([("Niño 3.4".to_owned(), NINO_34)]);
@@ -114,6 +114,6 @@ pub fn analogues(reply: &OutlookReply) -> Figure {
         benchmark: Some(0.0),
     };
     let data = by_series_and_lead(&series, "series", 0)
-        .column(caption.predictand().name, |(.., point)| point.value);
+        .column(&caption.predictand().to_string(), |(.., point)| point.value);
     caption.figure(charts::grouped_lines(&heading, &groups), data)
 }

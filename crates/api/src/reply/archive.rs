@@ -39,7 +39,7 @@ pub struct ArchiveEntry {
     /// Whether its skill is overstated, because predictors were chosen on the years scored.
     pub in_sample: bool,
     #[schema(example = "positive watch")]
-    pub alert: String,
+    pub alert: Option<String>,
     pub headline: String,
     /// Where this revision stays for good.
     pub address: Option<String>,
@@ -57,7 +57,7 @@ impl From<OutlookReply<'_>> for ArchiveEntry {
             superseded: reply.superseded,
             retrospective: reply.retrospective,
             in_sample: reply.outlook.in_sample,
-            alert: words::alert(&reply.outlook.alert),
+            alert: reply.outlook.alert.as_ref().map(words::alert),
             headline: reply.headline,
             address: reply.address,
         }
@@ -74,7 +74,8 @@ impl Reply for ArchivePage {
             .column("status", |entry| entry.status)
             .column("superseded", |entry| entry.superseded)
             .columns(["retrospective", "in_sample"], |entry| [entry.retrospective, entry.in_sample])
-            .columns(["alert", "headline"], |entry| [&entry.alert, &entry.headline])
+            .column("alert", |entry| entry.alert.as_ref())
+            .column("headline", |entry| &entry.headline)
             .column("address", |entry| entry.address.as_ref())
             .column("withdrawal_reason", |entry| Some(&entry.withdrawal.as_ref()?.reason))
             .build()

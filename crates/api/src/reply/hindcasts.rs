@@ -38,8 +38,8 @@ pub struct Hindcast {
     pub forecast: f64,
     #[schema(value_type = schema::Quantiles)]
     pub quantiles: Quantiles,
-    #[schema(value_type = schema::Phases)]
-    pub probabilities: Phases,
+    #[schema(value_type = Option<schema::Phases>)]
+    pub probabilities: Option<Phases>,
 }
 
 impl From<&Forecast> for Hindcast {
@@ -48,7 +48,7 @@ impl From<&Forecast> for Hindcast {
             lead: forecast.lead(),
             forecast: forecast.distribution.mean,
             quantiles: forecast.distribution.quantiles(),
-            probabilities: forecast.distribution.phases(forecast.threshold),
+            probabilities: forecast.phases(),
             of: forecast.clone(),
         }
     }
@@ -80,12 +80,12 @@ impl Reply for Hindcasts {
     fn text(&self) -> String {
         let table = forecasts_and_outcomes(self.forecasts())
             .columns(["q05", "q95"], |f| [0.05, 0.95].map(|level| f.distribution.quantile(level)))
-            .phases(|f| f.distribution.phases(f.threshold));
+            .phases(Forecast::phases);
         let in_sample = self.forecasts().any(|forecast| forecast.in_sample);
         let incomplete = (!self.complete).then(|| words::INCOMPLETE.to_owned());
         let networks = networks_behind(&self.forecasts().collect::<Vec<_>>());
         words::heading(
-            &format!("Hindcasts of the {}", self.provenance.predictand().label),
+            &format!("Hindcasts of the {}", self.provenance.predictand().label()),
             &self.provenance,
             in_sample,
         ) + &table.build().text()
@@ -93,10 +93,8 @@ impl Reply for Hindcasts {
     }
 
     fn forecast_file(&self) -> Option<ForecastFile> {
-        let title = (
-            "title",
-            format!("Hindcasts of the {}", self.provenance.predictand().wording.phenomenon),
-        );
+        let title =
+            ("title", format!("Hindcasts of the {}", self.provenance.predictand().phenomenon()));
         Some(ForecastFile {
             provenance: self.provenance.clone(),
             forecasts: self.forecasts().cloned().collect(),

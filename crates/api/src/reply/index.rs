@@ -1,3 +1,5 @@
+use std::collections::BTreeSet;
+
 use pipeline::IndexValue;
 use serde::Serialize;
 use utoipa::ToSchema;
@@ -17,21 +19,44 @@ pub struct IndexReply {
     pub months: Vec<IndexValue>,
 }
 
-impl IndexReply {
-    fn values(&self) -> Table {
-        let table = Table::of(&self.months).column("month", |value| value.month);
-        let names = IndexValue::column_names(self.provenance.predictand());
-        names.fold(table, |table, name| table.column(name, |value| value.get(name))).build()
+/// A row per month, and a column per predictand and box. A predictand's own values stand before
+/// those of a box of the same name, which a published index lacks.
+fn values(replies: &[IndexReply]) -> Table {
+    let months = replies.iter().flat_map(|reply| &reply.months).map(|value| value.month);
+    let mut table = Table::of(BTreeSet::from_iter(months)).column("month", |month| month);
+    let mut seen = BTreeSet::new();
+    for reply in replies {
+        let names = IndexValue::column_names(reply.provenance.predictand());
+        for name in names.filter(|name| seen.insert(name.clone())) {
+            let own = replies.iter().find(|own| own.provenance.predictand().to_string() == name);
+            let months = &own.unwrap_or(reply).months;
+            table = table.column(&name, |month| {
+                months[months.binary_search_by_key(&month, |value| value.month).ok()?].get(&name)
+            });
+        }
     }
+    table.build()
 }
 
 impl Reply for IndexReply {
     fn table(&self) -> Table {
-        self.provenance.mark_sample(self.values())
+        Self::table_of_several(std::slice::from_ref(self))
     }
 
     fn text(&self) -> String {
-        words::heading(self.provenance.predictand().label, &self.provenance, false)
-            + &self.values().text()
+        Self::text_of_several(std::slice::from_ref(self))
+    }
+
+    fn table_of_several(replies: &[Self]) -> Table {
+        let first = replies.iter().take(1);
+        first.fold(values(replies), |table, reply| reply.provenance.mark_sample(table))
+    }
+
+    fn text_of_several(replies: &[Self]) -> String {
+        let Some((last, others)) = replies.split_last() else { return String::new() };
+        let label = |reply: &Self| reply.provenance.predictand().label();
+        words::lines(others.iter().map(|reply| words::title(&label(reply), &reply.provenance)))
+            + &words::heading(&label(last), &last.provenance, false)
+            + &values(replies).text()
     }
 }

@@ -132,7 +132,7 @@ impl Reply for Runs {
             .columns(["folds", "fitted"], |run| [run.folds, Some(run.fitted)])
             .columns(["created_at", "finished_at"], |run| [Some(run.created_at), run.finished_at])
             .column("error", |run| run.error.as_ref())
-            .column("predictand", |run| run.predictand.name)
+            .column("predictand", |run| run.predictand)
             .build()
     }
 }

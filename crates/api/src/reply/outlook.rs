@@ -15,6 +15,8 @@ use crate::table::Table;
 use crate::write::{ForecastFile, INDEX_UNITS, Variable};
 use crate::{Format, Provenance, Reply, address, figure, schema, words};
 
+const PHASES: [Phase; 3] = [Phase::Negative, Phase::Neutral, Phase::Positive];
+
 /// An outlook, with what the clock says about it. Values of the index are in `index.units`.
 #[derive(Debug, Clone, Serialize, ToSchema)]
 pub struct OutlookReply<'a> {
@@ -55,8 +57,9 @@ pub struct OutlookReply<'a> {
     seed: u64,
     #[schema(value_type = schema::IndexDefinition)]
     index: &'a IndexDefinition,
-    /// The phase is positive from this value on, and negative from as far below zero.
-    threshold: f64,
+    /// The phase is positive from this value on, and negative from as far below zero. Null for
+    /// a predictand without phases.
+    threshold: Option<f64>,
     #[schema(value_type = Vec<schema::InputUse>)]
     inputs: &'a [InputUse],
     /// The observed index over the two years up to the init.
@@ -64,8 +67,9 @@ pub struct OutlookReply<'a> {
     recent: &'a [IndexValue],
     #[schema(value_type = schema::Context)]
     context: &'a Context,
-    #[schema(value_type = schema::Alert)]
-    alert: &'a Alert,
+    /// Null for a predictand without phases.
+    #[schema(value_type = Option<schema::Alert>)]
+    alert: Option<&'a Alert>,
     /// The months at leads 1 to 9, then the seasons that end in them.
     pub targets: Vec<TargetReply<'a>>,
     #[serde(skip)]
@@ -131,7 +135,7 @@ impl<'a> OutlookReply<'a> {
             inputs: &outlook.inputs,
             recent: &outlook.recent,
             context: &outlook.context,
-            alert: &outlook.alert,
+            alert: outlook.alert.as_ref(),
             outlook,
             targets: outlook.targets.iter().map(target).collect(),
             issue,
@@ -160,7 +164,7 @@ impl<'a> OutlookReply<'a> {
     }
 
     fn title(&self) -> String {
-        format!("{} outlook", self.provenance().predictand().wording.phenomenon)
+        format!("{} outlook", self.provenance().predictand().phenomenon())
     }
 
     fn asked_threshold(&self) -> Option<f64> {
@@ -183,8 +187,8 @@ impl<'a> OutlookReply<'a> {
         let enso = context.enso.map(|enso| format!("Niño 3.4: {} °C.", words::signed(enso.nino34)));
         let years = words::list(context.analogues.iter().map(|year| year.init.year().to_string()));
         let notes = [
-            Some(format!("Alert: {}.", words::alert(&self.outlook.alert))),
-            Some(words::alert_record(&self.outlook.alert)),
+            self.alert.map(|alert| format!("Alert: {}.", words::alert(alert))),
+            self.alert.map(words::alert_record),
             Some(format!(
                 "Method {method}, version {method_version}; skill from {protocol} hindcasts."
             )),
@@ -242,7 +246,7 @@ impl Reply for OutlookReply<'_> {
             .with("threshold", self.outlook.threshold)
             .with("method", self.method)
             .with("in_sample", self.outlook.in_sample)
-            .with("alert", words::alert(&self.outlook.alert))
+            .with("alert", self.alert.map(words::alert))
             .with("issued_at", self.issued_at)
             .with("revision", self.revision)
             .with("retrospective", self.retrospective);
@@ -259,9 +263,14 @@ impl Reply for OutlookReply<'_> {
             .column("target", |t| t.target)
             .column("lead", |t| t.lead)
             .columns(["mean", "q05", "q95"], |t| [t.mean, t.quantiles.q05, t.quantiles.q95]);
-        for phase in [Phase::Negative, Phase::Neutral, Phase::Positive] {
-            table = table.column(words::phase(phase), |t| chance(t.probabilities.of(phase)));
-        }
+        table = match self.threshold {
+            Some(_) => table.columns(PHASES.map(words::phase), |t| {
+                PHASES.map(|phase| Some(chance(t.probabilities?.of(phase))))
+            }),
+            None => table.columns(["below", "normal", "above"], |t| {
+                [t.terciles.below, t.terciles.normal, t.terciles.above].map(chance)
+            }),
+        };
         if let Some(threshold) = self.asked_threshold().map(Threshold) {
             let event = words::event(threshold, self.provenance().predictand());
             table = table.column(&event, |t| chance(threshold.probability(&t.distribution)));
@@ -313,11 +322,11 @@ impl Reply for OutlookReply<'_> {
             ("title", self.title()),
             ("summary", self.summary.clone()),
             ("status", self.status.to_string()),
-            ("alert", words::alert(&self.outlook.alert)),
             ("issued_at", words::instant(self.issued_at)),
             ("retrospective", self.retrospective.to_string()),
             ("method_version", self.outlook.method_version.to_string()),
         ];
+        attributes.extend(self.alert.map(|alert| ("alert", words::alert(alert))));
         attributes.extend(self.address.clone().map(|address| ("address", address)));
         attributes.extend(self.withdrawal.map(|own| ("withdrawal_reason", own.reason.clone())));
         if let Some(threshold) = self.asked_threshold() {

@@ -1,4 +1,4 @@
-use climate::{IndexBox, LatLonBox, PhaseDefinition, Predictand};
+use climate::{IndexBox, LatLonBox, Predictand};
 use serde::Serialize;
 use utoipa::ToSchema;
 
@@ -14,18 +14,19 @@ pub struct Predictands {
 #[derive(Debug, Clone, Serialize, ToSchema)]
 struct PredictandEntry {
     /// The value of the `predictand` parameter.
-    name: &'static str,
-    label: &'static str,
+    name: String,
+    label: String,
     units: &'static str,
     explanation: &'static str,
     /// The index is the anomaly of the weighted sum of these boxes' mean SST.
     boxes: Vec<BoxEntry>,
     /// Where the positive phase starts by default. Each outlook names the one that it uses.
-    threshold: f64,
+    /// It and the names of the phases are null for a predictand without phases.
+    threshold: Option<f64>,
     /// What the negative phase is called.
-    negative: &'static str,
+    negative: Option<&'static str>,
     /// What the positive phase is called.
-    positive: &'static str,
+    positive: Option<&'static str>,
     /// The address of its newest outlook.
     outlook: String,
 }
@@ -48,19 +49,17 @@ impl FromIterator<Predictand> for Predictands {
             BoxEntry { name, weight, south, north, west, east }
         };
         let entry = |predictand: Predictand| {
-            let Predictand { name, label, units, boxes, phases, wording, .. } = predictand;
-            let PhaseDefinition { threshold, negative, positive } = phases;
-            let (boxes, explanation) = (boxes.iter().map(area).collect(), wording.explanation);
+            let phases = predictand.phases();
             let outlook = address::for_predictand("/v1/outlook", predictand);
             PredictandEntry {
-                name,
-                label,
-                units,
-                explanation,
-                boxes,
-                threshold,
-                negative,
-                positive,
+                name: predictand.to_string(),
+                label: predictand.label(),
+                units: predictand.units(),
+                explanation: predictand.explanation(),
+                boxes: predictand.boxes().iter().map(area).collect(),
+                threshold: phases.map(|own| own.threshold),
+                negative: phases.map(|own| own.negative),
+                positive: phases.map(|own| own.positive),
                 outlook,
             }
         };
@@ -71,7 +70,7 @@ impl FromIterator<Predictand> for Predictands {
 impl Reply for Predictands {
     fn table(&self) -> Table {
         Table::of(&self.predictands)
-            .columns(["name", "label", "units"], |entry| [entry.name, entry.label, entry.units])
+            .columns(["name", "label", "units"], |entry| [&*entry.name, &entry.label, entry.units])
             .column("threshold", |entry| entry.threshold)
             .column("outlook", |entry| &entry.outlook)
             .build()

@@ -2,7 +2,7 @@
 
 use climate::Predictand;
 use evaluation::{IssuedOutlook, Status, Withdrawal};
-use pipeline::{AlertLevel, InputStatus, Outlook, TargetOutlook, Verdict};
+use pipeline::{AlertLevel, InputStatus, Outlook, TargetOutlook, Terciles, Verdict};
 use verify::Phase;
 
 use crate::{Provenance, words};
@@ -10,22 +10,22 @@ use crate::{Provenance, words};
 /// The season that raised the alert, or else the first that is wholly to come.
 pub fn featured(issue: &IssuedOutlook) -> Option<&TargetOutlook> {
     let targets = &issue.outlook.targets;
-    let alerted = targets.iter().find(|target| Some(target.target) == issue.outlook.alert.target);
+    let alerted = issue.outlook.alert.as_ref().and_then(|alert| alert.target);
+    let alerted = targets.iter().find(|target| Some(target.target) == alerted);
     let whole = |t: &&TargetOutlook| t.target.calendar().is_season() && t.observed_months == 0;
     alerted.or_else(|| targets.iter().find(whole)).or(targets.first())
 }
 
 pub fn headline(issue: &IssuedOutlook) -> String {
-    let event =
-        issue.outlook.alert.phase.filter(|_| issue.outlook.alert.level == AlertLevel::Event);
+    let event = issue.outlook.alert.as_ref().filter(|alert| alert.level == AlertLevel::Event);
     let predictand = Provenance::of(issue).predictand();
-    let under_way = event.map(|phase| {
-        let named = words::named_phase(phase, predictand);
-        let subject = match issue.outlook.alert.strength.zip(named.split_once(' ')) {
+    let under_way = event.and_then(|alert| {
+        let named = words::named_phase(alert.phase?, predictand);
+        let subject = match alert.strength.zip(named.split_once(' ')) {
             Some((strength, (_article, name))) => format!("a {} {name}", strength.name()),
             None => named,
         };
-        words::sentence(subject + " is under way")
+        Some(words::sentence(subject + " is under way"))
     });
     let expected = featured(issue).map(|target| expectation(target, predictand));
     under_way.into_iter().chain(expected).collect::<Vec<_>>().join(" ")
@@ -36,8 +36,15 @@ fn expectation(target: &TargetOutlook, predictand: Predictand) -> String {
     if target.verdict == Verdict::NoUsefulSkill {
         return format!("The forecast for {when} has no useful skill.");
     }
+    let Some(probabilities) = target.probabilities else {
+        let Terciles { below, normal, above, .. } = target.terciles;
+        let [below, normal, above] = [below, normal, above].map(words::chance);
+        return format!(
+            "The chances for {when} are {below} below normal, {normal} near normal and {above} above normal."
+        );
+    };
     let chances = [Phase::Negative, Phase::Positive, Phase::Neutral]
-        .map(|phase| (phase, target.probabilities.of(phase)));
+        .map(|phase| (phase, probabilities.of(phase)));
     let (phase, chance) =
         chances.into_iter().fold(chances[0], |a, b| if b.1 >= a.1 { b } else { a });
     let (name, percent) = (words::phase(phase), words::chance(chance));
@@ -82,13 +89,16 @@ fn withdrawal(issue: &IssuedOutlook) -> Option<String> {
 /// The sentences that follow the headline.
 pub fn details(outlook: &Outlook) -> Vec<String> {
     let observed = outlook.recent.last().map(|now| {
-        let (value, phase) = (words::signed(now.value), Phase::of(now.value, outlook.threshold));
-        let month = words::month(now.month);
+        let (value, month, units) =
+            (words::signed(now.value), words::month(now.month), &outlook.index.units);
+        let Some(threshold) = outlook.threshold else {
+            return format!("The index was {value} {units} in {month}.");
+        };
+        let phase = Phase::of(now.value, threshold);
         // A value just short of the threshold may be rounded up to it in print.
-        let as_read = Phase::of((100.0 * now.value).round() / 100.0, outlook.threshold);
+        let as_read = Phase::of((100.0 * now.value).round() / 100.0, threshold);
         let (place, phase) =
             (if as_read == phase { "in" } else { "just inside" }, words::phase(phase));
-        let units = &outlook.index.units;
         format!("The index was {value} {units} in {month}, {place} the {phase} range.")
     });
     let without = |status, why: &str| {

@@ -21,10 +21,10 @@ impl<T: Copy> TableBuilder<T> {
         })
     }
 
-    pub fn phases(self, phases: impl Fn(T) -> Phases) -> Self {
+    pub fn phases(self, phases: impl Fn(T) -> Option<Phases>) -> Self {
         self.columns(["p_negative", "p_neutral", "p_positive"], |item| {
-            let Phases { negative, neutral, positive } = phases(item);
-            [negative, neutral, positive]
+            phases(item)
+                .map_or([None; 3], |own| [own.negative, own.neutral, own.positive].map(Some))
         })
     }
 

@@ -46,6 +46,26 @@ impl Table {
         TableBuilder { items, table: Self { columns: Vec::new(), rows } }
     }
 
+    /// The rows of all the tables, under every column that any of them has.
+    pub fn stacked(tables: impl IntoIterator<Item = Self>) -> Self {
+        let tables = Vec::from_iter(tables);
+        let mut columns: Vec<String> = Vec::new();
+        for name in tables.iter().flat_map(|table| &table.columns) {
+            if !columns.contains(name) {
+                columns.push(name.clone());
+            }
+        }
+        let mut rows = Vec::new();
+        for table in tables {
+            let place = |name| table.columns.iter().position(|own| own == name);
+            let places = Vec::from_iter(columns.iter().map(place));
+            for row in table.rows {
+                rows.push(places.iter().map(|at| at.map(|at| row[at].clone()).into()).collect());
+            }
+        }
+        Self { columns, rows }
+    }
+
     /// Adds a column with one value throughout.
     pub fn with(mut self, column: &str, value: impl Into<Value>) -> Self {
         let value = value.into();

@@ -1,7 +1,7 @@
 use std::fmt::Display;
 
 use chrono::{DateTime, Utc};
-use climate::{CalendarTarget, InitSelection, Month, Target, Years};
+use climate::{CalendarTarget, InitSelection, Month, Predictand, Target, Years};
 use evaluation::Status;
 use pipeline::{Method, Protocol, Verdict};
 
@@ -59,7 +59,7 @@ value_from! {
     usize => |count| Value::Count(count as i64);
     u32, i32 => |count| Value::Count(i64::from(count));
     i64 => Value::Count;
-    bool, &str, String, &String, &Method, Protocol, Verdict, Status => Value::text;
+    bool, &str, String, &String, &Method, Predictand, Protocol, Verdict, Status => Value::text;
     Month, Target, CalendarTarget, Years, &InitSelection => Value::text;
     DateTime<Utc> => |time| Value::Text(crate::words::instant(time));
 }

@@ -10,17 +10,23 @@ use super::{Error, ForecastFile};
 const MISSING: f64 = -999.0;
 
 impl ForecastFile {
-    /// The forecast means, as predictors for CPT: a field per method, init month and target, and a
-    /// row per year. The format has no comments, so a field's name carries the warnings.
+    /// The forecast means, as predictors for CPT: a field per predictand, method, init month and target,
+    /// and a row per year. The format has no comments, so a field's name carries the warnings.
     ///
     /// PyCPT's reader refuses fields whose rows are different seasons. So rows are dated by their
     /// target only where all fields have the same ones, and otherwise by their init.
-    pub fn cpt(&self) -> Result<Vec<u8>, Error> {
-        let years = Years::spanning(self.forecasts.iter().map(|f| f.init)).ok_or(Error::Empty)?;
+    pub fn cpt(files: &[Self]) -> Result<Vec<u8>, Error> {
+        let all = || {
+            files
+                .iter()
+                .enumerate()
+                .flat_map(|(at, own)| own.forecasts.iter().map(move |f| (at, f)))
+        };
+        let years = Years::spanning(all().map(|(_, f)| f.init)).ok_or(Error::Empty)?;
         let mut fields: BTreeMap<_, Vec<&Forecast>> = BTreeMap::new();
-        for f in &self.forecasts {
+        for (file, f) in all() {
             let cell = (f.init.calendar(), f.target.calendar().is_season(), f.lead());
-            fields.entry((&f.method, f.protocol, cell)).or_default().push(f);
+            fields.entry((file, &f.method, f.protocol, cell)).or_default().push(f);
         }
         let targets_of = |forecast: &Forecast| {
             let Forecast { init, target, .. } = *forecast;
@@ -32,15 +38,19 @@ impl ForecastFile {
         let targets: Vec<Vec<Target>> = fields.values().map(|field| targets_of(field[0])).collect();
         let by_target = targets.iter().all(|own| *own == targets[0]);
 
-        let predictand = self.provenance.predictand();
-        let (column, units) = (predictand.name.to_uppercase(), predictand.units.replace('°', ""));
         let mut text = "xmlns:cpt=http://iri.columbia.edu/CPT/v10/\n".to_owned();
         text += &format!("cpt:nfields={}\n", fields.len());
-        for field in fields.values() {
+        for ((file, ..), field) in &fields {
+            let (file, predictand) = (&files[*file], field[0].predictand);
+            let column = identifier(&predictand.to_string().to_uppercase());
+            let units = match predictand.units() {
+                "" => "unitless".to_owned(),
+                units => units.replace('°', ""),
+            };
             text += &format!(
                 "cpt:field={}, cpt:nrow={}, cpt:ncol=1, cpt:row=T, cpt:col=index, cpt:units={units}, \
                  cpt:missing={MISSING}\n\t{column}\n",
-                self.field_name(field),
+                file.field_name(field, files.len() > 1),
                 years.last - years.first + 1,
             );
             for (year, target) in (years.first..).zip(&targets[0]) {
@@ -54,16 +64,22 @@ impl ForecastFile {
         Ok(text.into_bytes())
     }
 
-    fn field_name(&self, field: &[&Forecast]) -> String {
-        let Forecast { method, protocol, init, target, .. } = field[0];
+    fn field_name(&self, field: &[&Forecast], names_predictand: bool) -> String {
+        let Forecast { predictand, method, protocol, init, target, .. } = field[0];
         let sample = if self.provenance.sample { "sample_" } else { "" };
         let is_withdrawn = self.attributes.iter().any(|(name, _)| *name == "withdrawal_reason");
         let withdrawn = if is_withdrawn { "withdrawn_" } else { "" };
         let in_sample = if field.iter().any(|f| f.in_sample) { "in_sample_" } else { "" };
         let (init, target) = (init.calendar().abbreviation(), target.calendar().label());
-        format!("{withdrawn}{sample}{in_sample}{init}_{target}_{method}_{protocol}")
-            .replace(|letter: char| !letter.is_ascii_alphanumeric(), "_")
+        let predictand = if names_predictand { format!("{predictand}_") } else { String::new() };
+        identifier(&format!(
+            "{withdrawn}{sample}{in_sample}{predictand}{init}_{target}_{method}_{protocol}"
+        ))
     }
+}
+
+fn identifier(text: &str) -> String {
+    text.replace(|letter: char| !letter.is_alphanumeric(), "_")
 }
 
 /// An ISO 8601 month or interval: `2018-10`, `2018-09/11`, `2018-12/2019-02`.

@@ -10,7 +10,7 @@ pub fn hindcast_table<'a>(
 ) -> Table {
     let table = forecasts_and_outcomes(forecasts)
         .columns(["reference", "departure"], |f| [f.reference, f.departure])
-        .phases(|f| f.distribution.phases(f.threshold))
+        .phases(Forecast::phases)
         .quantiles(|f| f.distribution.quantiles())
         .columns(["spread", "climate_spread"], |f| [f.distribution.spread, f.climate_spread])
         .column("threshold", |f| f.threshold)

@@ -1,6 +1,7 @@
 //! Forecasts as NetCDF-4 under the CF conventions, laid out by system, span, init and lead.
+//! A file of several predictands has a dimension `predictand` before these.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use climate::{LEADS, Month};
@@ -16,79 +17,127 @@ const DIMENSIONS: [&str; 4] = ["system", "span", "init", "lead"];
 type Reading = (&'static str, &'static str, &'static str, fn(&Forecast) -> Option<f64>);
 
 #[rustfmt::skip]
-const READINGS: [Reading; 17] = [
+const READINGS: [Reading; 22] = [
     ("forecast", "forecast mean of the index", INDEX_UNITS, |f| Some(f.distribution.mean)),
     ("spread", "standard deviation of the forecast", INDEX_UNITS, |f| Some(f.distribution.spread)),
     ("skew", "skew of the two-piece normal distribution", "1", |f| Some(f.distribution.skew)),
     ("observed", "observed index", INDEX_UNITS, |f| f.observed),
     ("reference", "climatology and trend", INDEX_UNITS, |f| Some(f.reference)),
-    ("threshold", "distance from zero at which a phase starts", INDEX_UNITS, |f| Some(f.threshold)),
+    ("threshold", "distance from zero at which a phase starts", INDEX_UNITS, |f| f.threshold),
     ("q05", "5% quantile", INDEX_UNITS, |f| Some(f.distribution.quantiles().q05)),
     ("q25", "25% quantile", INDEX_UNITS, |f| Some(f.distribution.quantiles().q25)),
     ("q50", "median", INDEX_UNITS, |f| Some(f.distribution.quantiles().q50)),
     ("q75", "75% quantile", INDEX_UNITS, |f| Some(f.distribution.quantiles().q75)),
     ("q95", "95% quantile", INDEX_UNITS, |f| Some(f.distribution.quantiles().q95)),
-    ("p_negative", "probability of the negative phase", "1", |f| Some(f.distribution.phases(f.threshold).negative)),
-    ("p_neutral", "probability of the neutral phase", "1", |f| Some(f.distribution.phases(f.threshold).neutral)),
-    ("p_positive", "probability of the positive phase", "1", |f| Some(f.distribution.phases(f.threshold).positive)),
+    ("p_negative", "probability of the negative phase", "1", |f| Some(f.phases()?.negative)),
+    ("p_neutral", "probability of the neutral phase", "1", |f| Some(f.phases()?.neutral)),
+    ("p_positive", "probability of the positive phase", "1", |f| Some(f.phases()?.positive)),
+    ("p_below", "probability of the lower tercile class", "1", |f| Some(f.terciles().below)),
+    ("p_normal", "probability of the middle tercile class", "1", |f| Some(f.terciles().normal)),
+    ("p_above", "probability of the upper tercile class", "1", |f| Some(f.terciles().above)),
+    ("lower_tercile", "lower bound of the middle class", INDEX_UNITS, |f| Some(f.terciles().lower)),
+    ("upper_tercile", "upper bound of the middle class", INDEX_UNITS, |f| Some(f.terciles().upper)),
     ("in_sample", "1 where predictors were chosen on the years scored", "1", |f| Some(f.in_sample.into())),
     ("networks_trained", "ensemble members trained", "1", |f| Some(f.networks.trained as f64)),
     ("networks_failed", "ensemble members that never converged", "1", |f| Some(f.networks.failed as f64)),
 ];
 
 impl ForecastFile {
-    pub fn netcdf(self) -> Result<Vec<u8>, Error> {
-        if self.forecasts.is_empty() {
+    /// One file of the forecasts of all `parts`, which have the same further variables.
+    pub fn netcdf(parts: Vec<Self>) -> Result<Vec<u8>, Error> {
+        if parts.iter().all(|part| part.forecasts.is_empty()) {
             return Err(Error::Empty);
         }
         let folder = tempfile::tempdir()?;
         let path = folder.path().join("forecasts.nc");
         let destination = path.clone();
-        readers::on_netcdf_thread(move || self.write_netcdf(&destination))?;
+        readers::on_netcdf_thread(move || write_netcdf(&parts, &destination))?;
         Ok(std::fs::read(path)?)
     }
 
-    fn write_netcdf(&self, path: &Path) -> netcdf::Result<()> {
-        let mut file = netcdf::create(path)?;
+    fn all_attributes(&self) -> Vec<(&'static str, String)> {
         let sample = self.provenance.sample.then(|| ("status", "sample".to_owned()));
         let common = [
             ("Conventions", "CF-1.11".to_owned()),
             ("source", format!("iod {}", env!("CARGO_PKG_VERSION"))),
-            ("predictand", self.provenance.predictand().name.to_owned()),
-            ("predictand_label", self.provenance.predictand().label.to_owned()),
+            ("predictand", self.provenance.predictand().to_string()),
+            ("predictand_label", self.provenance.predictand().label()),
+            ("predictand_units", self.units()),
             ("index", self.provenance.index.to_string()),
         ];
-        for (name, value) in common.iter().chain(&sample).chain(&self.attributes) {
-            file.add_attribute(name, value.as_str())?;
-        }
-        let axes = Axes::of(&self.forecasts);
-        axes.write(&mut file)?;
+        common.into_iter().chain(sample).chain(self.attributes.clone()).collect()
+    }
 
-        let index_units = self.provenance.index.units.replace('°', "deg");
+    fn all_variables(&self) -> Vec<Variable> {
         let readings = READINGS.map(|(name, long_name, units, read)| Variable {
             name,
             long_name,
             units,
             values: self.forecasts.iter().map(read).collect(),
         });
-        for Variable { name, long_name, units, values } in readings.iter().chain(&self.variables) {
-            let mut cube = vec![f64::NAN; axes.size()];
-            for (forecast, value) in self.forecasts.iter().zip(values) {
+        readings.into_iter().chain(self.variables.clone()).collect()
+    }
+
+    fn units(&self) -> String {
+        self.provenance.index.units.replace('°', "deg")
+    }
+}
+
+fn write_netcdf(parts: &[ForecastFile], path: &Path) -> netcdf::Result<()> {
+    let mut file = netcdf::create(path)?;
+    let mut dimensions = DIMENSIONS.to_vec();
+    if parts.len() > 1 {
+        file.add_dimension("predictand", parts.len())?;
+        dimensions.insert(0, "predictand");
+    }
+    write_attributes(&mut file, parts)?;
+    let axes = Axes::of(parts.iter().flat_map(|part| &part.forecasts));
+    axes.write(&mut file)?;
+
+    let mut index_units = parts[0].units();
+    if parts.iter().any(|part| part.units() != index_units) {
+        index_units.clear();
+    }
+    let variables = Vec::from_iter(parts.iter().map(ForecastFile::all_variables));
+    for (at, Variable { name, long_name, units, .. }) in variables[0].iter().enumerate() {
+        let mut values = vec![f64::NAN; parts.len() * axes.size()];
+        for ((part, own), cube) in parts.iter().zip(&variables).zip(values.chunks_mut(axes.size()))
+        {
+            for (forecast, value) in part.forecasts.iter().zip(&own[at].values) {
                 cube[axes.place(forecast)] = value.unwrap_or(f64::NAN);
             }
-            let mut variable = file.add_variable::<f64>(name, &DIMENSIONS)?;
-            variable.set_compression(1, true)?;
-            variable.set_fill_value(f64::NAN)?;
-            let units = if *units == INDEX_UNITS { &index_units } else { *units };
-            describe(&mut variable, long_name, units)?;
-            if units == "degC" {
-                variable.put_attribute("units_metadata", "temperature: difference")?;
-            }
-            variable.put_attribute("coordinates", "model protocol time")?;
-            variable.put_values(&cube, ..)?;
         }
-        file.close()
+        let mut variable = file.add_variable::<f64>(name, &dimensions)?;
+        variable.set_compression(1, true)?;
+        variable.set_fill_value(f64::NAN)?;
+        let units = if *units == INDEX_UNITS { &index_units } else { *units };
+        describe(&mut variable, long_name, units)?;
+        if units == "degC" {
+            variable.put_attribute("units_metadata", "temperature: difference")?;
+        }
+        variable.put_attribute("coordinates", "model protocol time")?;
+        variable.put_values(&values, ..)?;
     }
+    file.close()
+}
+
+/// An attribute in which the predictands differ becomes a variable along their dimension.
+fn write_attributes(file: &mut FileMut, parts: &[ForecastFile]) -> netcdf::Result<()> {
+    let mut attributes: BTreeMap<&str, Vec<String>> = BTreeMap::new();
+    for (at, part) in parts.iter().enumerate() {
+        for (name, value) in part.all_attributes() {
+            attributes.entry(name).or_insert_with(|| vec![String::new(); parts.len()])[at] = value;
+        }
+    }
+    for (name, values) in attributes {
+        if values.iter().all(|value| *value == values[0]) {
+            file.add_attribute(name, values[0].as_str())?;
+        } else {
+            let mut variable = file.add_string_variable(name, &["predictand"])?;
+            values.iter().enumerate().try_for_each(|(at, value)| variable.put_string(value, at))?;
+        }
+    }
+    Ok(())
 }
 
 struct Axes<'a> {
@@ -97,9 +146,9 @@ struct Axes<'a> {
 }
 
 impl<'a> Axes<'a> {
-    fn of(forecasts: &'a [Forecast]) -> Self {
-        let systems: BTreeSet<_> = forecasts.iter().map(|f| (&f.method, f.protocol)).collect();
-        let inits: BTreeSet<_> = forecasts.iter().map(|f| f.init).collect();
+    fn of(forecasts: impl Iterator<Item = &'a Forecast> + Clone) -> Self {
+        let systems: BTreeSet<_> = forecasts.clone().map(|f| (&f.method, f.protocol)).collect();
+        let inits: BTreeSet<_> = forecasts.map(|f| f.init).collect();
         Self { systems: Vec::from_iter(systems), inits: Vec::from_iter(inits) }
     }
 
@@ -174,7 +223,10 @@ fn add_dates<'f>(
 
 fn describe(variable: &mut VariableMut, long_name: &str, units: &str) -> netcdf::Result<()> {
     variable.put_attribute("long_name", long_name)?;
-    variable.put_attribute("units", units).map(drop)
+    if !units.is_empty() {
+        variable.put_attribute("units", units)?;
+    }
+    Ok(())
 }
 
 /// In days since 1970-01-01.

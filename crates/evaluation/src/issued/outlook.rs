@@ -89,6 +89,7 @@ impl IssuedOutlook {
     pub fn forecasts(&self) -> impl Iterator<Item = Forecast> {
         let outlook = &self.outlook;
         outlook.targets.iter().map(|target| Forecast {
+            predictand: outlook.index.predictand,
             method: outlook.method.clone(),
             protocol: outlook.protocol,
             in_sample: outlook.in_sample,

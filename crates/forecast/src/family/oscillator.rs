@@ -105,7 +105,7 @@ fn forecast(request: &FitRequest) -> Result<FamilyForecasts, Error> {
 fn variables(inputs: &Inputs, global_mean: &Series) -> Vec<(Variable, Departures)> {
     let mut variables = Vec::new();
     let mut add = |name: &str, role, sst_boxes: &[LatLonBox], raw: &Series| {
-        let in_index = inputs.predictand.boxes.iter().find(|own| sst_boxes == [own.area]);
+        let in_index = inputs.predictand.boxes().iter().find(|own| sst_boxes == [own.area]);
         let read_out = in_index.map_or(0.0, |own| own.weight);
         // In a difference of two boxes the global mean cancels.
         let values = match sst_boxes {
@@ -118,7 +118,7 @@ fn variables(inputs: &Inputs, global_mean: &Series) -> Vec<(Variable, Departures
         variables.push((Variable { name: name.to_owned(), role, read_out }, values));
     };
     let mut known: Vec<&[LatLonBox]> = SST_MODES.iter().map(|(.., areas)| *areas).collect();
-    for index_box in Predictand::DMI.boxes.iter().chain(inputs.predictand.boxes) {
+    for index_box in Predictand::DMI.boxes().iter().chain(inputs.predictand.boxes()) {
         let area = std::slice::from_ref(&index_box.area);
         if !known.contains(&area) {
             add(index_box.label, Role::Core, area, &inputs.sst.box_means(index_box));
@@ -134,7 +134,7 @@ fn variables(inputs: &Inputs, global_mean: &Series) -> Vec<(Variable, Departures
         add(name, role, &[], &means.unwrap_or_default());
     }
     inputs.series.iter().for_each(|(name, s)| add(name, Role::HeatContent, &[], &s.values));
-    let read_out: f64 = inputs.predictand.boxes.iter().map(|own| own.weight).sum();
+    let read_out: f64 = inputs.predictand.boxes().iter().map(|own| own.weight).sum();
     if read_out != 0.0 {
         let variable =
             Variable { name: "global mean SST".to_owned(), role: Role::GlobalMean, read_out };

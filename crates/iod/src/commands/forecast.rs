@@ -3,11 +3,11 @@ use api::reply::OutlookReply;
 use chrono::{SubsecRound, Utc};
 use climate::Month;
 use evaluation::{Clock, DEFAULT_GRACE_DAYS, IssuedOutlook, Threshold};
-use pipeline::{Method, Plan, Protocol};
+use pipeline::{Method, Outlook, Plan, Protocol, Publication};
 
 use crate::output::Output;
 use crate::progress;
-use crate::source::Source;
+use crate::source::{Source, warn_of_left_out};
 
 /// Forecast the next nine months and seasons, each with its skill
 #[derive(clap::Args)]
@@ -37,25 +37,29 @@ impl Forecast {
         let destination = self.output.check(OutlookReply::FORMATS)?;
         let years = self.options.index.years;
         let inputs = self.source.load(years)?;
-        let plan = Plan::outlook(
-            &inputs,
-            self.options.settings(self.source.predictand),
-            self.method,
-            self.init,
-        );
-        let plan = Plan { protocol: self.protocol, ..self.source.name_files(plan)? };
+        let plan = Plan {
+            predictands: self.source.predictands(&inputs),
+            protocol: self.protocol,
+            ..Plan::hindcast(self.options.settings(), self.method)
+        };
+        let plan = self.source.name_files(plan.issuing(&inputs, self.init))?;
         let run = self.source.start(&inputs, plan)?;
-        let outlook = run.publish(&progress::execute(&run)?)?;
+        let Publication { outlooks, left_out } = run.publish(&progress::execute(&run)?)?;
+        warn_of_left_out(&left_out);
         let now = Utc::now().trunc_subsecs(0);
-        let issue = IssuedOutlook {
+        let issue = |outlook: Outlook| IssuedOutlook {
             issued_at: now,
             revision: None,
-            retrospective: outlook.is_retrospective(inputs.inits().last().copied()),
+            retrospective: outlook.is_retrospective(
+                inputs.for_predictand(outlook.index.predictand).inits().last().copied(),
+            ),
             sample: self.source.sample,
             withdrawal: None,
             outlook,
         };
         let clock = Clock { today: now.date_naive(), grace_days: DEFAULT_GRACE_DAYS };
-        destination.write(&OutlookReply::new(&issue, clock, false).with_threshold(self.exceedance))
+        let issues = Vec::from_iter(outlooks.into_iter().map(issue));
+        let reply = |issue| OutlookReply::new(issue, clock, false).with_threshold(self.exceedance);
+        destination.write_all(issues.iter().map(reply))
     }
 }

@@ -2,11 +2,11 @@ use api::Reply;
 use api::reply::{Hindcasts, Pagination};
 use climate::{InitSelection, TargetSelection, Years};
 use evaluation::{Filter, ForecastSystem, List};
-use pipeline::{Forecast, Method, Plan, Protocol};
+use pipeline::{Forecast, Method, ObservedIndex, Plan, Protocol};
 
 use crate::output::Output;
 use crate::progress;
-use crate::source::Source;
+use crate::source::{Source, warn_of_left_out};
 
 /// Forecast past years, each without the months that it is scored on
 #[derive(clap::Args)]
@@ -42,30 +42,41 @@ impl Hindcast {
         let destination = self.output.check(Hindcasts::FORMATS)?;
         let inputs = self.source.load(self.options.index.years)?;
         let plan = Plan {
+            predictands: self.source.predictands(&inputs),
             beside: self.beside,
             protocol: self.protocol,
             inits: self.init.unwrap_or_default(),
             targets: self.targets.unwrap_or_default(),
             verify: self.verify,
-            ..Plan::hindcast(self.options.settings(self.source.predictand), self.method)
+            ..Plan::hindcast(self.options.settings(), self.method)
         };
         let methods = plan.methods();
         let run = self.source.start(&inputs, plan)?;
+        warn_of_left_out(run.left_out());
         let fitted = progress::execute(&run)?;
         let forecasts: Vec<Forecast> = fitted.into_iter().flat_map(|fold| fold.forecasts).collect();
 
-        let available = ForecastSystem::all_in(&forecasts);
-        for method in methods.iter().filter(|method| available.iter().all(|s| s.method != **method))
-        {
-            eprintln!("warning: {method} has no forecast for these inputs, inits and targets");
-        }
-        let in_order = Filter { methods: Some(List(methods)), ..Filter::default() };
-        destination.write(&Hindcasts {
-            provenance: self.source.provenance(&run.index().index),
-            complete: true,
-            available,
-            page: Pagination::whole(forecasts.len()),
-            hindcasts: in_order.select(&forecasts).into_iter().map(Into::into).collect(),
-        })
+        let in_order = Filter { methods: Some(List(methods.clone())), ..Filter::default() };
+        let reply = |observed: &ObservedIndex| {
+            let predictand = observed.index.predictand;
+            let own =
+                Vec::from_iter(forecasts.iter().filter(|f| f.predictand == predictand).cloned());
+            let available = ForecastSystem::all_in(&own);
+            for method in
+                methods.iter().filter(|method| available.iter().all(|s| s.method != **method))
+            {
+                eprintln!(
+                    "warning: {method} has no forecast of {predictand} for these inputs, inits and targets"
+                );
+            }
+            Hindcasts {
+                provenance: self.source.provenance(&observed.index),
+                complete: true,
+                available,
+                page: Pagination::whole(own.len()),
+                hindcasts: in_order.select(&own).into_iter().map(Into::into).collect(),
+            }
+        };
+        destination.write_all(run.observed().map(reply))
     }
 }

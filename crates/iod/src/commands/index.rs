@@ -20,10 +20,14 @@ impl Index {
     pub fn run(self) -> anyhow::Result<()> {
         let destination = self.output.check(IndexReply::FORMATS)?;
         let inputs = self.source.load_index(self.index.years)?;
-        let ObservedIndex { index, months } = self
-            .source
-            .name_files(ObservedIndex::new(&inputs, self.index.options(self.source.predictand)))?;
-        let provenance = self.source.provenance(&index);
-        destination.write(&IndexReply { provenance, page: Pagination::whole(months.len()), months })
+
+        let reply = |predictand| {
+            let observed = ObservedIndex::new(&inputs, predictand, self.index.options());
+            let ObservedIndex { index, months } = self.source.name_files(observed)?;
+            let provenance = self.source.provenance(&index);
+            Ok(IndexReply { provenance, page: Pagination::whole(months.len()), months })
+        };
+        let replies = self.source.predictands(&inputs).into_iter().map(reply);
+        destination.write_all(replies.collect::<anyhow::Result<Vec<_>>>()?)
     }
 }

@@ -30,7 +30,7 @@ impl Recompute {
                 run.release
             );
             let again = Run::new(&store.load_snapshot(run.snapshot).await?, run.plan)?;
-            let again = again.publish(&progress::execute(&again)?)?;
+            let again = again.outlook(again.plan().main(), &progress::execute(&again)?)?;
             Ok((archived, store.with_missing_inputs(run.snapshot, again).await?))
         })?;
         let again = serde_json::to_value(again)?;

@@ -1,12 +1,12 @@
 use std::path::{Path, PathBuf};
 
-use anyhow::anyhow;
+use anyhow::{anyhow, ensure};
 use api::reply::RegionCollection;
 use api::{Format, Reply};
 use charts::SAMPLE_STAMP;
 use charts::regions::atlas;
 use clap::ValueEnum;
-use climate::{InitSelection, TargetSelection};
+use climate::{InitSelection, Predictand, TargetSelection};
 use pipeline::{Method, Plan, Run, Survey};
 use rayon::prelude::*;
 
@@ -52,10 +52,16 @@ impl Regions {
         };
         self.out.iter().try_for_each(|path| output::check_writable(path))?;
         let inputs = self.source.load(self.options.index.years)?;
+        let predictands = self.source.predictands(&inputs);
+        ensure!(
+            matches!(predictands[..], [Predictand::Index(_) | Predictand::Series(_)]),
+            "regions are found for one index or series at a time"
+        );
         let plan = Plan {
+            predictands,
             inits: self.init.unwrap_or_default(),
             targets: self.targets.unwrap_or_default(),
-            ..Plan::hindcast(self.options.settings(self.source.predictand), Method::SCREENED)
+            ..Plan::hindcast(self.options.settings(), Method::SCREENED)
         };
         let run = self.source.start(&inputs, plan)?;
         let surveys = survey(&run)?;

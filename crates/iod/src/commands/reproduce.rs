@@ -28,9 +28,12 @@ pub struct Reproduce {
 impl Reproduce {
     pub fn run(self) -> anyhow::Result<()> {
         let Self { source, options, out } = self;
-        anyhow::ensure!(source.predictand == Predictand::DMI, "the paper forecasts only dmi");
-        let settings = options.settings(source.predictand);
+        let settings = options.settings();
         let inputs = source.load(settings.index.years)?;
+        anyhow::ensure!(
+            source.predictands(&inputs) == [Predictand::DMI],
+            "the paper forecasts only dmi"
+        );
         let start = |plan| source.name_files(Run::new(&inputs, plan));
         let screening = start(survey_plan(settings))?;
         let provenance = source.provenance(&screening.index().index);

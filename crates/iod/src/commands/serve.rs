@@ -27,7 +27,7 @@ pub struct Serve {
 
 impl Serve {
     pub fn run(self) -> anyhow::Result<()> {
-        self.predictor.of(Predictand::default()).check()?;
+        self.predictor.forecast.settings().check()?;
         self.logging.install();
         let mut database = self.database.open_to_serve(self.ingest.kind())?;
         runtime::run(|shutdown| self.services(&mut database, shutdown))

@@ -107,10 +107,7 @@ async fn runs(store: &Store, ended: u32) -> anyhow::Result<String> {
     let table = Table::of(&runs)
         .columns(["run", "purpose"], |run| [run.id.to_string(), run.purpose.to_string()])
         .column("method", |run| {
-            format!(
-                "{} ({}) of {}",
-                run.plan.method, run.plan.protocol, run.plan.settings.index.predictand
-            )
+            format!("{} ({}) of {}", run.plan.method, run.plan.protocol, run.plan.main())
         })
         .columns(["init", "state"], |run| [init(&run.plan), run.state.to_string()])
         .column("folds", |run| {

@@ -31,7 +31,7 @@ pub(super) fn back_test(
     let next_three_months = [Target::Season(init + 1)];
     let test = |phase: Phase, level: AlertLevel| {
         let judged_on = match level {
-            AlertLevel::Event if rule.predictand.in_season(init) => &next_three_months,
+            AlertLevel::Event if rule.index.in_season(init) => &next_three_months,
             AlertLevel::Event => return None,
             _ => Some(seasons).filter(|seasons| !seasons.is_empty())?,
         };

@@ -1,6 +1,6 @@
 use std::ops::RangeInclusive;
 
-use climate::{CalendarMonth, Month, Predictand, Series, Target};
+use climate::{CalendarMonth, Index, Month, Series, Target};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use verify::{Bootstrap, Case, Phase};
@@ -58,7 +58,7 @@ impl Strength {
 }
 
 pub(crate) struct Rule {
-    pub predictand: Predictand,
+    pub index: &'static Index,
     pub threshold: f64,
     pub observed: Series,
 }
@@ -76,8 +76,7 @@ impl Rule {
         let name = |month: Option<&u32>| {
             month.and_then(|n| CalendarMonth::new(*n)).map_or("", |m| m.name())
         };
-        let (first, last) =
-            (name(self.predictand.season.first()), name(self.predictand.season.last()));
+        let (first, last) = (name(self.index.season.first()), name(self.index.season.last()));
         format!(
             "Event: the last observed month is from {first} to {last}, it and the two before it \
              were all in the phase, and that phase is the likeliest for the next three months. \
@@ -149,7 +148,7 @@ impl Rule {
             _ => Strength::Weak,
         };
         let sustained = phase != Phase::Neutral && past.months().all(in_phase);
-        (self.predictand.in_season(init) && sustained && expected).then_some((phase, strength))
+        (self.index.in_season(init) && sustained && expected).then_some((phase, strength))
     }
 
     fn chance(&self, forecast: &Forecast, phase: Phase) -> f64 {

@@ -7,6 +7,7 @@ use super::*;
 /// The next three months. The chance of the positive phase is 50% at a mean of 0.4, and 70% at 0.505.
 fn forecast(init: Month, mean: f64, observed: f64) -> Forecast {
     Forecast {
+        predictand: Predictand::DMI,
         method: Method::BLEND,
         protocol: Protocol::Nested,
         in_sample: false,
@@ -17,7 +18,7 @@ fn forecast(init: Month, mean: f64, observed: f64) -> Forecast {
         reference: 0.0,
         departure: mean,
         climate_spread: 0.5,
-        threshold: 0.4,
+        threshold: Some(0.4),
         networks: Default::default(),
     }
 }
@@ -37,7 +38,11 @@ fn alert(month: u32, recent: [f64; 3], mean: f64, past: &[Forecast]) -> Alert {
     let init = Month::new(2020, month).unwrap();
     let observed =
         (0..=40).flat_map(|back| (init - 12 * back - 2).through(init - 12 * back).zip(recent));
-    let rule = Rule { predictand: Predictand::DMI, threshold: 0.4, observed: observed.collect() };
+    let rule = Rule {
+        index: Predictand::DMI.index().unwrap(),
+        threshold: 0.4,
+        observed: observed.collect(),
+    };
     Alert::new(&rule, init, &[&forecast(init, mean, 0.0)], &Vec::from_iter(past))
 }
 

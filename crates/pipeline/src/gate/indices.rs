@@ -1,7 +1,7 @@
 //! The SST's indices and their boxes. These are small, so a fault that decides the forecast can be
 //! lost in the mean of a larger region.
 
-use climate::{Departures, Month, Predictand, Series, Sst};
+use climate::{Departures, Index, Month, Predictand, Series, Sst};
 
 use super::quantile;
 
@@ -22,9 +22,10 @@ pub(super) struct Indices {
 
 impl Indices {
     pub fn of(sst: &Sst) -> Self {
-        let boxes = Predictand::ALL.iter().flat_map(|index| index.boxes);
+        let boxes = Index::ALL.iter().flat_map(|index| index.boxes);
         let boxes = boxes.map(|own| (own.label, sst.box_means(own)));
-        let indices = Predictand::ALL.iter().map(|index| (index.label, sst.index(*index)));
+        let indices =
+            Index::ALL.iter().map(|index| (index.label, sst.index(Predictand::Index(index))));
         let with_usual_change = |(label, raw): (_, Series)| {
             let departures = Departures::fit(&raw);
             let change =
@@ -42,7 +43,7 @@ impl Indices {
 
     pub fn lacking(&self, month: Month) -> Option<String> {
         let lacks = self.required.as_ref()?.get(month).is_none();
-        lacks.then(|| format!("lacks cells of the {}", Predictand::default().label))
+        lacks.then(|| format!("lacks cells of the {}", Predictand::default().label()))
     }
 
     /// `widening` allows for the months between the two.

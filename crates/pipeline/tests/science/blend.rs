@@ -33,7 +33,7 @@ fn an_unpredictable_ocean_gives_nearly_climatology_and_says_so() {
     let run = Run::new(&inputs, Plan::outlook(&inputs, settings(), Method::BLEND, None).unwrap())
         .unwrap();
     let fitted = run.execute(|| ()).unwrap();
-    let months = &run.publish(&fitted).unwrap().targets[..9];
+    let months = &run.outlook(run.plan().main(), &fitted).unwrap().targets[..9];
     // The verdict is a test at the 5% level, so one of nine may pass by luck.
     assert!(months.iter().filter(|month| month.verdict != Verdict::NoUsefulSkill).count() <= 1);
     for month in months {

@@ -6,7 +6,7 @@ use crate::{month, plan, settings};
 
 pub fn try_outlook(inputs: &Inputs, method: Method, init: &str) -> Result<Outlook, Error> {
     let run = Run::new(inputs, Plan::outlook(inputs, settings(), method, Some(month(init)))?)?;
-    run.publish(&run.execute(|| ())?)
+    run.outlook(run.plan().main(), &run.execute(|| ())?)
 }
 
 pub fn outlook(inputs: &Inputs, init: &str) -> Outlook {
@@ -72,6 +72,6 @@ fn what_cannot_be_forecast_says_why() {
     assert!(refusal(Method::PAPER, "2010-07").contains("only from February–April"));
     assert!(refusal(Method::COUPLED, "2010-07").contains("--external"));
     let mut plan = plan("screened", "4", "5");
-    plan.settings.threshold = f64::NAN;
+    plan.settings.threshold = Some(f64::NAN);
     assert!(Run::new(&inputs, plan).unwrap_err().to_string().starts_with("threshold is NaN"));
 }

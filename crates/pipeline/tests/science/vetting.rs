@@ -57,7 +57,10 @@ fn a_month_that_lacks_part_of_a_pole_has_no_index() {
     map[field.grid().weights(&EAST_BOX).iter().next().unwrap().0] = f32::NAN;
     field.insert(month(INIT), map);
     let inputs = Inputs::new(Sst::from_field(field).unwrap());
-    assert_eq!(ObservedIndex::new(&inputs, settings().index).unwrap().get(month(INIT)), None);
+    assert_eq!(
+        ObservedIndex::new(&inputs, inputs.predictand, settings().index).unwrap().get(month(INIT)),
+        None
+    );
     let error = try_outlook(&inputs, Method::BLEND, INIT).unwrap_err().to_string();
     assert!(error.ends_with("but for 2012-07 (absent, or missing part of a DMI box)"), "{error}");
 }
@@ -116,7 +119,7 @@ fn a_handful_of_hindcasts_shows_no_skill() {
     let plan = Plan::outlook(&inputs, settings(), Method::BLEND, Some(month("2003-07"))).unwrap();
     let run =
         Run::new(&inputs, Plan { protocol: iod_pipeline::Protocol::Retroactive, ..plan }).unwrap();
-    let first = &run.publish(&run.execute(|| ()).unwrap()).unwrap().targets[0];
+    let first = &run.outlook(run.plan().main(), &run.execute(|| ()).unwrap()).unwrap().targets[0];
     assert!(first.skill.n == 7 && first.skill.msss.unwrap() > 0.5, "{:?}", first.skill);
     assert_eq!(first.verdict, Verdict::NoUsefulSkill);
 }

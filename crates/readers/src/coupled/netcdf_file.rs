@@ -26,8 +26,12 @@ pub(super) fn read(
     on_netcdf_thread(|| {
         let location = &external.location;
         let (dataset, asked) = (Dataset::open(data_file)?, location.variable.as_deref());
-        let mut cube =
-            Cube::open(dataset, asked, &[&USUAL_VARIABLES[..], &[predictand.name]].concat(), 1)?;
+        let mut cube = Cube::open(
+            dataset,
+            asked,
+            &[&USUAL_VARIABLES[..], &[&predictand.to_string()]].concat(),
+            1,
+        )?;
         let axes = ForecastAxes::of(&mut cube)?;
         cube.select(location, Level::SeaSurface, external.system.as_deref().unwrap_or_default())?;
         let step = axes.step.role;

@@ -44,7 +44,7 @@ impl MapReducer {
         let cleaner = MapCleaner::new(Quantity::Sst, &cube.units(), &cube.description(), None)?;
         let whole = Layout::new(&Coordinates::of(cube)?)?;
         let all = box_weights(&whole.grid, predictand)?;
-        let layout = whole.around(Predictand::ALL.iter().flat_map(|index| all.cells_of(*index)))?;
+        let layout = whole.around(Predictand::indices().flat_map(|index| all.cells_of(index)))?;
         let (boxes, land) =
             (box_weights(&layout.grid, predictand)?, Mask::bundled().land_within(&layout.grid));
         Ok(Self { checked: boxes.cells_of(predictand).collect(), layout, cleaner, boxes, land })

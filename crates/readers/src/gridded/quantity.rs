@@ -80,7 +80,7 @@ impl Quantity {
     /// names of the maps on their box means, so the variable's own name counts first.
     pub(crate) fn check_index(names: &[String; 3], predictand: Predictand) -> Result<(), Defect> {
         match names[2].as_str() {
-            name if name == predictand.name => Ok(()),
+            name if name == predictand.to_string() => Ok(()),
             _ => Self::Sst.check_description(&names[2..]).and(Self::Sst.check_description(names)),
         }
     }

@@ -84,7 +84,7 @@ impl MapSource {
         let place = match extent.predictand() {
             None if maps.field.months().next().is_none() => String::new(),
             Some(index) if !maps.boxes.values().any(|means| index.has_means(means)) => {
-                format!(" in the {}'s boxes", index.name.to_uppercase())
+                format!(" in the {}'s boxes", index.to_string().to_uppercase())
             }
             _ => return Ok(maps),
         };

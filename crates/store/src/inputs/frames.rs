@@ -29,7 +29,7 @@ fn grid_hash(grid: &Grid) -> Result<Vec<u8>> {
 /// Those of the stored boxes that an index still uses.
 pub(super) fn box_means(json: &str) -> Result<BoxMeans> {
     let stored: BTreeMap<String, (f64, f64)> = serde_json::from_str(json)?;
-    let listed = Predictand::ALL.iter().flat_map(|index| index.boxes).map(|own| own.name);
+    let listed = Predictand::indices().flat_map(Predictand::boxes).map(|own| own.name);
     let mean = |name| stored.get(name).map(|&(mean, coverage)| (name, BoxMean { mean, coverage }));
     Ok(listed.filter_map(mean).collect())
 }
@@ -101,7 +101,7 @@ impl Store {
         let value = |(month, boxes): (String, String)| {
             let means = box_means(&boxes).ok()?;
             let terms =
-                predictand.boxes.iter().map(|own| Some(own.weight * means.get(own.name)?.mean));
+                predictand.boxes().iter().map(|own| Some(own.weight * means.get(own.name)?.mean));
             Some((parse(&month).ok()?, terms.sum::<Option<f64>>()?))
         };
         Ok(rows.into_iter().filter_map(value).collect())

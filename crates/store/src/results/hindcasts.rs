@@ -23,7 +23,7 @@ pub(crate) async fn sets(
 ) -> Result<Vec<HindcastSet>> {
     let query = "select method, protocol, init_month, run from hindcast_sets where predictand = $1 order by 1, 2, 3";
     let rows: Vec<(String, String, i32, RunId)> =
-        sqlx::query_as(query).bind(predictand.name).fetch_all(executor).await?;
+        sqlx::query_as(query).bind(predictand.to_string()).fetch_all(executor).await?;
     let set = |(method, protocol, month, run): (String, String, i32, RunId)| {
         let read = || {
             let (method, protocol) = (parse(&method)?, parse(&protocol)?);

@@ -114,7 +114,7 @@ pub(super) async fn served(
     let query =
         select_outlooks!("where main and predictand = $1 order by withdrawn, id desc limit 3");
     Ok(query
-        .bind(predictand.name)
+        .bind(predictand.to_string())
         .fetch_all(executor)
         .await?
         .into_iter()
@@ -151,7 +151,7 @@ impl Store {
         let query = query.bind(method.map(Method::to_string)).bind(init.to_string());
         let row = query
             .bind(revision.map(i64::from))
-            .bind(predictand.name)
+            .bind(predictand.to_string())
             .fetch_optional(&self.pool)
             .await?;
         row.as_ref().map(Row::read).transpose()

@@ -21,7 +21,7 @@ pub(crate) async fn archive(
     outlook: &Outlook,
 ) -> Result<Option<u32>> {
     let (method, init) = (outlook.method.to_string(), outlook.init.to_string());
-    let predictand = run.plan.settings.index.predictand;
+    let predictand = run.plan.main();
     let (sample, newest_ever, earlier): (bool, String, i64) = sqlx::query_as(
         "select bool_or(sample), max(newest_init),
              (select count(*) from outlooks where (method, init, predictand) = ($1, $2, $3))
@@ -29,7 +29,7 @@ pub(crate) async fn archive(
     )
     .bind(&method)
     .bind(&init)
-    .bind(predictand.name)
+    .bind(predictand.to_string())
     .fetch_one(&mut *connection)
     .await?;
     let retrospective = outlook.is_retrospective(Some(parse::<Month>(&newest_ever)?));
@@ -58,7 +58,7 @@ pub(crate) async fn archive(
     .bind(retrospective)
     .bind(stored::to_json::<stored::Outlook, _>(outlook)?)
     .bind(Format::OUTLOOK.0)
-    .bind(predictand.name)
+    .bind(predictand.to_string())
     .execute(connection)
     .await?;
     Ok(Some(revision))
@@ -77,7 +77,7 @@ async fn repeats(connection: &mut PgConnection, run: &RunRecord, new: &Outlook) 
         "where (main, predictand) = ($1, $2) and (main or (method, init) = ($3, $4))
          order by id desc limit 1"
     );
-    let query = query.bind(run.purpose == Purpose::Outlook).bind(new.index.predictand.name);
+    let query = query.bind(run.purpose == Purpose::Outlook).bind(new.index.predictand.to_string());
     let query = query.bind(new.method.to_string()).bind(new.init.to_string());
     let Some(last) = query.fetch_optional(&mut *connection).await?.and_then(Row::read_or_skip)
     else {

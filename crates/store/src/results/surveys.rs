@@ -16,7 +16,7 @@ impl Store {
              where run in (select run from hindcast_sets where (protocol, predictand) = ('nested', $1))
              group by 1, 2 order by 1, 2",
         )
-        .bind(predictand.name)
+        .bind(predictand.to_string())
         .fetch_all(&self.pool)
         .await?;
         let month = |number: i32| CalendarMonth::new(number.unsigned_abs());

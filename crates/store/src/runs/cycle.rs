@@ -63,13 +63,13 @@ impl Store {
 
     pub async fn cycle(&self, predictand: Predictand) -> Result<Option<Cycle>> {
         let all = cycles(&self.pool).await?;
-        Ok(all.into_iter().find(|cycle| cycle.settings.index.predictand == predictand))
+        Ok(all.into_iter().find(|_| Predictand::default() == predictand))
     }
 
     /// Adds the wanted runs that do not exist, and supersedes those no longer wanted.
     pub async fn plan_cycle(&self, plans: &CyclePlans) -> Result<()> {
         let CyclePlans { cycle, runs } = plans;
-        let predictand = cycle.settings.index.predictand;
+        let predictand = Predictand::default();
         let mut transaction = self.begin_exclusive().await?;
         let recorded = sqlx::query(
             "insert into cycle (snapshot, method, settings, observed_index, format, predictand)
@@ -88,7 +88,7 @@ impl Store {
                 .transpose()?,
         )
         .bind(Format::CYCLE.0)
-        .bind(predictand.name)
+        .bind(predictand.to_string())
         .execute(&mut *transaction)
         .await?;
         if recorded.rows_affected() == 0 {
@@ -136,7 +136,7 @@ async fn find_or_insert(
         .bind(snapshot)
         .bind(Json(stored::form::<stored::Plan, _>(&run.plan)))
         .bind(METHOD_VERSION as i32)
-        .bind(run.plan.settings.index.predictand.name),
+        .bind(run.plan.main().to_string()),
     };
     match query.fetch_optional(&mut *connection).await? {
         Some(id) => Ok(id),
@@ -162,7 +162,7 @@ async fn supersede_others(
     .bind(backfill)
     .bind(wanted)
     .bind(METHOD_VERSION as i32)
-    .bind(predictand.name)
+    .bind(predictand.to_string())
     .fetch_all(&mut *connection)
     .await?;
     for run in unwanted {

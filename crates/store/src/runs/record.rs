@@ -145,7 +145,7 @@ impl Store {
         Ok(runs!(
             &self.pool,
             "where (purpose, predictand) = ('outlook', $1) order by id desc limit 1",
-            predictand.name
+            predictand.to_string()
         )
         .next())
     }

@@ -15,7 +15,7 @@ pub(super) async fn drop_outdated_hindcasts(
     connection: &mut PgConnection,
     plans: &CyclePlans,
 ) -> Result<()> {
-    let predictand = plans.cycle.settings.index.predictand;
+    let predictand = climate::Predictand::default();
     for set in results::sets(&mut *connection, predictand).await? {
         let Some(run) = record::find(&mut *connection, set.run).await? else { continue };
         let computes =
@@ -32,7 +32,7 @@ pub(super) async fn drop_outdated_hindcasts(
             .bind(set.method.to_string())
             .bind(set.protocol.to_string())
             .bind(set.init_month.number() as i32)
-.bind(predictand.name)
+.bind(predictand.to_string())
             .execute(&mut *connection)
             .await?;
         }

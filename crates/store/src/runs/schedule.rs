@@ -41,7 +41,7 @@ pub(super) async fn insert(
     .bind(env!("CARGO_PKG_VERSION"))
     .bind(edition)
     .bind(Format::RUN.0)
-    .bind(plan.settings.index.predictand.name);
+    .bind(plan.main().to_string());
     Ok(query.fetch_one(connection).await?)
 }
 

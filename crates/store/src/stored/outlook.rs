@@ -18,12 +18,12 @@ stored_structs! {
         members: usize,
         seed: u64,
         index: IndexDefinition,
-        threshold: f64,
+        threshold: Option<f64>,
         inputs: Vec<InputUse>,
         targets: Vec<TargetOutlook>,
         recent: Vec<IndexValue>,
         context: Context,
-        alert: Alert,
+        alert: Option<Alert>,
     }
     TargetOutlook for pipeline::TargetOutlook {
         target: Target,
@@ -31,7 +31,7 @@ stored_structs! {
         observed_months: usize,
         mean: f64,
         quantiles: Quantiles,
-        probabilities: Phases,
+        probabilities: Option<Phases>,
         terciles: Terciles,
         distribution: Distribution,
         reference: f64,
@@ -43,6 +43,8 @@ stored_structs! {
         drivers: Vec<Contribution>,
     }
     Forecast for pipeline::Forecast {
+        #[serde(default)]
+        predictand: Predictand,
         method: Method,
         protocol: Protocol,
         in_sample: bool,
@@ -53,7 +55,7 @@ stored_structs! {
         reference: f64,
         departure: f64,
         climate_spread: f64,
-        threshold: f64,
+        threshold: Option<f64>,
         networks: NetworkCount,
     }
     ObservedIndex for pipeline::ObservedIndex { index: IndexDefinition, months: Vec<IndexValue>, }

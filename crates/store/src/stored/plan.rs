@@ -7,6 +7,8 @@ use super::mapping::stored_structs;
 
 stored_structs! {
     Plan for pipeline::Plan {
+        #[serde(default = "only_the_dmi")]
+        predictands: Vec<Predictand>,
         settings: Settings,
         method: Method,
         beside: Vec<Method>,
@@ -18,16 +20,18 @@ stored_structs! {
     }
     Settings for pipeline::Settings {
         index: IndexOptions,
-        threshold: f64,
+        threshold: Option<f64>,
         members: usize,
         seed: u64,
         fdr: Option<f64>,
     }
     IndexOptions for pipeline::IndexOptions {
-        #[serde(default)]
-        predictand: Predictand,
         years: Option<Years>,
         base: Years,
         detrend: bool,
     }
+}
+
+fn only_the_dmi() -> Vec<Predictand> {
+    vec![Predictand::DMI]
 }

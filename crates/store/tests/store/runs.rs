@@ -40,7 +40,7 @@ async fn work(store: &Store, id: RunId) -> Option<Outlook> {
         }
     }
     let (_, fitted) = store.fitted_folds(id).await.unwrap();
-    let outlook = run.publish(&fitted).ok();
+    let outlook = run.outlook(run.plan().main(), &fitted).ok();
     for _ in 0..2 {
         store.publish(id, outlook.as_ref(), &fitted, &[]).await.unwrap();
     }
@@ -136,7 +136,8 @@ async fn a_request_never_displaces_what_is_served() {
     let sets = store.hindcast_sets(Predictand::DMI).await.unwrap();
 
     let earlier = Plan { issue: "2014-12".parse().ok(), ..plan.clone() };
-    let other = Plan { settings: Settings { threshold: 1.0, ..plan.settings }, ..plan.clone() };
+    let other =
+        Plan { settings: Settings { threshold: Some(1.0), ..plan.settings }, ..plan.clone() };
     for plan in [earlier, other] {
         let run = store.request_run(&plan).await.unwrap();
         assert_eq!(store.request_run(&plan).await.unwrap(), run);

@@ -62,10 +62,7 @@ impl CatalogueLoader {
             index: Arc::new(index),
             archive: self.archive.clone(),
             hindcasts: self.hindcasts(store, &sets, &method).await?,
-            awaited: awaited(
-                runs.iter().filter(|run| run.plan.settings.index.predictand == self.predictand),
-                &sets,
-            ),
+            awaited: awaited(runs.iter().filter(|run| run.plan.main() == self.predictand), &sets),
             surveys: self.surveys(store).await?,
             ocean: self.ocean.as_ref().map(|(_, map)| map.clone()),
             clock,

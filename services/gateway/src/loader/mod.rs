@@ -35,7 +35,7 @@ pub struct Loader {
 impl Loader {
     pub fn new(app: Arc<App>) -> Self {
         let task = runtime::Task::new(&app.store, "gateway");
-        let catalogues = Predictand::ALL.iter().copied().map(CatalogueLoader::new).collect();
+        let catalogues = vec![CatalogueLoader::new(Predictand::default())];
         Self { app, loaded: None, catalogues, task, failing: true }
     }
 

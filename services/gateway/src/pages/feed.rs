@@ -35,7 +35,7 @@ pub fn feed(catalogue: &Catalogue) -> String {
         (Html::from_already_escaped(r#"<?xml version="1.0" encoding="utf-8"?>"#.to_owned()))
         feed xmlns="http://www.w3.org/2005/Atom" {
             id { (id) }
-            title { (sample) (predictand.wording.phenomenon) " outlooks" }
+            title { (sample) (predictand.phenomenon()) " outlooks" }
             subtitle { (catalogue.index.index) }
             updated { (words::instant(updated)) }
             author { name { "iod" } }
@@ -52,7 +52,8 @@ pub fn feed(catalogue: &Catalogue) -> String {
                         @if revision > 1 { ", revision " (revision) } ": " (summary::headline(issue))
                     }
                     updated { (words::instant(changed(issue))) }
-                    category term=(if withdrawn { "withdrawn".to_owned() } else { words::alert(&outlook.alert) }) {}
+                    @if withdrawn { category term="withdrawn" {} }
+                    @else if let Some(alert) = &outlook.alert { category term=(words::alert(alert)) {} }
                     link href=[address::of_page(issue)] {}
                     link rel="related" type="application/json" href=[address::of_outlook(issue)] {}
                     summary { (catalogue.reply(issue).summary) }

@@ -32,7 +32,7 @@ pub fn outlook(reply: &OutlookReply) -> Page {
         }
         .columns {
             (page.show("plume", plume(reply)))
-            .beside { (alert(&outlook.alert)) (meaning(page.predictand, outlook.threshold)) }
+            .beside { @if let Some(own) = &outlook.alert { (alert(own)) } (meaning(page.predictand, outlook.threshold)) }
         }
         .columns {
             @for (seasons, name) in [(true, "seasons"), (false, "months")] {
@@ -91,13 +91,15 @@ fn record(record: &AlertRecord) -> Html {
     } }
 }
 
-fn meaning(predictand: Predictand, threshold: f64) -> Html {
-    let [positive, negative] =
-        [threshold, -threshold].map(|at| words::event(Threshold(at), predictand));
+fn meaning(predictand: Predictand, threshold: Option<f64>) -> Html {
+    let phases = threshold.map(|own| [own, -own].map(|at| words::event(Threshold(at), predictand)));
     html! {
         section.card {
             h2 { "What the index means" }
-            p { (predictand.wording.explanation) " It is " b { "positive" } " at " (positive) ", and " b { "negative" } " at " (negative) "." }
+            p {
+                (predictand.explanation())
+                @if let Some([positive, negative]) = phases { " It is " b { "positive" } " at " (positive) ", and " b { "negative" } " at " (negative) "." }
+            }
         }
     }
 }

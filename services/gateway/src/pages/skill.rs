@@ -221,7 +221,7 @@ fn peers(catalogue: &Catalogue, main: &ForecastSystem, forecasts: &[&Forecast]) 
 
 fn as_issued(page: &Page, scores: &IssuedScores) -> Html {
     let [first, last] = ["first issue", "last revision"]
-        .map(|of| format!("#RMSE of the {of} ({})", page.predictand.units));
+        .map(|of| format!("#RMSE of the {of} ({})", page.predictand.units()));
     let pairs = scores.first_issue.leads.iter().zip(&scores.last_revision.leads);
     let rows = pairs.filter(|(first, _)| first.targets == "months").map(|(first, last)| {
         html! { tr {

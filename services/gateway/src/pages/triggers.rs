@@ -2,7 +2,7 @@
 
 use api::reply::TriggerTest;
 use api::{address, words};
-use climate::Predictand;
+use climate::Index;
 use evaluation::{Rule, Threshold, TriggerYear};
 use maud::{Html, html};
 use verify::{Contingency, Estimate};
@@ -18,7 +18,7 @@ pub fn triggers(catalogue: &Catalogue, rule: Rule) -> Page {
         address::escaped(method),
     );
     let page = Page::new(Section::TRIGGERS, "Triggers", "/triggers").about(catalogue);
-    let Predictand { units, largest_threshold: largest, .. } = page.predictand;
+    let (units, largest) = (page.predictand.units(), Index::LARGEST_THRESHOLD);
     let body = html! {
         section.lead {
             h1 { "Test a trigger" }

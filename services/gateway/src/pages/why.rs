@@ -20,7 +20,7 @@ pub fn why(catalogue: &Catalogue, reply: &OutlookReply, target: Option<Target>) 
         return super::notice("Nothing to explain", "The outlook has no target.");
     };
     let (when, caption) = (words::target(chosen.target), Caption::of(reply));
-    let predictand @ Predictand { units, .. } = catalogue.predictand();
+    let (predictand, units) = (catalogue.predictand(), catalogue.predictand().units());
     let own = address::for_predictand(&format!("/why?target={}", chosen.target), predictand);
     let mut page = Page::new(Section::WHY, "Why", own).about_outlook(reply);
     let choice =
@@ -93,8 +93,8 @@ fn observed(reply: &OutlookReply, predictand: Predictand) -> Html {
             section.card {
                 h2 { "The index now" }
                 p {
-                    "The index was " b { (words::signed(now.value)) " " (predictand.units) } " in " (words::month(now.month)) "."
-                    @for own in predictand.boxes.iter().filter(|_| predictand.boxes.len() > 1) {
+                    "The index was " b { (words::signed(now.value)) " " (predictand.units()) } " in " (words::month(now.month)) "."
+                    @for own in predictand.boxes().iter().filter(|_| predictand.boxes().len() > 1) {
                         @if let Some(anomaly) = now.get(own.name) { " The " (own.label) " was " (words::signed(anomaly)) " °C from normal." }
                     }
                 }
@@ -104,7 +104,10 @@ fn observed(reply: &OutlookReply, predictand: Predictand) -> Html {
 }
 
 fn pacific(enso: Enso, predictand: Predictand) -> Html {
-    let favouring = |name: &str, phase| match predictand.wording.follows_enso {
+    let favouring = |name: &str, phase| match predictand
+        .index()
+        .is_some_and(|index| index.wording.follows_enso)
+    {
         true => format!(
             "{name} conditions, which tend to favour {}.",
             words::named_phase(phase, predictand)

@@ -78,7 +78,7 @@ impl SelectedHindcasts {
             None => catalogue.hindcasts.clone(),
             Some(id) => Handle::current().block_on(async {
                 let plan = runs::finished(request, id).await?.plan;
-                let predictand = plan.settings.index.predictand;
+                let predictand = plan.main();
                 if predictand != catalogue.predictand() {
                     let detail =
                         format!("Run {id} forecasts {predictand}: give predictand={predictand}.");

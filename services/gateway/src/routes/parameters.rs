@@ -124,7 +124,7 @@ pub fn predictand() -> ObjectBuilder {
         "What is forecast; `/v1/predictands` lists them. By default `{}`.",
         Predictand::default()
     );
-    text(&about, &any_of(Predictand::ALL), Predictand::default().name)
+    text(&about, &any_of(Predictand::indices()), "dmi")
 }
 
 pub fn method() -> ObjectBuilder {
@@ -196,11 +196,7 @@ fn number(about: &str, [low, high]: [f64; 2], example: f64) -> ObjectBuilder {
 pub fn threshold() -> ObjectBuilder {
     let about =
         "The event is the index at or above this value, or at or below it if it is negative.";
-    number(
-        about,
-        [-Threshold::largest(), Threshold::largest()],
-        Predictand::default().phases.threshold,
-    )
+    number(about, [-Threshold::largest(), Threshold::largest()], 0.4)
 }
 
 pub fn probability() -> ObjectBuilder {

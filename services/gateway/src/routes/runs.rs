@@ -226,7 +226,7 @@ pub async fn finished(request: &RequestContext, id: RunId) -> Result<RunRecord, 
 
 pub fn describe(run: &RunRecord) -> RunReply {
     let RunRecord { id, plan, .. } = run;
-    let predictand = plan.settings.index.predictand;
+    let predictand = plan.main();
     let address = |path| address::for_predictand(&format!("/v1/{path}?run={id}"), predictand);
     let mut results = vec![address("hindcasts"), address("verification")];
     if run.purpose == Purpose::Request && plan.issue.is_some() {

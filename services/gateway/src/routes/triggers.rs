@@ -31,7 +31,9 @@ impl TriggerQuery {
             method: self.method.clone().unwrap_or_else(|| catalogue.method.clone()),
             init: self.init.unwrap_or(JULY),
             target: self.target.unwrap_or(CalendarTarget::Season(JULY + 3)),
-            threshold: self.threshold.unwrap_or(Threshold(catalogue.predictand().phases.threshold)),
+            threshold: self.threshold.unwrap_or(Threshold(
+                catalogue.predictand().phases().map_or(0.0, |phases| phases.threshold),
+            )),
             probability: self.probability.map_or(0.6, |probability| probability.0),
         }
     }

@@ -19,7 +19,7 @@ async fn the_outlook_is_awaited_with_its_progress_and_then_is_the_pipelines_own(
     let served = world.json("/v1/outlook?threshold=0.4").await;
     let run = Run::new(&inputs, Plan::outlook(&inputs, settings(), Method::RIDGE, None).unwrap())
         .unwrap();
-    let direct = json!(run.publish(&run.execute(|| ()).unwrap()).unwrap());
+    let direct = json!(run.outlook(run.plan().main(), &run.execute(|| ()).unwrap()).unwrap());
     assert_eq!(served["status"], "current");
     assert_eq!(
         served["next_due"],

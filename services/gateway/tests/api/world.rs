@@ -68,7 +68,8 @@ impl World {
         let runs = plans
             .map(|(purpose, plan)| PlannedRun { purpose, edition: json!(plan), plan })
             .collect();
-        let observed_index = Some(ObservedIndex::new(inputs, settings().index).unwrap());
+        let observed_index =
+            Some(ObservedIndex::new(inputs, inputs.predictand, settings().index).unwrap());
         let cycle = Cycle { snapshot, method, settings: settings(), observed_index };
         self.store.plan_cycle(&CyclePlans { cycle, runs }).await.unwrap();
     }
@@ -91,7 +92,8 @@ impl World {
             store.save_fitted(record.id, &run.fit(&screened).unwrap()).await.unwrap();
         }
         let (screened, fitted) = store.fitted_folds(record.id).await.unwrap();
-        let (outlook, surveys) = (run.publish(&fitted).ok(), run.survey(&screened).unwrap());
+        let (outlook, surveys) =
+            (run.outlook(run.plan().main(), &fitted).ok(), run.survey(&screened).unwrap());
         store.publish(record.id, outlook.as_ref(), &fitted, &surveys).await.unwrap();
         let is_done = |run: &Value| run["id"] == record.id && run["state"] == "done";
         self.until("/v1/runs", |list| {

@@ -27,15 +27,13 @@ async fn the_outlook_has_the_bits_of_a_direct_run_and_a_restart_trains_nothing()
     let published = until(async || store.newest_outlook(Predictand::DMI).await.unwrap()).await;
     workers.stop().await;
 
-    let plan = Plan::outlook(
-        &inputs,
-        settings.forecast.settings(Predictand::DMI),
-        Method::default(),
-        None,
-    )
-    .unwrap();
+    let plan =
+        Plan::outlook(&inputs, settings.forecast.settings(), Method::default(), None).unwrap();
     let run = Run::new(&inputs, plan).unwrap();
-    assert_eq!(published.outlook, run.publish(&run.execute(|| ()).unwrap()).unwrap());
+    assert_eq!(
+        published.outlook,
+        run.outlook(run.plan().main(), &run.execute(|| ()).unwrap()).unwrap()
+    );
     assert!(!published.issue.retrospective && !published.issue.sample);
     assert_eq!(store.survey_list(Predictand::DMI).await.unwrap().len(), climate::LEADS);
     let (init, target, id) = store.survey_list(Predictand::DMI).await.unwrap()[0];

@@ -81,7 +81,7 @@ impl Reply for Verification {
         let mut sections = text::tables(&self.systems, &self.comparisons);
         sections.push(words::lines(self.notes()));
         words::heading(
-            &format!("Skill for the {}", self.provenance.predictand().label),
+            &format!("Skill for the {}", self.provenance.predictand().label()),
             &self.provenance,
             in_sample,
         ) + &sections.join("\n")

@@ -45,7 +45,7 @@ pub(super) struct FieldKernel {
 impl FieldKernel {
     /// `inits` are of the fold's init month or of the months either side. `None` without the field.
     pub fn new(fold: &Fold, kind: FieldKind, inits: &[Month], weight: f64) -> Option<Self> {
-        let (field, basin) = (fold.inputs.field(kind)?, fold.inputs.predictand.basin);
+        let (field, basin) = (fold.inputs.field(kind)?, fold.inputs.predictand.index()?.basin);
         let months = (-1 - CHANGE_MONTHS..=1)
             .map(|step| AnomalyMaps::fit(field, fold.init.calendar() + step, LATITUDE));
         let mut months: Vec<AnomalyMaps> = months.filter(|maps| maps.months().len() > 2).collect();
