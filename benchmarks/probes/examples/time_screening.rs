@@ -25,9 +25,7 @@ fn main() -> anyhow::Result<()> {
     let mut cells = 0;
     for init in run.folds() {
         let predictors = run.screen(*init)?.predictors;
-        let regions = Lead::all()
-            .filter_map(|lead| predictors[&inputs.predictand].regions(lead, SST))
-            .flatten();
+        let regions = Lead::all().filter_map(|lead| predictors["dmi"].regions(lead, SST)).flatten();
         cells += regions.map(|region| region.cells.len()).sum::<usize>();
     }
     println!("{} {cells}", start.elapsed().as_secs_f64());

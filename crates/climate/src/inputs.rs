@@ -57,7 +57,7 @@ pub struct Inputs {
     pub fields: BTreeMap<String, Field>,
     /// Index predictors by name, such as `wwv`.
     pub series: BTreeMap<String, NamedSeries>,
-    /// A published index to forecast in place of the SST's own.
+    /// The series to forecast, if it is the user's, or a published index in place of the SST's own.
     pub observed: Option<NamedSeries>,
     /// Other systems' forecasts, by system.
     pub coupled: BTreeMap<String, CoupledForecasts>,
@@ -96,17 +96,36 @@ impl Inputs {
     pub fn for_predictand(&self, predictand: Predictand) -> Self {
         let mut inputs = Self { predictand, ..self.clone() };
         if predictand != self.predictand {
-            (inputs.observed, inputs.coupled) = Default::default();
-            self.coupled_boxes
-                .iter()
-                .for_each(|(name, boxes)| inputs.add_system(name, boxes.clone()));
+            inputs.observed = match predictand {
+                Predictand::Series(name) => inputs.series.remove(&*name),
+                _ => None,
+            };
+            if predictand.boxes() != self.predictand.boxes() {
+                inputs.coupled.clear();
+                self.coupled_boxes
+                    .iter()
+                    .for_each(|(name, boxes)| inputs.add_system(name, boxes.clone()));
+            }
         }
         inputs
     }
 
-    /// The index as the SST gives it, before any baseline is subtracted.
+    /// Whether the target is a published version of an index that the SST gives too.
+    pub fn target_is_published(&self) -> bool {
+        self.observed.is_some() && self.predictand.index().is_some()
+    }
+
+    /// The index as the SST gives it, before any baseline is subtracted. A user's series stands in
+    /// for it, in the months that the SST has.
     pub fn sst_index(&self) -> Series {
-        self.sst.index(self.predictand)
+        match (self.predictand, &self.observed) {
+            (Predictand::Series(_), Some(own)) => own
+                .values
+                .iter()
+                .filter(|(month, _)| self.sst.field.get(*month).is_some())
+                .collect(),
+            _ => self.sst.index(self.predictand),
+        }
     }
 
     /// The series to forecast, before any baseline is subtracted.

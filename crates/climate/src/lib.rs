@@ -18,6 +18,7 @@ mod line;
 mod month;
 mod predictand;
 mod rain;
+mod rescaling;
 mod selection;
 mod series;
 mod sst;
@@ -42,6 +43,7 @@ pub use predictand::{
     WEST_BOX, Wording,
 };
 pub use rain::{Location, Outline, Polygon, Position, RainRecord};
+pub use rescaling::Rescaling;
 pub use selection::{InitSelection, TargetSelection};
 pub use series::Series;
 pub use sst::Sst;

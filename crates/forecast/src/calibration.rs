@@ -20,13 +20,16 @@ use verify::Distribution;
 
 use crate::cross_validation::{FamilyForecasts, Trajectory};
 use crate::fold::Fold;
-use crate::math::mean;
+use crate::math::{mean, rms};
 
 /// A spread from fewer inner errors than this would be a guess, so there is no forecast.
 const MIN_ERRORS: usize = 10;
 /// Indices have varied more as observations improved, so an error's weight falls by 1/e for every
 /// so many years between it and the forecast.
 const RELEVANT_YEARS: f64 = 30.0;
+
+/// The least spread for a user's series, as a share of its own standard deviation.
+const SERIES_PRECISION: f64 = 0.02;
 
 /// The coefficients of the equations above.
 const WIDENING: f64 = 0.3;
@@ -115,5 +118,9 @@ fn prediction_spread(fold: &Fold, target: Target, errors: Vec<(f64, f64)>) -> Op
     let effective_years = total_weight * total_weight / sum(|(_, weight)| weight * weight);
     let leverage = fold.target.line(target.last().calendar())?.leverage(target.last());
     let variance = (1.0 + 2.0 / effective_years) * (1.0 + leverage) * mean_square;
-    Some(variance.sqrt().max(Index::PRECISION))
+    let precision = match fold.inputs.predictand.index() {
+        Some(_) => Index::PRECISION,
+        None => SERIES_PRECISION * rms(fold.target.iter().map(|(_, departure)| departure))?,
+    };
+    Some(variance.sqrt().max(precision))
 }

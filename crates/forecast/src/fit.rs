@@ -1,3 +1,4 @@
+use std::cell::LazyCell;
 use std::collections::BTreeMap;
 
 use climate::{Lead, Target};
@@ -8,7 +9,7 @@ use verify::Distribution;
 use crate::calibration::{climate_spread, departure, distribution};
 use crate::cross_validation::{FamilyForecasts, NetworkCount};
 use crate::family::{FitRequest, FitSettings};
-use crate::{Contribution, Error, Fold, Method, Predictors};
+use crate::{Contribution, Error, Fold, Method, Predictors, warming};
 
 /// One forecast.
 #[derive(Debug, Clone, PartialEq)]
@@ -23,14 +24,14 @@ pub struct Prediction {
 pub struct Share {
     pub family: Method,
     pub weight: f64,
-    /// The family's own forecast, in °C from the reference.
+    /// The family's own forecast, as a departure from the reference.
     pub departure: f64,
 }
 
 /// The methods fitted in one fold.
 #[derive(Debug)]
 pub struct Fit<'a> {
-    fold: &'a Fold,
+    pub(crate) fold: &'a Fold,
     pub(crate) forecasts: BTreeMap<Method, FamilyForecasts>,
 }
 
@@ -48,12 +49,31 @@ pub fn fit<'a>(
         method.members().into_iter().map(move |member| (member, leads.clone()))
     });
     let asked = methods.iter().map(|method| (method.clone(), leads.to_vec()));
+    let warming_weight: f64 = fold.inputs.predictand.boxes().iter().map(|own| own.weight).sum();
+    let relative = LazyCell::new(|| (fold.relative(warming_weight), warming::forecast(fold)));
     let mut fitted = BTreeMap::new();
     for (method, wanted) in members.chain(asked) {
         if !fitted.contains_key(&method) {
             let (leads, system) = (&method.leads_to_fit(init_month, &wanted), method.system());
-            let request = FitRequest { fold, predictors, leads, settings, system, fitted: &fitted };
-            let forecasts = (method.family().forecast)(&request)?;
+            let family = method.family();
+            let forecast = |fold| {
+                (family.forecast)(&FitRequest {
+                    fold,
+                    predictors,
+                    leads,
+                    settings,
+                    system,
+                    fitted: &fitted,
+                })
+            };
+            let forecasts = if family.relative_sst && warming_weight != 0.0 {
+                let (fold, warming) = &*relative;
+                let mut forecasts = forecast(fold)?;
+                forecasts.add(warming, |_| warming_weight);
+                forecasts
+            } else {
+                forecast(fold)?
+            };
             fitted.insert(method, forecasts);
         }
     }

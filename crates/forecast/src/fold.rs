@@ -28,7 +28,7 @@ pub struct Fold {
     pub(crate) sst_index: Departures,
     /// The outer split, then the inner ones.
     pub(crate) splits: Vec<Split>,
-    maps: Mutex<BTreeMap<String, Arc<AnomalyMaps>>>,
+    maps: Arc<Mutex<BTreeMap<String, Arc<AnomalyMaps>>>>,
     global_mean_sst: OnceLock<Series>,
 }
 
@@ -46,7 +46,7 @@ impl Fold {
             init_month: init.calendar(),
             target: Departures::fit(&inputs.raw_target()),
             sst_index: Departures::fit(&sst_index),
-            target_is_published: inputs.observed.is_some(),
+            target_is_published: inputs.target_is_published(),
         };
         let mut inits = inputs.inits();
         inits.retain(|month| month.calendar() == init.calendar());
@@ -73,6 +73,31 @@ impl Fold {
         Some(Self { init, protocol, inputs, target, sst_index, splits, maps, global_mean_sst })
     }
 
+    /// The same fold for the index minus `weight` times the global mean SST.
+    pub(crate) fn relative(&self, weight: f64) -> Self {
+        let less_global = |raw| {
+            Departures::fit(&Series::weighted_sum([
+                (1.0, raw),
+                (-weight, self.global_mean_sst().clone()),
+            ]))
+        };
+        let (target, sst_index) =
+            (less_global(self.inputs.raw_target()), less_global(self.inputs.sst_index()));
+        Self {
+            inputs: self.inputs.clone(),
+            splits: self
+                .splits
+                .iter()
+                .map(|split| split.with_series(&target, &sst_index))
+                .collect(),
+            target,
+            sst_index,
+            maps: Arc::clone(&self.maps),
+            global_mean_sst: self.global_mean_sst.clone(),
+            ..*self
+        }
+    }
+
     /// The fold's climatology and trend, in the units of the raw target.
     pub fn reference(&self, target: Target) -> Option<f64> {
         target.mean(|month| Some(self.target.line(month.calendar())?.at(month)))
@@ -93,7 +118,7 @@ impl Fold {
 
     /// The mean SST anomaly of 60°S–60°N, or of as much of that as the grid has. Winds answer to
     /// differences of SST, so the blend's families take the SST relative to this, and a warming of
-    /// the whole ocean does not move them.
+    /// the whole ocean does not move a difference such as the DMI.
     pub(crate) fn global_mean_sst(&self) -> &Series {
         self.global_mean_sst.get_or_init(|| {
             let field = &self.inputs.sst.field;

@@ -19,8 +19,10 @@ mod predictors;
 mod protocol;
 mod screen;
 mod split;
+mod sum;
 #[cfg(test)]
 mod tests;
+mod warming;
 
 pub use cross_validation::NetworkCount;
 pub use error::Error;

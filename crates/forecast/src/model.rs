@@ -72,7 +72,7 @@ pub(crate) trait Model<X = ()> {
 pub struct Contribution {
     /// The region, index or system.
     pub name: String,
-    /// Its contribution in °C.
+    /// Its contribution, in the predictand's units.
     #[serde(rename = "push")]
     pub value: f64,
 }

@@ -59,7 +59,8 @@ impl Protocol {
         !matches!(self, Self::Nested | Self::Retroactive)
     }
 
-    pub(crate) fn withholds(self, init: Month, month: Month) -> bool {
+    /// Whether the fit for `init` must not see `month`.
+    pub fn withholds(self, init: Month, month: Month) -> bool {
         match self {
             Self::Nested => (1..=WITHHELD_MONTHS).contains(&(month - init)),
             Self::Retroactive => month > init,

@@ -101,7 +101,10 @@ fn screen_fields(
             fold.inputs.sst_check.as_ref().filter(|_| kind == Some(FieldKind::Sst))
         {
             let maps = fold.maps(SST_CHECK, &second.field);
-            let own_index = Departures::fit(&second.index(fold.inputs.predictand));
+            let own_index = match fold.inputs.predictand.index() {
+                Some(_) => Departures::fit(&second.index(fold.inputs.predictand)),
+                None => fold.target.clone(),
+            };
             let checks = significant_cells(fold, &maps, &own_index, leads, splits, significance);
             for ((signs, _), (check, _)) in significant.iter_mut().zip(checks) {
                 signs.confirm_across(grid, &check, maps.grid());

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use climate::{LEADS, Month};
+use climate::{Departures, LEADS, Month};
 
 use crate::model::{Features, TrainingData};
 use crate::protocol::WITHHELD_MONTHS;
@@ -39,6 +39,13 @@ impl Split {
         let visible = |month| !follows(&inits, hidden_months, month);
         let (target, sst_index) = (all.target.only(visible), all.sst_index.only(visible));
         Self { inits, training: TrainingData { split, target, sst_index, ..*all }, hidden_months }
+    }
+
+    /// The same split of other series.
+    pub fn with_series(&self, target: &Departures, sst_index: &Departures) -> Self {
+        let all =
+            TrainingData { target: target.clone(), sst_index: sst_index.clone(), ..self.training };
+        Self::new(&all, all.split, self.inits.clone(), self.hidden_months)
     }
 
     pub fn is_outer(&self) -> bool {

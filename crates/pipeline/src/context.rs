@@ -1,10 +1,11 @@
 //! The state of the ocean at the init, for readers. No forecast depends on it.
 
-use climate::{AnomalyMaps, Departures, Inputs, LEADS, Month, NINO_34, Target};
+use climate::{AnomalyMaps, Departures, Inputs, LEADS, Month, NINO_34, Predictand, Target, Years};
+use forecast::MIN_TRAINING_YEARS;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::{IndexValue, ObservedIndex};
+use crate::{IndexOptions, IndexValue, ObservedIndex};
 
 /// NOAA's threshold for El Niño and La Niña conditions, in °C.
 const ENSO_THRESHOLD: f64 = 0.5;
@@ -31,6 +32,10 @@ pub struct Context {
 pub struct Enso {
     /// Niño 3.4 over the three months up to the init, in °C from its climatology and trend.
     pub nino34: f64,
+    /// The relative Niño 3.4 index over the same months, in °C from the base 1991–2020: NOAA's official
+    /// index. Null where the SST does not span the tropics.
+    pub relative_nino34: Option<f64>,
+    /// By `relative_nino34` at ±0.5 °C, or by `nino34` where that is null.
     pub state: EnsoState,
 }
 
@@ -59,15 +64,30 @@ impl Context {
     pub(crate) fn new(inputs: &Inputs, index: &ObservedIndex, init: Month) -> Self {
         let nino34 = Departures::fit(&inputs.sst.field.box_means(&NINO_34).unwrap_or_default());
         let enso = three_month_mean(&nino34, init).map(|nino34| {
-            let state = match nino34 {
+            let relative_nino34 = official_index(inputs, init);
+            let state = match relative_nino34.unwrap_or(nino34) {
                 warm if warm >= ENSO_THRESHOLD => EnsoState::ElNino,
                 cool if cool <= -ENSO_THRESHOLD => EnsoState::LaNina,
                 _ => EnsoState::Neutral,
             };
-            Enso { nino34, state }
+            Enso { nino34, relative_nino34, state }
         });
         Self { enso, analogues: analogues(inputs, &nino34, index, init) }
     }
+}
+
+/// Where the record has few years of NOAA's base, all its years stand in.
+fn official_index(inputs: &Inputs, init: Month) -> Option<f64> {
+    let with_base = |base| {
+        let options = IndexOptions { base, ..IndexOptions::default() };
+        ObservedIndex::new(inputs, Predictand::RELATIVE_NINO34, options).ok()
+    };
+    let record = Years::spanning(inputs.sst.field.months())?;
+    let base = IndexOptions::default().base;
+    let covered =
+        record.last.min(base.last) - record.first.max(base.first) + 1 >= MIN_TRAINING_YEARS as i32;
+    let index = with_base(if covered { base } else { record })?;
+    Target::Season(init - 2).mean(|month| index.get(month))
 }
 
 fn three_month_mean(series: &Departures, init: Month) -> Option<f64> {

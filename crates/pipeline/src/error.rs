@@ -19,10 +19,10 @@ pub enum Error {
     #[error("no init was found in the years to verify; the data cover {0}")]
     NothingToVerify(Span),
     #[error(
-        "{product}: the index of {month} is {departure:+.2} °C from normal, far beyond any dipole; \
+        "{product}: the {what} of {month} is {departure} from normal, far beyond any real event; \
          correct that value or remove it"
     )]
-    Implausible { product: String, month: Month, departure: f64 },
+    Implausible { product: String, what: &'static str, month: Month, departure: String },
     #[error(
         "method {method} has no forecast for these inits and targets: leads run from 1 to 9, and \
          method paper goes only from February–April to May–November"
@@ -39,6 +39,16 @@ pub enum Error {
     NotAFold(Month),
     #[error("this run has no outlook of {0}")]
     NotInRun(Predictand),
+    #[error("method paper has the paper's regions and networks, which forecast only dmi")]
+    OnlyTheDmi,
+    #[error("there is no series {name}; give it with --series {name}=PATH")]
+    NoSeries { name: String },
+    #[error(
+        "the series {name} never departs from its seasonal cycle and trend, so there is nothing to forecast"
+    )]
+    ConstantSeries { name: String },
+    #[error("the SST has no month with the whole of the {label}, {area}")]
+    NoBox { label: &'static str, area: String },
     #[error("there is nothing to forecast")]
     NoPredictand,
     #[error("this run is a hindcast and issues no outlook")]
@@ -70,7 +80,7 @@ impl Span {
 impl fmt::Display for Span {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{} to {}", self.first, self.last)?;
-        let cause = "absent, or missing part of a DMI box";
+        let cause = "absent, or missing part of a box";
         match (self.newest_gap, self.gaps) {
             (None, _) => Ok(()),
             (Some(month), 1) => write!(f, " but for {month} ({cause})"),

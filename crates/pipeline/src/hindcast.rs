@@ -12,7 +12,8 @@ use verify::{Case, Distribution, Phases};
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Screened {
     pub init: Month,
-    pub predictors: BTreeMap<Predictand, Predictors>,
+    /// By the name of each index or series that is fitted.
+    pub predictors: BTreeMap<String, Predictors>,
 }
 
 /// The result of the fitting step.
@@ -86,7 +87,7 @@ pub struct Terciles {
     pub below: f64,
     pub normal: f64,
     pub above: f64,
-    /// The bounds of the normal class, in °C.
+    /// The bounds of the normal class, in the predictand's units.
     pub lower: f64,
     pub upper: f64,
 }

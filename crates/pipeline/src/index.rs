@@ -2,7 +2,9 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::fmt;
 
-use climate::{Baseline, IndexBox, Inputs, Month, Predictand, Series, Years};
+use climate::{
+    Baseline, Departures, IndexBox, Inputs, Month, Predictand, Rescaling, Series, Years,
+};
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
@@ -14,8 +16,10 @@ use crate::{Error, IndexOptions};
 pub struct IndexDefinition {
     pub predictand: Predictand,
     pub product: String,
+    /// Empty for a user's series.
     pub units: String,
-    /// The years that the anomalies are really taken from. A detrended index uses all years.
+    /// The years that the anomalies are really taken from. A detrended index uses all years. A
+    /// series is given as it is, and these are the years of its record.
     pub base: Years,
     /// The base that was asked for, where the data cover only part of it.
     pub base_requested: Option<Years>,
@@ -28,6 +32,7 @@ impl fmt::Display for IndexDefinition {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { product, base, .. } = self;
         match self.base_requested {
+            _ if self.predictand.index().is_none() => f.write_str(product),
             _ if self.detrended => write!(f, "{product}, detrended over {base}"),
             Some(asked) => write!(f, "{product}, base {base} (the data cover no more of {asked})"),
             None => write!(f, "{product}, base {base}"),
@@ -73,7 +78,7 @@ impl JsonSchema for IndexValue {
         let mut fields =
             BTreeMap::from_iter(names.map(|name| (name, generator.subschema_for::<Option<f64>>())));
         fields.insert("month".to_owned(), generator.subschema_for::<Month>());
-        json_schema!({"type": "object", "description": about, "properties": fields, "required": ["month"]})
+        json_schema!({"type": "object", "description": about, "properties": fields, "additionalProperties": {"type": "number"}, "required": ["month"]})
     }
 }
 
@@ -107,11 +112,17 @@ impl ObservedIndex {
         inputs: &Inputs,
         predictand: Predictand,
         options: IndexOptions,
-    ) -> Result<(Self, Baseline), Error> {
-        let inputs = &inputs.for_predictand(predictand);
+    ) -> Result<(Self, Option<Baseline>), Error> {
+        let inputs = &inputs_for(inputs, predictand)?;
         let product = inputs.target_product().to_owned();
+        let within = |month| options.years.is_none_or(|years| years.contains(month));
+        if predictand.index().is_none() {
+            let mut values = inputs.raw_target();
+            values.retain(within);
+            return Ok((Self::as_given(predictand, product, &values)?, None));
+        }
         let anomalies = |mut raw: Series| {
-            raw.retain(|month| options.years.is_none_or(|years| years.contains(month)));
+            raw.retain(within);
             match Baseline::fit(&raw, options.into()) {
                 Ok(baseline) => Ok((baseline.anomalies(&raw), baseline)),
                 Err(cause) => Err(Error::Index { product: product.clone(), cause }),
@@ -124,10 +135,12 @@ impl ObservedIndex {
             None => Ok((own.name, anomalies(inputs.sst.box_means(own))?.0)),
         };
         let boxes = predictand.boxes().iter().map(of_box).collect::<Result<Vec<_>, Error>>()?;
-        let value = |(month, value)| {
+        let scale = Rescaling::of(predictand, &inputs.sst, options.detrend)
+            .map_or(1.0, |own| own.factor(within));
+        let value = |(month, value): (Month, f64)| {
             let boxes =
                 boxes.iter().map(|(name, own)| (name.to_string(), own.get(month))).collect();
-            IndexValue { month, predictand, value, boxes }
+            IndexValue { month, predictand, value: scale * value, boxes }
         };
         let partial = !options.detrend && baseline.base() != options.base;
         let index = IndexDefinition {
@@ -138,11 +151,51 @@ impl ObservedIndex {
             base_requested: partial.then_some(options.base),
             detrended: options.detrend,
         };
-        Ok((Self { index, months: values.iter().map(value).collect() }, baseline))
+        Ok((Self { index, months: values.iter().map(value).collect() }, Some(baseline)))
+    }
+
+    /// Values that are not anomalies.
+    pub(crate) fn as_given(
+        predictand: Predictand,
+        product: String,
+        values: &Series,
+    ) -> Result<Self, Error> {
+        let base = Years::spanning(values.months()).ok_or(Error::NoData)?;
+        let units = predictand.units().to_owned();
+        let index = IndexDefinition {
+            predictand,
+            product,
+            units,
+            base,
+            base_requested: None,
+            detrended: false,
+        };
+        let value =
+            |(month, value)| IndexValue { month, predictand, value, boxes: BTreeMap::new() };
+        Ok(Self { index, months: values.iter().map(value).collect() })
     }
 
     pub fn get(&self, month: Month) -> Option<f64> {
         let at = self.months.binary_search_by_key(&month, |value| value.month).ok()?;
         Some(self.months[at].value)
+    }
+}
+
+/// The inputs that serve `predictand`, or why they cannot.
+pub(crate) fn inputs_for(inputs: &Inputs, predictand: Predictand) -> Result<Inputs, Error> {
+    let inputs = inputs.for_predictand(predictand);
+    if let Predictand::Series(name) = predictand {
+        let name = name.to_string();
+        let Some(series) = &inputs.observed else { return Err(Error::NoSeries { name }) };
+        let size = series.values.iter().map(|(_, value)| value.abs()).fold(0.0, f64::max);
+        // Two years lie on their line whatever they are; such a record is refused as too short.
+        let departures = Departures::fit(&series.values);
+        if series.values.len() > 36 && departures.iter().all(|(_, own)| own.abs() <= 1e-12 * size) {
+            return Err(Error::ConstantSeries { name });
+        }
+    }
+    match predictand.boxes().iter().find(|own| inputs.sst.box_means(own).is_empty()) {
+        Some(own) => Err(Error::NoBox { label: own.label, area: own.area.to_string() }),
+        None => Ok(inputs),
     }
 }

@@ -1,11 +1,13 @@
 //! One index's part of a run: its inputs, its folds, and its forecasts in each.
 
-use climate::{Baseline, CalendarMonth, Inputs, Month, Predictand, Target};
+use climate::{Baseline, CalendarMonth, Inputs, Month, Predictand, Rescaling, Target};
 use forecast::{Fit, Fold, Method, Prediction};
 use rayon::prelude::*;
+use verify::Distribution;
 
 use crate::{
-    Error, Explanation, Fitted, Forecast, InputUse, ObservedIndex, Plan, Span, usage, vetting,
+    Error, Explanation, Fitted, Forecast, InputUse, ObservedIndex, Plan, Span, index, usage,
+    vetting,
 };
 
 #[derive(Debug, Clone)]
@@ -13,15 +15,30 @@ pub(crate) struct IndexRun {
     pub inputs: Inputs,
     pub uses: Vec<InputUse>,
     pub index: ObservedIndex,
-    baseline: Baseline,
+    /// A series has none: it is forecast as it was given.
+    baseline: Option<Baseline>,
+    rescaling: Option<Rescaling>,
+    /// The indices that it is the weighted sum of; none if it is fitted itself.
+    pub parts: Vec<(f64, Predictand)>,
     /// The init of each fold, in ascending order.
     pub folds: Vec<Month>,
 }
 
 impl IndexRun {
-    pub fn new(inputs: &Inputs, plan: &Plan, predictand: Predictand) -> Result<Self, Error> {
+    pub fn new(
+        inputs: &Inputs,
+        plan: &Plan,
+        predictand: Predictand,
+        parts: Vec<(f64, Predictand)>,
+    ) -> Result<Self, Error> {
         let years = plan.settings.index.years;
-        let record = inputs.for_predictand(predictand).only(|month| {
+        if plan.method == Method::PAPER && predictand != Predictand::DMI {
+            return Err(Error::OnlyTheDmi);
+        }
+        let mut own = index::inputs_for(inputs, predictand)?;
+        // Every fold copies its inputs, and has no use for these.
+        (own.rain, own.coupled_boxes) = Default::default();
+        let record = own.only(|month| {
             years.is_none_or(|years| years.contains(month))
                 && plan.issue.is_none_or(|issue| month <= issue)
         });
@@ -62,7 +79,8 @@ impl IndexRun {
         }
         let (index, baseline) =
             ObservedIndex::with_baseline(&record, predictand, plan.settings.index)?;
-        Ok(Self { inputs, uses, index, baseline, folds })
+        let rescaling = Rescaling::of(predictand, &record.sst, plan.settings.index.detrend);
+        Ok(Self { inputs, uses, index, baseline, rescaling, parts, folds })
     }
 
     pub fn predictand(&self) -> Predictand {
@@ -78,11 +96,13 @@ impl IndexRun {
     /// Adds the forecasts of `fit`, as values of the index.
     pub fn add_forecasts(&self, plan: &Plan, fit: &Fit, fitted: &mut Fitted) {
         let (predictand, init, fold) = (self.predictand(), fitted.init, fit.fold());
+        let seen = |month| !plan.protocol.withholds(init, month);
+        let scale = self.rescaling.as_ref().map_or(1.0, |rescaling| rescaling.factor(seen));
+        let baseline = |month| self.baseline.as_ref().map_or(Some(0.0), |own| own.at(month));
         // The base period enters only here. It shifts forecast, reference and observation alike.
         let climate = |target: Target| {
-            let reference =
-                fold.reference(target)? - target.mean(|month| self.baseline.at(month))?;
-            Some((target, reference, fit.climate_spread(target)?))
+            let reference = fold.reference(target)? - target.mean(baseline)?;
+            Some((target, scale * reference, scale * fit.climate_spread(target)?))
         };
         let targets: Vec<_> = plan.targets_from(init).filter_map(climate).collect();
         for method in &plan.methods() {
@@ -91,6 +111,8 @@ impl IndexRun {
                 else {
                     continue;
                 };
+                let Distribution { mean, spread, skew, .. } = distribution;
+                let distribution = Distribution::skewed(scale * mean, scale * spread, skew);
                 fitted.forecasts.push(Forecast {
                     predictand,
                     method: method.clone(),
@@ -107,8 +129,10 @@ impl IndexRun {
                     networks,
                 });
                 if plan.issue == Some(init) && *method == plan.method {
-                    let (shares, drivers) =
+                    let (mut shares, mut drivers) =
                         (fit.shares(method, target), fit.explain(method, target));
+                    shares.iter_mut().for_each(|share| share.departure *= scale);
+                    drivers.iter_mut().for_each(|driver| driver.value *= scale);
                     fitted.explanations.push(Explanation { predictand, target, shares, drivers });
                 }
             }

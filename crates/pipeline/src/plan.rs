@@ -7,7 +7,7 @@ use climate::{
 use forecast::{Method, Protocol, paper_networks};
 use serde::{Deserialize, Serialize};
 
-use crate::{Error, Settings, Span};
+use crate::{Error, Settings, Span, index};
 
 /// Before this year ships were so few that the SST products are mostly reconstruction, and training on
 /// them lowers the skill.
@@ -69,7 +69,11 @@ impl Plan {
 
     /// The same plan as an outlook from `init`, or else from the main predictand's newest month.
     pub fn issuing(self, inputs: &Inputs, init: Option<Month>) -> Result<Self, Error> {
-        let mut inits = inputs.for_predictand(self.main().needs()[0]).inits();
+        // A predictand without data is left out later, and must not hold up the next.
+        let listed = [self.main()].into_iter().chain(self.predictands.iter().copied());
+        let mut usable = listed.map(|own| index::inputs_for(inputs, own.needs()[0]));
+        let first = usable.next().ok_or(Error::NoPredictand)?;
+        let mut inits = first.or_else(|error| usable.find_map(Result::ok).ok_or(error))?.inits();
         inits.retain(|month| self.settings.index.years.is_none_or(|years| years.contains(*month)));
         let span = Span::of(&inits).ok_or(Error::NoData)?;
         let init = init.unwrap_or(inits[inits.len() - 1]);

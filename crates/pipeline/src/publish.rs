@@ -41,14 +41,14 @@ impl Run {
     /// folds, in any order.
     pub fn outlook(&self, predictand: Predictand, fitted: &[Fitted]) -> Result<Outlook, Error> {
         let run = self.index_run(predictand).ok_or(Error::NotInRun(predictand))?;
-        let plan = &self.plan;
+        let (plan, used) = (&self.plan, self.fitted_for(run));
         let init = plan.issue.ok_or(Error::NoOutlook)?;
         let mut forecasts: Vec<&Forecast> =
             fitted.iter().flat_map(|fold| &fold.forecasts).collect();
         forecasts
             .retain(|forecast| forecast.predictand == predictand && forecast.method == plan.method);
         // A year in which an input was absent says little about an outlook that has it.
-        forecasts.retain(|forecast| usage::had_all(&run.inputs, &run.uses, forecast.init));
+        forecasts.retain(|forecast| usage::had_all(&used.inputs, &used.uses, forecast.init));
         forecasts.sort_by_key(|forecast| (forecast.init, forecast.target));
         let (issued, hindcasts): (Vec<&Forecast>, Vec<&Forecast>) =
             forecasts.iter().partition(|forecast| forecast.init == init);
@@ -85,7 +85,7 @@ impl Run {
             seed: plan.settings.seed,
             index: run.index.index.clone(),
             threshold,
-            inputs: run.uses.clone(),
+            inputs: used.uses.clone(),
             targets,
             recent: recent.cloned().collect(),
             context: Context::new(&run.inputs, &run.index, init),

@@ -30,17 +30,24 @@ impl Run {
     /// Fails only if none of the plan's predictands can be forecast, with the first one's reason.
     pub fn new(inputs: &Inputs, plan: Plan) -> Result<Self, Error> {
         plan.check()?;
+        let published_dmi = inputs.predictand == Predictand::DMI && inputs.observed.is_some();
+        let needs = |predictand: Predictand| {
+            let with_parts = |own: Predictand| {
+                [own].into_iter().chain(own.parts(published_dmi).into_iter().map(|(_, part)| part))
+            };
+            Vec::from_iter(predictand.needs().into_iter().flat_map(with_parts))
+        };
         let mut seen = BTreeSet::new();
-        let needed = plan.predictands.iter().flat_map(|predictand| predictand.needs());
+        let needed = plan.predictands.iter().flat_map(|predictand| needs(*predictand));
         let (mut indices, mut failures) = (Vec::new(), Vec::new());
         for needed in needed.filter(|needed| seen.insert(*needed)) {
-            match IndexRun::new(inputs, &plan, needed) {
+            match IndexRun::new(inputs, &plan, needed, needed.parts(published_dmi)) {
                 Ok(index) => indices.push(index),
                 Err(error) => failures.push((needed, error)),
             }
         }
         let left_out = |&predictand: &Predictand| {
-            let needs = predictand.needs();
+            let needs = needs(predictand);
             let (_, error) = failures.iter().find(|(failed, _)| needs.contains(failed))?;
             Some(LeftOut { predictand, reason: error.to_string() })
         };
@@ -78,7 +85,7 @@ impl Run {
 
     /// Each input with its span, and whether the main method uses it for the main index.
     pub fn input_uses(&self) -> &[InputUse] {
-        &self.main().uses
+        &self.fitted_for(self.main()).uses
     }
 
     /// The init of each fold, in ascending order.
@@ -125,7 +132,13 @@ impl Run {
     }
 
     pub(crate) fn main(&self) -> &IndexRun {
-        self.index_run(self.plan.main()).unwrap_or(&self.indices[0])
+        let main = Predictand::main_of(&Vec::from_iter(self.predictands()));
+        self.index_run(main.needs()[0]).expect("a predictand that is not left out has its indices")
+    }
+
+    /// The index whose inputs stand for those of `index`: itself, or the first of its parts.
+    pub(crate) fn fitted_for<'a>(&'a self, index: &'a IndexRun) -> &'a IndexRun {
+        index.parts.first().and_then(|(_, part)| self.index_run(*part)).unwrap_or(index)
     }
 
     /// The fold of each index that can be forecast from `init`.
@@ -144,18 +157,39 @@ impl Run {
             Some(leads) => forecast::screen(fold, leads, self.plan.settings.significance()),
             None => Predictors::default(),
         };
-        let predictors = folds.iter().map(|(predictand, fold)| (*predictand, screen(fold)));
+        // A sum of other indices is screened only for its survey.
+        let wanted = self
+            .indices
+            .iter()
+            .filter(|own| own.parts.is_empty() || own.predictand() == self.main().predictand());
+        let predictors = wanted.filter_map(|own| {
+            Some((own.predictand().to_string(), screen(folds.get(&own.predictand())?)))
+        });
         Screened { init, predictors: predictors.collect() }
     }
 
     fn fit_folds(&self, folds: &Folds, screened: &Screened) -> Result<Fitted, Error> {
         let (plan, init) = (&self.plan, screened.init);
-        let (methods, leads) = (plan.methods(), plan.leads(init.calendar()));
+        let leads = plan.leads(init.calendar());
         let settings = FitSettings { members: plan.settings.members, seed: plan.settings.seed };
         let mut fits: BTreeMap<Predictand, Fit> = BTreeMap::new();
-        for (predictand, fold) in folds {
-            let predictors = screened.predictors.get(predictand).ok_or(Error::NotAFold(init))?;
-            fits.insert(*predictand, forecast::fit(fold, predictors, &methods, &leads, settings)?);
+        let present =
+            self.indices.iter().filter_map(|own| Some((own, folds.get(&own.predictand())?)));
+        let (fitted_alone, sums): (Vec<_>, Vec<_>) =
+            present.partition(|(own, _)| own.parts.is_empty());
+        for (index, fold) in fitted_alone {
+            let predictand = index.predictand();
+            let predictors =
+                screened.predictors.get(&predictand.to_string()).ok_or(Error::NotAFold(init))?;
+            let mut methods = plan.methods();
+            methods.retain(|method| *method != Method::PAPER || predictand == Predictand::DMI);
+            fits.insert(predictand, forecast::fit(fold, predictors, &methods, &leads, settings)?);
+        }
+        for (index, fold) in sums {
+            let part = |(weight, part): &(f64, Predictand)| Some((*weight, fits.get(part)?));
+            if let Some(parts) = index.parts.iter().map(part).collect::<Option<Vec<_>>>() {
+                fits.insert(index.predictand(), Fit::weighted_sum(fold, &parts));
+            }
         }
 
         // `fits` now holds every index that a predictand needs, with its inner splits' forecasts.

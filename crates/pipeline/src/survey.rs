@@ -89,7 +89,9 @@ impl Run {
         let folds: Vec<&[Region]> = folds
             .iter()
             .filter_map(|fold| {
-                fold.predictors.get(&self.main().predictand())?.regions(lead, &found.field)
+                fold.predictors
+                    .get(&self.main().predictand().to_string())?
+                    .regions(lead, &found.field)
             })
             .collect();
         let share = |count: usize| count as f64 / folds.len().max(1) as f64;

@@ -44,9 +44,14 @@ pub(crate) fn list(inputs: &Inputs, method: &Method) -> Vec<InputUse> {
         |input| if method.uses(input) { InputStatus::Used } else { InputStatus::NotNeeded };
     let sst = &inputs.sst.field;
     add(SST, InputKind::Sst, Some(&sst.product), sst.months().collect(), InputStatus::Used);
-    if let Some(dmi) = &inputs.observed {
-        let months = dmi.values.months().collect();
-        add("observed", InputKind::Observed, Some(&dmi.product), months, InputStatus::Used);
+    if let Some(target) = &inputs.observed {
+        let name = if inputs.target_is_published() {
+            "observed".to_owned()
+        } else {
+            inputs.predictand.to_string()
+        };
+        let months = target.values.months().collect();
+        add(&name, InputKind::Observed, Some(&target.product), months, InputStatus::Used);
     }
     if let Some(second) = inputs.sst_check.as_ref().map(|sst| &sst.field) {
         let months = second.months().collect();

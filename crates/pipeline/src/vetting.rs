@@ -10,22 +10,51 @@ use crate::{Error, InputKind, InputStatus, InputUse};
 
 /// In robust standard deviations. The dipole of 2019, the strongest on record, is about six.
 const WILDEST_VALUE: f64 = 10.0;
-/// In °C. A true record event must never be refused, however calm the years before it.
-const WILDEST_DIPOLE: f64 = 3.0;
+/// In standard deviations, for a series to forecast. It may be as skewed as a river's flow.
+const WILDEST_SERIES: f64 = 20.0;
 /// In standard deviations of the same system's other forecasts from that month, at that lead.
 const WILDEST_FORECAST: f64 = 5.0;
 
-/// Refuses an index that no dipole could have produced.
+/// Refuses an index that no real event could have produced, or a series with a value far outside the
+/// rest of its record.
 pub fn check_index(inputs: &Inputs) -> Result<(), Error> {
+    let refuse = |product: &str, what, month, departure| {
+        Err(Error::Implausible { product: product.to_owned(), what, month, departure })
+    };
+    let Some(index) = inputs.predictand.index() else {
+        return outlier(&inputs.raw_target()).map_or(Ok(()), |(month, size)| {
+            refuse(
+                inputs.target_product(),
+                "value",
+                month,
+                format!("{size:.0} standard deviations"),
+            )
+        });
+    };
     let own = (inputs.sst.field.product.as_str(), inputs.sst_index());
     for (product, raw) in [(inputs.target_product(), inputs.raw_target()), own] {
-        if let Some((month, departure)) =
-            wildest(&raw).filter(|(_, size)| size.abs() > WILDEST_DIPOLE)
+        // A true record event must never be refused, however calm the years before it.
+        if let Some((month, size)) =
+            wildest(&raw).filter(|(_, size)| size.abs() > index.largest_departure)
         {
-            return Err(Error::Implausible { product: product.to_owned(), month, departure });
+            return refuse(product, "index", month, format!("{size:+.2} °C"));
         }
     }
     Ok(())
+}
+
+/// The month furthest from normal, if it lies beyond belief among the other values of its calendar
+/// month and among all. A river may vary far more in its floods than in its dry season.
+fn outlier(raw: &Series) -> Option<(Month, f64)> {
+    let (month, _) = wildest(raw)?;
+    let others = Departures::fit(&raw.iter().filter(|(own, _)| *own != month).collect());
+    let spread = |departures: Vec<(Month, f64)>| {
+        (departures.iter().map(|(_, own)| own * own).sum::<f64>() / departures.len() as f64).sqrt()
+    };
+    let usual = spread(others.iter().collect())
+        .max(spread(others.of_calendar_month(month.calendar()).collect()));
+    let size = (raw.get(month)? - others.line(month.calendar())?.at(month)).abs() / usual;
+    (size > WILDEST_SERIES).then_some((month, size))
 }
 
 /// Removes the optional inputs that the outlook cannot use, from its hindcasts too.

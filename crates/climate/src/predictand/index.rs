@@ -17,6 +17,8 @@ pub struct Index {
     pub label: &'static str,
     /// The index is the anomaly of the weighted sum of these boxes' mean SST.
     pub boxes: &'static [IndexBox],
+    /// The index whose variance it is rescaled to, if any.
+    pub variance_of: Option<&'static Index>,
     /// The ocean whose SST matters most to it. The ridge regression weighs it double.
     pub basin: LatLonBox,
     pub phases: Option<PhaseDefinition>,
@@ -28,6 +30,8 @@ pub struct Index {
     pub asymmetry: f64,
     /// No real event departs further than this from the index's climatology and trend.
     pub largest_departure: f64,
+    /// What coupled systems' correlation with it typically loses per month of lead.
+    pub coupled_decay: f64,
 }
 
 /// One term of an index.
@@ -45,9 +49,13 @@ pub struct IndexBox {
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct PhaseDefinition {
     pub threshold: f64,
+    /// The three-month means, in thresholds, from which an event is moderate and strong.
+    pub strengths: [f64; 2],
     /// What each phase is called in a sentence.
     pub negative: &'static str,
     pub positive: &'static str,
+    /// Follows a phase's name, where another index goes by the same names.
+    pub measure: Option<&'static str>,
 }
 
 /// What readers are told about an index.
@@ -73,11 +81,14 @@ pub(super) const DMI: Index = Index {
     name: "dmi",
     label: "Dipole Mode Index",
     boxes: &[WESTERN_POLE, IndexBox { weight: -1.0, ..EASTERN_POLE }],
+    variance_of: None,
     basin: LatLonBox::new(-20.0, 20.0, 40.0, 130.0),
     phases: Some(PhaseDefinition {
         threshold: 0.4,
+        strengths: [1.5, 2.0],
         negative: "negative dipole",
         positive: "positive dipole",
+        measure: None,
     }),
     wording: Wording {
         phenomenon: "Indian Ocean Dipole",
@@ -91,6 +102,7 @@ pub(super) const DMI: Index = Index {
     season: &[7, 8, 9, 10, 11, 12],
     asymmetry: 1.0,
     largest_departure: 3.0,
+    coupled_decay: 0.1,
 };
 
 pub(super) const WEST: Index = Index {
@@ -125,26 +137,79 @@ pub(super) const EAST: Index = Index {
     ..DMI
 };
 
+/// The DMI of the SST, for the poles to add up to where a published one is forecast as `dmi`.
+pub(super) const SST_DMI: Index = Index { name: "sst-dmi", ..DMI };
+
+/// With the DMI it gives both poles. It is fitted for their sake, and never issued.
+pub(super) const MEAN_OF_POLES: Index = Index {
+    name: "mean-of-poles",
+    label: "mean of the poles",
+    boxes: &[IndexBox { weight: 0.5, ..WESTERN_POLE }, IndexBox { weight: 0.5, ..EASTERN_POLE }],
+    coupled_decay: 0.05,
+    ..WEST
+};
+
+/// NOAA's thresholds: an event is weak from 0.5 °C, moderate from 1 °C and strong from 1.5 °C.
+const ENSO_PHASES: PhaseDefinition = PhaseDefinition {
+    threshold: 0.5,
+    strengths: [2.0, 3.0],
+    negative: "La Niña",
+    positive: "El Niño",
+    measure: Some("by the plain Niño 3.4 index"),
+};
+
 /// Barnston et al. (1997).
 pub(super) const NINO34: Index = Index {
     name: "nino34",
     label: "Niño 3.4 index",
     boxes: &[CENTRAL_PACIFIC],
+    variance_of: None,
     basin: LatLonBox::new(-20.0, 20.0, 120.0, 280.0),
-    phases: Some(PhaseDefinition { threshold: 0.5, negative: "La Niña", positive: "El Niño" }),
+    phases: Some(ENSO_PHASES),
     wording: Wording {
         phenomenon: "Niño 3.4",
         explanation: "The index is the sea's temperature anomaly in the central Pacific, over \
-            5°S–5°N, 170–120°W.",
+            5°S–5°N, 170–120°W. It includes the warming of the whole ocean, so since February 2026 \
+            NOAA defines El Niño and La Niña by the relative index instead.",
         follows_enso: false,
     },
-    season: &[6, 7, 8, 9, 10, 11, 12, 1, 2],
+    season: &[1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12],
     asymmetry: 0.0,
     largest_departure: 4.5,
+    coupled_decay: 0.025,
+};
+
+/// Van Oldenborgh et al. (2021), rescaled as by L'Heureux et al. (2024).
+pub(super) const RELATIVE_NINO34: Index = Index {
+    name: "relative-nino34",
+    label: "relative Niño 3.4 index",
+    boxes: &[
+        CENTRAL_PACIFIC,
+        IndexBox {
+            name: "tropics",
+            label: "tropical ocean",
+            area: LatLonBox::new(-20.0, 20.0, 0.0, 360.0),
+            weight: -1.0,
+        },
+    ],
+    variance_of: Some(&NINO34),
+    phases: Some(PhaseDefinition {
+        measure: Some("by the relative Niño 3.4 index"),
+        ..ENSO_PHASES
+    }),
+    wording: Wording {
+        phenomenon: "El Niño–Southern Oscillation",
+        explanation: "The index is the sea's temperature anomaly in the central Pacific minus that \
+            of all the tropics, rescaled to the variance of Niño 3.4. Its three-month mean has been \
+            NOAA's official index since February 2026. El Niño tends to bring drier weather to \
+            Indonesia, Australia and India, and La Niña wetter weather.",
+        follows_enso: false,
+    },
+    ..NINO34
 };
 
 impl Index {
-    pub const ALL: &[Self] = &[DMI, WEST, EAST, NINO34];
+    pub const ALL: &[Self] = &[DMI, WEST, EAST, NINO34, RELATIVE_NINO34];
 
     /// In °C. No product knows an index better than this, so no forecast is narrower.
     pub const PRECISION: f64 = 0.01;

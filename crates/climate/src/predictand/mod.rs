@@ -43,6 +43,7 @@ impl Predictand {
     pub const WEST: Self = Self::Index(&index::WEST);
     pub const EAST: Self = Self::Index(&index::EAST);
     pub const NINO34: Self = Self::Index(&index::NINO34);
+    pub const RELATIVE_NINO34: Self = Self::Index(&index::RELATIVE_NINO34);
 
     /// Every index, the default first.
     pub fn indices() -> impl Iterator<Item = Self> + Clone {
@@ -67,6 +68,18 @@ impl Predictand {
             Self::Rain(_) => vec![Self::WEST, Self::EAST, Self::NINO34],
             Self::Index(_) | Self::Series(_) => vec![self],
         }
+    }
+
+    /// The indices whose forecasts, with these weights, add up to this one's; none if it is fitted
+    /// itself. So the poles always differ by the DMI. A `published_dmi` is not their difference.
+    pub fn parts(self, published_dmi: bool) -> Vec<(f64, Self)> {
+        let half = match self {
+            _ if self == Self::WEST => 0.5,
+            _ if self == Self::EAST => -0.5,
+            _ => return Vec::new(),
+        };
+        let dipole = if published_dmi { Self::Index(&index::SST_DMI) } else { Self::DMI };
+        vec![(half, dipole), (1.0, Self::Index(&index::MEAN_OF_POLES))]
     }
 
     /// As in "hindcasts of the …".
@@ -138,7 +151,9 @@ impl FromStr for Predictand {
         let is = |given: &str, word: &str| given.trim().eq_ignore_ascii_case(word);
         match text.split_once(':') {
             Some((kind, place)) if is(kind, "rain") => place.parse().map(Self::Rain),
-            Some((kind, name)) if is(kind, "series") => name.parse().map(Self::Series),
+            Some((kind, name)) if is(kind, "series") => {
+                name.to_lowercase().parse().map(Self::Series)
+            }
             _ => Index::ALL.iter().find(|index| is(text, index.name)).map(Self::Index).ok_or_else(
                 || Error::UnknownPredictand {
                     given: text.to_owned(),

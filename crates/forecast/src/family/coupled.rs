@@ -13,7 +13,7 @@
 
 use std::collections::BTreeMap;
 
-use climate::{ByLead, Lead, Line, Month, Series};
+use climate::{ByLead, Index, Lead, Line, Month, Series};
 
 use super::definition::{Family, FitRequest};
 use crate::Error;
@@ -30,8 +30,8 @@ const PRIOR_YEARS: f64 = 30.0;
 /// A system may reach some leads in only a few of its years, too few to know its drift.
 const MIN_ROWS: usize = 8;
 
-fn typical_correlation(lead: Lead) -> f64 {
-    0.9 - 0.1 * f64::from(lead.months())
+fn typical_correlation(index: &Index, lead: Lead) -> f64 {
+    0.9 - index.coupled_decay * f64::from(lead.months())
 }
 
 /// Each system's forecasts from one init, by the system's name.
@@ -39,6 +39,7 @@ type Start<'a> = BTreeMap<&'a str, &'a Series>;
 
 fn forecast(request: &FitRequest) -> Result<FamilyForecasts, Error> {
     let (fold, mut starts) = (request.fold, BTreeMap::<Month, Start>::new());
+    let Some(index) = fold.inputs.predictand.index() else { return Ok(FamilyForecasts::default()) };
     let chosen = |name: &str| request.system.is_none_or(|only| only == name);
     for (name, system) in fold.inputs.coupled.iter().filter(|(name, _)| chosen(name)) {
         for (init, forecasts) in system.iter().filter(|s| s.0.calendar() == fold.init.calendar()) {
@@ -46,11 +47,14 @@ fn forecast(request: &FitRequest) -> Result<FamilyForecasts, Error> {
         }
     }
     Ok(cross_validate(fold, &starts, |data, starts| {
-        Some(Coupled(ByLead::from_fn(|lead| AtLead::fit(data, starts, lead))))
+        Some(Coupled { leads: ByLead::from_fn(|lead| AtLead::fit(data, starts, lead)), index })
     }))
 }
 
-struct Coupled<'a>(ByLead<AtLead<'a>>);
+struct Coupled<'a> {
+    leads: ByLead<AtLead<'a>>,
+    index: &'static Index,
+}
 
 /// What training shows at one lead.
 struct AtLead<'a> {
@@ -107,7 +111,7 @@ impl<'a> Coupled<'a> {
     /// The mean of a correlation over the leads near `lead` that have one.
     fn pooled(&self, lead: Lead, correlation: impl Fn(&AtLead) -> Option<f64>) -> Option<f64> {
         let weighted = |other| {
-            Some((gaussian_weight(lead, other, POOLED_MONTHS), correlation(&self.0[other])?))
+            Some((gaussian_weight(lead, other, POOLED_MONTHS), correlation(&self.leads[other])?))
         };
         let add = |(total, sum): (f64, f64), (w, r): (f64, f64)| (total + w, sum + w * r);
         let (total, sum) = Lead::all().filter_map(weighted).fold((0.0, 0.0), add);
@@ -123,7 +127,7 @@ impl<'a> Coupled<'a> {
         };
         let typical = median(present.iter().map(fisher).collect())?;
         let weight = |name: &&str| {
-            let years = self.0[lead].systems[name].values.iter().flatten().count() as f64;
+            let years = self.leads[lead].systems[name].values.iter().flatten().count() as f64;
             (2.0 - (typical - fisher(name)) * (years - 3.0).sqrt()).clamp(0.0, 1.0)
         };
         let total: f64 = present.iter().map(weight).sum();
@@ -132,7 +136,7 @@ impl<'a> Coupled<'a> {
 
     /// Each system's name and its part in the forecast.
     fn terms(&self, state: &InitialState<Start>, lead: Lead) -> Option<Vec<(&'a str, f64)>> {
-        let (own, start) = (&self.0[lead], state.features?);
+        let (own, start) = (&self.leads[lead], state.features?);
         let z = |(name, system): (&&'a str, &System)| {
             let raw = start.get(name)?.get(state.init + lead)?;
             Some((*name, system.standardisation.apply(state.init, raw)))
@@ -143,7 +147,8 @@ impl<'a> Coupled<'a> {
         let pairs = own.multi_model_mean(&members);
         let years = pairs.len() as f64;
         let pooled = self.pooled(lead, |at| correlation(&at.multi_model_mean(&members)))?;
-        let r = (years * pooled + PRIOR_YEARS * typical_correlation(lead)) / (years + PRIOR_YEARS);
+        let r = (years * pooled + PRIOR_YEARS * typical_correlation(self.index, lead))
+            / (years + PRIOR_YEARS);
         let scale = rms(own.outcomes.iter().copied())? / rms(pairs.iter().map(|pair| pair.0))?;
         let term = |((name, weight), z)| (name, r.clamp(0.0, 1.0) * scale * weight * z);
         Some(members.iter().copied().zip(values).map(term).collect())

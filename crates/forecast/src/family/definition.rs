@@ -21,6 +21,8 @@ pub(crate) struct Family {
     pub pools_leads: bool,
     /// Whether it uses the screened regions of every field.
     pub uses_regions: bool,
+    /// Whether it takes the SST relative to its global mean, whose share `warming.rs` then adds.
+    pub relative_sst: bool,
     pub uses_fields: &'static [FieldKind],
     pub uses_series: bool,
     pub uses_coupled: bool,
@@ -36,6 +38,7 @@ impl Family {
             covers: |_, _| true,
             pools_leads: false,
             uses_regions: false,
+            relative_sst: false,
             uses_fields: &[],
             uses_series: false,
             uses_coupled: false,

@@ -21,7 +21,7 @@ use crate::model::{Rows, TrainingData};
 use crate::predictors::Predictor;
 
 pub(super) const FAMILY: Family =
-    Family { uses_regions: true, ..Family::new("networks", forecast) };
+    Family { uses_regions: true, relative_sst: true, ..Family::new("networks", forecast) };
 
 const LAYERS: Layers = Layers::one(2);
 const WEIGHT_DECAY: f32 = 0.25;

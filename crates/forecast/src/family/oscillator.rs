@@ -10,7 +10,7 @@
 //! predictand's boxes from it. Each row of the matrices A is a ridge regression on all months, with a
 //! light penalty on the couplings that theory expects and a heavy one on the rest. A variable counts
 //! as normal where it is absent, so a short one does not shorten the record. Each SST is relative to the
-//! global mean SST, which comes back through the read-out only if the predictand's weights do not cancel.
+//! global mean SST. A user's series that is the predictand is one more variable, and is read out alone.
 
 use std::collections::BTreeMap;
 use std::f64::consts::TAU;
@@ -29,6 +29,7 @@ use crate::math::{rms, solve};
 use crate::model::{Contribution, Features, InitialState, Model, TrainingData};
 
 pub(super) const FAMILY: Family = Family {
+    relative_sst: true,
     uses_series: true,
     uses_fields: &[FieldKind::SeaLevel],
     ..Family::new("oscillator", forecast)
@@ -39,7 +40,6 @@ const PRIOR_MEMORY: f64 = 0.7;
 /// Ridge penalties, in months of data.
 const EXPECTED_PENALTY: f64 = 30.0;
 const REMOTE_PENALTY: f64 = 500.0;
-const PROHIBITIVE_PENALTY: f64 = 1e9;
 /// A constant, and the annual cycle's cosine and sine.
 const HARMONICS: usize = 3;
 
@@ -52,8 +52,6 @@ enum Role {
     Enso,
     Remote,
     HeatContent,
-    /// Acts on no other variable.
-    GlobalMean,
 }
 
 /// Standard indices: each is its first box, minus its second if it has one.
@@ -134,11 +132,9 @@ fn variables(inputs: &Inputs, global_mean: &Series) -> Vec<(Variable, Departures
         add(name, role, &[], &means.unwrap_or_default());
     }
     inputs.series.iter().for_each(|(name, s)| add(name, Role::HeatContent, &[], &s.values));
-    let read_out: f64 = inputs.predictand.boxes().iter().map(|own| own.weight).sum();
-    if read_out != 0.0 {
-        let variable =
-            Variable { name: "global mean SST".to_owned(), role: Role::GlobalMean, read_out };
-        variables.push((variable, Departures::fit(global_mean)));
+    if let Predictand::Series(name) = inputs.predictand {
+        let variable = Variable { name: name.to_string(), role: Role::Remote, read_out: 1.0 };
+        variables.push((variable, Departures::fit(&inputs.sst_index())));
     }
     variables
 }
@@ -152,7 +148,6 @@ fn harmonics(month: CalendarMonth) -> [f64; HARMONICS] {
 fn penalty(effect: &Variable, cause: &Variable) -> f64 {
     match (effect.role, cause.role) {
         _ if std::ptr::eq(effect, cause) => EXPECTED_PENALTY,
-        (_, Role::GlobalMean) => PROHIBITIVE_PENALTY,
         (_, Role::Core | Role::Enso) | (Role::Enso, Role::HeatContent) => EXPECTED_PENALTY,
         _ => REMOTE_PENALTY,
     }

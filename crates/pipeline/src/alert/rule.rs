@@ -11,9 +11,6 @@ use crate::{Forecast, Verdict};
 const LEADS: RangeInclusive<i32> = 3..=6;
 const WATCH: f64 = 0.5;
 const WARNING: f64 = 0.7;
-/// The three-month means, in thresholds, from which an event is moderate and strong.
-const MODERATE: f64 = 1.5;
-const STRONG: f64 = verify::STRONG_EVENT;
 pub(super) const PHASES: [Phase; 2] = [Phase::Positive, Phase::Negative];
 
 #[derive(
@@ -38,7 +35,8 @@ impl AlertLevel {
     }
 }
 
-/// By the mean of the last three observed months: from 1, 1.5 and 2 times the threshold.
+/// By the mean of the last three observed months: from 1, 1.5 and 2 times the threshold for the
+/// DMI, and from 1, 2 and 3 times for the Niño indices.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Strength {
@@ -77,8 +75,12 @@ impl Rule {
             month.and_then(|n| CalendarMonth::new(*n)).map_or("", |m| m.name())
         };
         let (first, last) = (name(self.index.season.first()), name(self.index.season.last()));
+        let when = match self.index.season.len() {
+            12 => String::new(),
+            _ => format!(" is from {first} to {last}, it"),
+        };
         format!(
-            "Event: the last observed month is from {first} to {last}, it and the two before it \
+            "Event: the last observed month{when} and the two before it \
              were all in the phase, and that phase is the likeliest for the next three months. \
              Otherwise, warning or watch: a season within the next six months, among those \
              forecast with useful skill, has at least a 70% or a 50% chance of the phase."
@@ -142,9 +144,10 @@ impl Rule {
         let mut others =
             [Phase::Negative, Phase::Neutral, Phase::Positive].into_iter().filter(|p| *p != phase);
         let expected = others.all(|other| self.chance(coming, phase) > self.chance(coming, other));
+        let [moderate, strong] = self.index.phases?.strengths;
         let strength = match mean.abs() / self.threshold {
-            STRONG.. => Strength::Strong,
-            MODERATE.. => Strength::Moderate,
+            size if size >= strong => Strength::Strong,
+            size if size >= moderate => Strength::Moderate,
             _ => Strength::Weak,
         };
         let sustained = phase != Phase::Neutral && past.months().all(in_phase);

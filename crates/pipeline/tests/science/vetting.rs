@@ -62,7 +62,7 @@ fn a_month_that_lacks_part_of_a_pole_has_no_index() {
         None
     );
     let error = try_outlook(&inputs, Method::BLEND, INIT).unwrap_err().to_string();
-    assert!(error.ends_with("but for 2012-07 (absent, or missing part of a DMI box)"), "{error}");
+    assert!(error.ends_with("but for 2012-07 (absent, or missing part of a box)"), "{error}");
 }
 
 #[test]

@@ -40,11 +40,16 @@ struct MapReducer {
 }
 
 impl MapReducer {
-    fn new(cube: &Cube, predictand: Predictand) -> Result<Self, Defect> {
+    /// Takes the boxes of every index too, if they span no more than `most_cells`.
+    fn new(cube: &Cube, predictand: Predictand, most_cells: usize) -> Result<Self, Defect> {
         let cleaner = MapCleaner::new(Quantity::Sst, &cube.units(), &cube.description(), None)?;
         let whole = Layout::new(&Coordinates::of(cube)?)?;
         let all = box_weights(&whole.grid, predictand)?;
-        let layout = whole.around(Predictand::indices().flat_map(|index| all.cells_of(index)))?;
+        let mut layout =
+            whole.around(Predictand::indices().flat_map(|index| all.cells_of(index)))?;
+        if cells_held(&layout) > most_cells {
+            layout = whole.around(all.cells_of(predictand))?;
+        }
         let (boxes, land) =
             (box_weights(&layout.grid, predictand)?, Mask::bundled().land_within(&layout.grid));
         Ok(Self { checked: boxes.cells_of(predictand).collect(), layout, cleaner, boxes, land })
@@ -53,15 +58,14 @@ impl MapReducer {
 
 impl<'a> StartReader<'a> {
     pub fn new(cube: &'a Cube, step: Role, predictand: Predictand) -> Result<Self, Defect> {
-        let maps = match cube.axis(Role::Latitude).is_some_and(|axis| axis.len > 1) {
-            true => Some(MapReducer::new(cube, predictand)?),
-            false => Quantity::check_index(&cube.description(), predictand).map(|()| None)?,
-        };
         let members = cube.axis(Role::Member).map_or(0..1, |axis| axis.range());
         let steps = cube.required(step)?.len;
-        let cells =
-            maps.as_ref().map_or(1, |maps| maps.layout.cells_read().max(maps.layout.grid.cells()));
-        if members.len() * steps * cells > MOST_VALUES {
+        let most_cells = MOST_VALUES / (members.len() * steps).max(1);
+        let maps = match cube.axis(Role::Latitude).is_some_and(|axis| axis.len > 1) {
+            true => Some(MapReducer::new(cube, predictand, most_cells)?),
+            false => Quantity::check_index(&cube.description(), predictand).map(|()| None)?,
+        };
+        if maps.as_ref().map_or(1, |maps| cells_held(&maps.layout)) > most_cells {
             refuse!("has more than the limit of {MOST_VALUES} values per start around the boxes");
         }
         Ok(Self { cube, step, steps, members, maps, anomalies: None })
@@ -121,6 +125,10 @@ impl<'a> StartReader<'a> {
         }
         Ok(ensembles)
     }
+}
+
+fn cells_held(layout: &Layout) -> usize {
+    layout.cells_read().max(layout.grid.cells())
 }
 
 /// A file has room for the longest forecast, and fills the last leads of a shorter one with a

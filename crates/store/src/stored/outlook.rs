@@ -108,7 +108,7 @@ stored_structs! {
     Share for pipeline::Share { family: Method, weight: f64, departure: f64, }
     Contribution for pipeline::Contribution { name: String, #[serde(rename = "push")] value: f64, }
     Context for pipeline::Context { enso: Option<Enso>, analogues: Vec<Analogue>, }
-    Enso for pipeline::Enso { nino34: f64, state: EnsoState, }
+    Enso for pipeline::Enso { nino34: f64, #[serde(default)] relative_nino34: Option<f64>, state: EnsoState, }
     Analogue for pipeline::Analogue {
         init: Month,
         similarity: f64,

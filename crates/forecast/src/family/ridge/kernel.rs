@@ -45,7 +45,8 @@ pub(super) struct FieldKernel {
 impl FieldKernel {
     /// `inits` are of the fold's init month or of the months either side. `None` without the field.
     pub fn new(fold: &Fold, kind: FieldKind, inits: &[Month], weight: f64) -> Option<Self> {
-        let (field, basin) = (fold.inputs.field(kind)?, fold.inputs.predictand.index()?.basin);
+        let (field, basin) =
+            (fold.inputs.field(kind)?, fold.inputs.predictand.index().map(|index| index.basin));
         let months = (-1 - CHANGE_MONTHS..=1)
             .map(|step| AnomalyMaps::fit(field, fold.init.calendar() + step, LATITUDE));
         let mut months: Vec<AnomalyMaps> = months.filter(|maps| maps.months().len() > 2).collect();
@@ -56,7 +57,11 @@ impl FieldKernel {
         let (grid, areas) = (field.grid(), field.grid().areas());
         let cells = shared_cells(&months, grid);
         let cell_weight = |cell: &usize| {
-            let emphasis = if basin.contains(grid.centre(*cell)) { 2.0 } else { 1.0 };
+            let emphasis = if basin.is_some_and(|basin| basin.contains(grid.centre(*cell))) {
+                2.0
+            } else {
+                1.0
+            };
             (areas[*cell] * emphasis).sqrt() as f32
         };
         let maps = standardised(&months, &cells, &Vec::from_iter(cells.iter().map(cell_weight)));

@@ -26,8 +26,11 @@ use crate::cross_validation::{FamilyForecasts, cross_validate};
 use crate::math::{mean, solve};
 use crate::model::{Contribution, Features, InitialState, Model, TrainingData, pooling_weight};
 
-pub(super) const FAMILY: Family =
-    Family { uses_fields: &[FieldKind::SeaLevel], ..Family::new("ridge", forecast) };
+pub(super) const FAMILY: Family = Family {
+    relative_sst: true,
+    uses_fields: &[FieldKind::SeaLevel],
+    ..Family::new("ridge", forecast)
+};
 
 /// λ, on the scale where a typical SST map's kernel with itself is 1.
 const PENALTY: f64 = 14.0;
