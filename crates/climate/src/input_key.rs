@@ -30,6 +30,8 @@ pub enum InputKey {
     Series(String),
     Observed,
     Coupled(String),
+    /// One place's rainfall.
+    Rain(String),
 }
 
 impl InputKey {
@@ -42,25 +44,40 @@ impl InputKey {
         }
     }
 
-    /// As users know it.
+    pub fn is_rain(&self) -> bool {
+        matches!(self, Self::Rain(_))
+    }
+
+    /// As users know it. All places share the name `rain`.
     pub fn name(&self) -> &str {
         match self {
             Self::Sst => SST,
             Self::SstCheck => SST_CHECK,
             Self::Observed => "observed",
+            Self::Rain(_) => "rain",
             Self::Field(name) | Self::Series(name) | Self::Coupled(name) => name,
         }
     }
 
-    pub fn kind(&self) -> InputKind {
+    /// As the subject of a message.
+    pub fn label(&self) -> String {
         match self {
+            Self::Rain(place) => format!("rain at {place}"),
+            other => other.name().to_owned(),
+        }
+    }
+
+    /// `None` for rain, which is no input of any index.
+    pub fn kind(&self) -> Option<InputKind> {
+        Some(match self {
             Self::Sst => InputKind::Sst,
             Self::SstCheck => InputKind::SstCheck,
             Self::Field(_) => InputKind::Field,
             Self::Series(_) => InputKind::Series,
             Self::Observed => InputKind::Observed,
             Self::Coupled(_) => InputKind::Coupled,
-        }
+            Self::Rain(_) => return None,
+        })
     }
 }
 
@@ -73,6 +90,7 @@ impl fmt::Display for InputKey {
             Self::Series(name) => write!(f, "series:{name}"),
             Self::Observed => f.write_str("observed"),
             Self::Coupled(system) => write!(f, "coupled:{system}"),
+            Self::Rain(place) => write!(f, "rain:{place}"),
         }
     }
 }
@@ -88,6 +106,7 @@ impl FromStr for InputKey {
             ("field", name) => Self::Field(name.to_owned()),
             ("series", name) => Self::Series(name.to_owned()),
             ("coupled", system) => Self::Coupled(system.to_owned()),
+            ("rain", place) => Self::Rain(place.to_owned()),
             _ => return Err(format!("\"{text}\" is not a kind of input")),
         })
     }

@@ -1,13 +1,14 @@
 //! The files that the options name.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::RangeInclusive;
 
 use chrono::Utc;
-use climate::{InputKey, Inputs, Month, Predictand, SST, SST_CHECK, Years};
+use climate::{InputKey, Inputs, Month, Predictand, RainRecord, SST, SST_CHECK, Years};
 use readers::{Dialect, Error, Location, MapSource, NamedLocation, Notice, SystemLocation};
 
-use crate::source::{InputData, Need, Source};
+use crate::rain::{RainFiles, Regions, hold_back};
+use crate::source::{InputData, Need, Source, check_years};
 
 /// Where the data are.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -20,6 +21,8 @@ pub struct DataFiles {
     pub series: Vec<NamedLocation>,
     pub observed: Option<Location>,
     pub external: Vec<SystemLocation>,
+    pub rain: Vec<Location>,
+    pub regions: Regions,
     pub dialect: Dialect,
 }
 
@@ -55,10 +58,48 @@ impl DataFiles {
             .map(Source::Maps)
             .chain(series)
             .chain(coupled)
+            .chain((!self.rain.is_empty()).then(|| Source::Rain(self.rain_files())))
             .collect()
     }
 
-    /// Months outside `years`, or not yet ended, are not read.
+    fn rain_files(&self) -> RainFiles {
+        RainFiles {
+            locations: self.rain.clone(),
+            regions: self.regions.clone(),
+            dialect: self.dialect,
+        }
+    }
+
+    /// The places' rain, without the months that the gate suspects, unless they are `accepted`.
+    pub fn load_rain(
+        &self,
+        years: Option<Years>,
+        need: Need,
+        accepted: &[Month],
+    ) -> Result<(BTreeMap<String, RainRecord>, Vec<Notice>), Error> {
+        let Some(first) = self.rain.first() else {
+            return Err(Error::Options(
+                "no rainfall is given: name a table or a grid with --rain".to_owned(),
+            ));
+        };
+        let (places, notices) = self.rain_files().load(&ended_months(years))?;
+        let (places, held) = hold_back(places, accepted);
+        let is_region =
+            |record: &RainRecord| matches!(record.location, Some(climate::Location::Region(_)));
+        if !self.regions.is_empty() && !places.values().any(is_region) {
+            return Err(Error::Options(
+                "--region and --regions need a grid as --rain, not a table".to_owned(),
+            ));
+        }
+        if need == Need::Forecast {
+            let months =
+                places.values().flat_map(|own| own.months.months().chain(own.seasons.months()));
+            check_years(months).map_err(|few| few.at(first.path()))?;
+        }
+        Ok((places, [held, notices].concat()))
+    }
+
+    /// All but the rain. Months outside `years`, or not yet ended, are not read.
     pub fn load(
         &self,
         years: Option<Years>,
@@ -67,9 +108,10 @@ impl DataFiles {
     ) -> Result<(Inputs, Vec<Notice>), Error> {
         self.check_names()?;
         let (months, mut data, mut notices) = (ended_months(years), Vec::new(), Vec::new());
-        for source in
-            self.sources().iter().filter(|source| need == Need::Forecast || source.is_required())
-        {
+        let is_needed = |source: &&Source| {
+            source.is_required() || need == Need::Forecast && !matches!(source, Source::Rain(_))
+        };
+        for source in self.sources().iter().filter(is_needed) {
             let loaded = source.load(&months, predictand, need)?;
             data.extend(loaded.inputs);
             notices.extend(loaded.notices);
@@ -91,6 +133,7 @@ impl DataFiles {
                 }
                 InputData::Series(series) => drop(inputs.series.insert(name, series)),
                 InputData::Coupled(system) => inputs.add_system(&name, system),
+                InputData::Rain(place) => drop(inputs.rain.insert(place.name, place.record)),
             }
         }
         Ok((inputs, notices))

@@ -4,11 +4,13 @@
 mod data_files;
 mod hindcasts;
 mod options;
+mod rain;
 mod sample;
 mod source;
 
 pub use data_files::DataFiles;
 pub use hindcasts::read_hindcasts;
 pub use options::DialectArgs;
+pub use rain::{CheckedRain, RainFiles, Regions};
 pub use sample::{SAMPLE_PRODUCT, sample};
 pub use source::{InputData, Loaded, Need, Source, check_years};

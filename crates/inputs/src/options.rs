@@ -5,12 +5,13 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::error::ErrorKind;
 use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches};
 
-use readers::{DateOrder, DecimalMark, Dialect, Location, NamedLocation, SystemLocation};
+use readers::{DateOrder, DecimalMark, Dialect, Location, NamedLocation, Region, SystemLocation};
 
 use crate::data_files::DataFiles;
+use crate::rain::Regions;
 
 /// Each option's name, variable, value and help.
-const OPTIONS: [[&str; 4]; 8] = [
+const OPTIONS: [[&str; 4]; 11] = [
     [
         "sst",
         "IOD_SST",
@@ -50,8 +51,27 @@ const OPTIONS: [[&str; 4]; 8] = [
         "Other systems' forecasts: tables of system,init,target,member,value, or NetCDF from the \
          NMME or C3S; may be repeated",
     ],
+    [
+        "rain",
+        "IOD_RAIN",
+        "PATH[#VAR]",
+        "Monthly rainfall to forecast: a table of places, or a grid; may be repeated. Give unclear \
+         units as PATH#@units=mm/day",
+    ],
+    [
+        "region",
+        "IOD_REGION",
+        "NAME=SOUTH,NORTH,WEST,EAST",
+        "A place on the grid of rainfall, in degrees; may be repeated",
+    ],
+    [
+        "regions",
+        "IOD_REGIONS",
+        "FILE.geojson",
+        "Places on the grid of rainfall, as named polygons; may be repeated",
+    ],
 ];
-const REPEATED: [&str; 3] = ["field", "series", "external"];
+const REPEATED: [&str; 6] = ["field", "series", "external", "rain", "region", "regions"];
 
 // Settles what a table's own text leaves open. As a doc comment, this would replace a command's help.
 #[derive(Debug, Clone, Copy, Args)]
@@ -92,6 +112,7 @@ impl Args for DataFiles {
         };
         DialectArgs::augment_args(command.args(OPTIONS.map(arg)))
             .mut_arg("sst-check-mask", |arg| arg.requires("sst-check"))
+            .mut_arg("region", |arg| arg.value_delimiter(';'))
     }
 
     fn augment_args_for_update(command: Command) -> Command {
@@ -114,6 +135,8 @@ impl FromArgMatches for DataFiles {
             external: list(matches, "external", |external: &mut SystemLocation| {
                 external.system.is_some().then_some(&mut external.location)
             })?,
+            rain: locations(matches, "rain")?,
+            regions: Regions { boxes: boxes(matches)?, files: locations(matches, "regions")? },
             dialect: DialectArgs::from_arg_matches(matches)?.into(),
         })
     }
@@ -124,12 +147,26 @@ impl FromArgMatches for DataFiles {
 }
 
 fn location(matches: &ArgMatches, option: &str) -> Result<Option<Location>, clap::Error> {
-    let Some(paths) = matches.get_many::<String>(option) else { return Ok(None) };
-    let mut location = Location::default();
-    for path in paths {
-        location.join(path).map_err(|cause| invalid(option, &cause))?;
+    Ok(locations(matches, option)?.pop())
+}
+
+/// One for each time that the option is given.
+fn locations(matches: &ArgMatches, option: &str) -> Result<Vec<Location>, clap::Error> {
+    let mut locations = Vec::new();
+    for paths in matches.get_occurrences::<String>(option).into_iter().flatten() {
+        let mut location = Location::default();
+        for path in paths {
+            location.join(path).map_err(|cause| invalid(option, &cause))?;
+        }
+        locations.push(location);
     }
-    Ok(Some(location))
+    Ok(locations)
+}
+
+fn boxes(matches: &ArgMatches) -> Result<Vec<Region>, clap::Error> {
+    let texts = matches.get_many::<String>("region").into_iter().flatten();
+    let texts = texts.filter(|text| !text.trim().is_empty());
+    texts.map(|text| text.parse().map_err(|cause: String| invalid("region", &cause))).collect()
 }
 
 /// The inputs of a repeated option. A path without a name continues the input before it in the same

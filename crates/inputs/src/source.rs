@@ -9,6 +9,7 @@ use readers::{
     read_series,
 };
 
+use crate::rain::{CheckedRain, RainFiles};
 use crate::sample::sample;
 
 /// Fewer years of SST leave no fold its 15 training years.
@@ -21,6 +22,7 @@ pub enum Source {
     Series(InputKey, Location, Dialect),
     /// All of them, since one system may be spread over several options.
     Coupled(Vec<SystemLocation>, Dialect),
+    Rain(RainFiles),
 }
 
 /// What the inputs are loaded for.
@@ -39,6 +41,7 @@ pub enum InputData {
     Field(Field),
     Series(NamedSeries),
     Coupled(CoupledSystem),
+    Rain(CheckedRain),
 }
 
 /// What one source gave.
@@ -52,13 +55,13 @@ pub struct Loaded {
 }
 
 impl Source {
-    /// `None` for coupled systems, whose names are in their files.
+    /// `None` for coupled systems and rain, whose names are in their files.
     pub fn key(&self) -> Option<InputKey> {
         match self {
             Self::Sample => Some(InputKey::Sst),
             Self::Maps(maps) => Some(InputKey::gridded(&maps.name)),
             Self::Series(key, ..) => Some(key.clone()),
-            Self::Coupled(..) => None,
+            Self::Coupled(..) | Self::Rain(_) => None,
         }
     }
 
@@ -69,6 +72,7 @@ impl Source {
             Self::Maps(maps) => &maps.name,
             Self::Series(key, ..) => key.name(),
             Self::Coupled(..) => "external",
+            Self::Rain(_) => "rain",
         }
     }
 
@@ -83,6 +87,7 @@ impl Source {
             Self::Maps(maps) => [&maps.location].into_iter().chain(&maps.mask).collect(),
             Self::Series(_, location, _) => vec![location],
             Self::Coupled(all, _) => all.iter().map(|external| &external.location).collect(),
+            Self::Rain(files) => files.locations.iter().chain(&files.regions.files).collect(),
         }
     }
 
@@ -108,7 +113,26 @@ impl Source {
             one(key, InputData::Sst(sst), &product, usable, notices)
         };
         match self {
-            Self::Sample => sst(InputKey::Sst, sample()?.sst, Vec::new()),
+            Self::Sample => {
+                let sample = sample()?;
+                let mut loaded = sst(InputKey::Sst, sample.sst, Vec::new())?;
+                let sound = |(name, record)| CheckedRain { name, record, suspects: Vec::new() };
+                loaded.inputs.extend(sample.rain.into_iter().map(sound).map(keyed));
+                Ok(loaded)
+            }
+            Self::Rain(files) => {
+                let (places, notices) = files.load(months)?;
+                let products: BTreeSet<&str> =
+                    places.iter().map(|own| &*own.record.product).collect();
+                let product = Some(Vec::from_iter(products).join(", "));
+                let newest = places.iter().filter_map(|own| Some(own.record.span()?.1)).max();
+                Ok(Loaded {
+                    inputs: places.into_iter().map(keyed).collect(),
+                    product,
+                    newest,
+                    notices,
+                })
+            }
             Self::Maps(source) => {
                 let key = InputKey::gridded(&source.name);
                 let extent = match (&key, need) {
@@ -147,6 +171,10 @@ impl Source {
             }
         }
     }
+}
+
+fn keyed(place: CheckedRain) -> (InputKey, InputData) {
+    (InputKey::Rain(place.name.clone()), InputData::Rain(place))
 }
 
 /// Refuses a record that is too short to forecast from.

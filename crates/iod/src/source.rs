@@ -1,8 +1,10 @@
 //! The data that a command works on: the user's files, or the bundled sample.
 
+use std::collections::BTreeMap;
+
 use anyhow::ensure;
 use api::Provenance;
-use climate::{Inputs, Month, Predictand, PredictandList, Years};
+use climate::{Inputs, Month, Predictand, PredictandList, RainRecord, Years};
 use inputs::{DataFiles, Need};
 use pipeline::{Error, IndexDefinition, LeftOut, Plan, Run, gate};
 
@@ -36,7 +38,7 @@ impl Source {
     }
 
     pub fn load(&self, years: Option<Years>) -> anyhow::Result<Inputs> {
-        self.read(years, Need::Forecast)
+        self.with_rain(self.read(years, Need::Forecast)?, years, Need::Forecast)
     }
 
     /// Only what the index needs, checked as for a forecast.
@@ -44,7 +46,53 @@ impl Source {
         let alone = self.predictand.resolve([]) == [self.given_index()];
         let inputs = self.read(years, if alone { Need::IndexAroundBoxes } else { Need::Index })?;
         self.name_files(pipeline::check_index(&inputs))?;
-        Ok(inputs)
+        self.with_rain(inputs, years, Need::Index)
+    }
+
+    /// Rain that cannot be read holds up no other predictand.
+    fn with_rain(
+        &self,
+        inputs: Inputs,
+        years: Option<Years>,
+        need: Need,
+    ) -> anyhow::Result<Inputs> {
+        let kinds = self.rain_asked();
+        if !kinds.contains(&true) {
+            if !self.files.rain.is_empty() {
+                eprintln!("warning: --rain is not read without --predictand rain or rain:PLACE");
+            }
+            return Ok(inputs);
+        }
+        match self.rain(years, need) {
+            Ok(rain) => Ok(Inputs { rain, ..inputs }),
+            Err(error) if kinds.contains(&false) => {
+                eprintln!("warning: rain is left out: {error}");
+                Ok(inputs)
+            }
+            Err(error) => Err(error),
+        }
+    }
+
+    /// For each entry of --predictand, whether it is rain.
+    fn rain_asked(&self) -> Vec<bool> {
+        let asked = self.predictand.resolve("any place".parse().ok());
+        asked.into_iter().map(|predictand| matches!(predictand, Predictand::Rain(_))).collect()
+    }
+
+    fn rain(
+        &self,
+        years: Option<Years>,
+        need: Need,
+    ) -> anyhow::Result<BTreeMap<String, RainRecord>> {
+        if self.sample {
+            return Ok(self.read(years, need)?.rain);
+        }
+        let (rain, notices) = self.files.load_rain(years, need, &self.accept)?;
+        notices.iter().take(MOST_WARNINGS).for_each(|notice| eprintln!("warning: {notice}"));
+        if let Some(more @ 1..) = notices.len().checked_sub(MOST_WARNINGS) {
+            eprintln!("warning: {more} more months or places of rain are left out");
+        }
+        Ok(rain)
     }
 
     fn read(&self, years: Option<Years>, need: Need) -> anyhow::Result<Inputs> {

@@ -1,7 +1,7 @@
 //! Reads NetCDF, GRIB2 and tables into the plain values of `climate`.
 //!
-//! There are three ways in: [`MapSource`] for monthly maps, [`read_series`] for a monthly series, and
-//! [`read_coupled`] for coupled systems' forecasts. All three date their values by the rules of [`dating`].
+//! The ways in are [`MapSource`] for monthly maps, [`read_series`] for a monthly series, [`read_coupled`]
+//! for coupled systems' forecasts and [`read_rain`] for rainfall. All date their values by the rules of [`dating`].
 
 mod coupled;
 mod data_file;
@@ -13,6 +13,7 @@ mod location;
 mod netcdf_cf;
 mod notice;
 mod product;
+mod rain;
 mod series;
 
 pub use coupled::{Systems, read_coupled};
@@ -23,5 +24,6 @@ pub use gridded::{Extent, MapSource, Maps, Quantity, unfinished_month};
 pub use location::{Location, NamedLocation, SystemLocation, is_name};
 pub use netcdf_cf::on_netcdf_thread;
 pub use notice::Notice;
+pub use rain::{Rain, RainMaps, Region, built_in_regions, read_rain, read_regions};
 pub use series::read_series;
 pub use tables::{DateOrder, DecimalMark, Dialect};

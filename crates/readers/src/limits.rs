@@ -11,7 +11,11 @@ pub const CHUNK_BYTES: usize = 256_000_000;
 pub const TABLE_BYTES: u64 = 32_000_000;
 /// Coupled systems. The NMME and C3S have about twenty between them.
 pub const SYSTEMS: usize = 100;
-/// One map. A global 0.1° grid has 6,480,000 cells.
-pub const CELLS: usize = 10_000_000;
+/// Places with rainfall: stations and regions together.
+pub const PLACES: usize = 2_000;
+/// The corners of all the polygons in one file of regions.
+pub const CORNERS: usize = 200_000;
+/// One map. CHIRPS, at 0.05°, has 14,400,000 cells.
+pub const CELLS: usize = 15_000_000;
 /// Any one axis, and the files of one folder. It is 2,000 years of months.
 pub const AXIS: usize = 24_000;

@@ -5,6 +5,7 @@ use std::str::FromStr;
 
 use climate::{SST, SST_CHECK};
 use dating::Stamp;
+use tables::RainUnits;
 
 const LONGEST_NAME: usize = 32;
 
@@ -23,6 +24,8 @@ pub struct Location {
     pub first_lead: Option<i32>,
     /// `@anomalies`: the values are anomalies, though the file does not say so.
     pub anomalies: bool,
+    /// `@units=mm/day`: those of rainfall, whatever the file says.
+    pub units: Option<RainUnits>,
 }
 
 impl<P: AsRef<Path>> From<P> for Location {
@@ -48,10 +51,13 @@ impl Location {
                 "first-lead=0" => location.first_lead = Some(0),
                 "first-lead=1" => location.first_lead = Some(1),
                 "anomalies" => location.anomalies = true,
+                _ if let Some(units) = choice.strip_prefix("units=") => {
+                    location.units = Some(units.parse()?);
+                }
                 _ if choice.is_empty() || choice.contains('=') => {
                     return Err(format!(
                         "\"{choice}\" is none of: a level such as 850, a label, stamp=within, \
-                         stamp=end, first-lead=0, first-lead=1, anomalies"
+                         stamp=end, first-lead=0, first-lead=1, anomalies, units=mm/day"
                     ));
                 }
                 label => location.labels.push(label.to_owned()),

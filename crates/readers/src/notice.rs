@@ -8,7 +8,10 @@ use climate::Month;
 pub type Notice = String;
 
 pub(crate) fn incomplete(path: &Path, month: Month) -> Notice {
-    let file =
-        path.file_name().unwrap_or_default().to_string_lossy().replace(char::is_control, " ");
-    format!("{file}: {month} is left out, because the file holds only part of it")
+    left_out(path, &month.to_string(), "the file holds only part of it")
+}
+
+pub(crate) fn left_out(path: &Path, what: &str, cause: &str) -> Notice {
+    let file = path.file_name().unwrap_or_default().display();
+    format!("{file}: {what} is left out, because {cause}").replace(char::is_control, " ")
 }

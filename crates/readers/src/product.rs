@@ -8,7 +8,7 @@ const LONGEST: usize = 60;
 const REANALYSIS_1: &str = "NCEP Reanalysis 1";
 
 /// A product is known by all of its words, in text reduced to lower-case letters and digits.
-const KNOWN: [(&str, &[&str]); 13] = [
+const KNOWN: [(&str, &[&str]); 17] = [
     ("ERSST v6", &["ersstv6"]),
     ("ERSST v5", &["ersstv5"]),
     ("ERSST v4", &["ersstv4"]),
@@ -22,6 +22,10 @@ const KNOWN: [(&str, &[&str]); 13] = [
     (REANALYSIS_1, &["ncepncarreanalysis1"]),
     ("NCEP Reanalysis 2", &["ncepdoe"]),
     ("GODAS", &["godas"]),
+    ("PREC/L", &["precipitationreconstructionoverland"]),
+    ("CHIRPS", &["chirps"]),
+    ("GPCP", &["gpcp"]),
+    ("GPCC", &["gpcc"]),
 ];
 
 /// The well-known product that a file's titles speak of.

@@ -125,7 +125,7 @@ impl Ocean {
         self.years.months().map(step).collect()
     }
 
-    fn grid(&self) -> Grid {
+    pub(crate) fn grid(&self) -> Grid {
         let axis = |from: f64, to: f64| {
             let cells = ((to - from) / self.spacing).round() as usize;
             (0..cells).map(|cell| from + (cell as f64 + 0.5) * self.spacing).collect()

@@ -3,14 +3,18 @@
 
 use std::collections::BTreeMap;
 
-use climate::{LatLonBox, Location, Month, Position, RainRecord};
+use climate::{Field, LatLonBox, Location, Month, Position, RainRecord};
 
 use crate::ocean::{DMI_SPREAD, Ocean};
 
 /// The standard deviation of the logarithm of a month's total.
 const LOG_SPREAD: f64 = 0.5;
-/// The ocean's own noise has the streams below this one.
+/// The ocean's own noise has the streams well below this one.
 const FIRST_STREAM: u64 = 1000;
+
+/// The rain maps have no values here, as a product of gauges has none at sea.
+const OPEN_SEA: [LatLonBox; 2] =
+    [LatLonBox::new(-90.0, -40.0, 0.0, 360.0), LatLonBox::new(-90.0, 60.0, 160.0, 280.0)];
 
 /// The recipe of one place's rain.
 #[derive(Debug, Clone, Copy)]
@@ -63,6 +67,28 @@ impl Ocean {
             (place.name.to_owned(), self.rain_record(place, location, stream))
         };
         RainyPlace::ALL.into_iter().zip(FIRST_STREAM..).map(region).collect()
+    }
+
+    /// Maps in mm per day. Every cell of a place has its rain, and other land has rain of its own.
+    pub fn rain_maps(&self) -> Field {
+        let (grid, rain, mut noise) = (self.grid(), self.rain(), self.noise(FIRST_STREAM - 1));
+        let mut field = Field::new("simulated rain", grid.clone());
+        for month in self.years.months() {
+            let days = ((month + 1).first_day() - month.first_day()).num_days() as f64;
+            let value = |cell| {
+                let centre = grid.centre(cell);
+                let place = RainyPlace::ALL.into_iter().find(|place| place.area.contains(centre));
+                match place.and_then(|place| rain[place.name].months.get(month)) {
+                    Some(total) => (total / days) as f32,
+                    None if OPEN_SEA.iter().any(|sea| sea.contains(centre)) => f32::NAN,
+                    None => {
+                        (3.0 * centre.0.to_radians().cos() * (LOG_SPREAD * noise()).exp()) as f32
+                    }
+                }
+            };
+            field.insert(month, (0..grid.cells()).map(value).collect());
+        }
+        field
     }
 
     /// `Station 001` and so on, spread over one place. They share its recipe, each with its own weather.

@@ -25,6 +25,6 @@ pub use inputs::*;
 pub use results::*;
 pub use roles::SERVICES;
 pub use runs::*;
-pub use sources::{Download, IngestLock, SourceState, StoredFile};
+pub use sources::{Download, IngestLock, SourceState, StoredFile, StoredRainFile};
 pub use tasks::Task;
 pub use unreadable::unreadable_rows;

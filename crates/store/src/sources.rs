@@ -1,6 +1,6 @@
 //! Where inputs come from: the state of each source, and of each of its files.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use chrono::{DateTime, Utc};
 use climate::Month;
@@ -52,8 +52,20 @@ pub struct StoredFile {
     pub frames: BTreeMap<Month, Vec<i64>>,
     /// A published index, or one start's forecasts by target.
     pub values: IndexValues,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rain: Option<StoredRainFile>,
     /// The last month that had ended, by our clock, when it was read.
     pub read_through: Option<Month>,
+}
+
+/// What was kept of a grid of rainfall.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct StoredRainFile {
+    /// The ids of its regions' records.
+    pub series: BTreeSet<i64>,
+    pub newest: Option<Month>,
+    /// What was left out.
+    pub notices: Vec<String>,
 }
 
 /// While it lives, no other process ingests.

@@ -67,6 +67,9 @@ impl Store {
         if let Some(observed) = &inputs.observed {
             manifest.series.insert(self.put_series(&InputKey::Observed, observed).await?.id);
         }
+        for (place, record) in &inputs.rain {
+            manifest.series.insert(self.put_rain(place, record, &[]).await?.id);
+        }
         for (system, forecasts) in &inputs.coupled {
             manifest.series.insert(
                 self.put_coupled(

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 /// No index is this large, and the fill values of floats are.
-const HUGE: f64 = 1e19;
+pub(crate) const HUGE: f64 = 1e19;
 /// The ends of 16- and 32-bit integers, and other round numbers that programs fill gaps with.
 const ROUND_MARKERS: [f64; 9] =
     [32_767.0, 32_768.0, 65_535.0, 2_147_483_647.0, 2_147_483_648.0, 1e3, 1e4, 1e6, 1e10];
@@ -41,7 +41,7 @@ pub fn blank_markers(values: &mut [f64]) {
     }
 }
 
-fn may_mark(value: f64) -> bool {
+pub(crate) fn may_mark(value: f64) -> bool {
     if value.abs() <= 9.0 || value.is_nan() {
         return false;
     }

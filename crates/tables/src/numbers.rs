@@ -10,7 +10,7 @@ const MISSING: [&str; 16] = [
     "#value!", "#div/0!", "#num!",
 ];
 
-fn is_missing(text: &str) -> bool {
+pub(crate) fn is_missing(text: &str) -> bool {
     MISSING.iter().any(|word| word.eq_ignore_ascii_case(text))
         || text.chars().all(|c| "-–—.*".contains(c))
 }

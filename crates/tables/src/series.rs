@@ -48,7 +48,7 @@ pub fn series_in(
              a value, or of a year and twelve values"
         );
     };
-    let mut body = Body::of(&table, shape)?;
+    let mut body = Body::among(table.rows().collect(), shape, table.spaced)?;
     keep_labelled_rows(&mut body, selection.labels)?;
     if body.rows.len() > MOST_ROWS {
         refuse!(
@@ -67,17 +67,22 @@ pub fn series_in(
     let values = read_numbers(&cells, dialect, &markers)?;
 
     let kept = without_repeats(&body, &stamps, &cells, &values)?;
-    let steps = TimeSteps {
-        stamps: kept.iter().map(|at| stamps[*at]).collect(),
-        bounds: kept.iter().filter_map(|at| bounds.get(*at).copied()).collect(),
-        lines: kept.iter().map(|at| cells[*at].line).collect(),
+    let (stamps, lines) = kept.iter().map(|at| (stamps[*at], cells[*at].line)).unzip();
+    let bounds = kept.iter().filter_map(|at| bounds.get(*at).copied()).collect();
+    let steps = TimeSteps { bounds, ..time_steps(stamps, lines, selection) };
+    Ok((steps.months()?, kept.iter().map(|at| values[*at]).collect()))
+}
+
+pub(crate) fn time_steps(stamps: Vec<Date>, lines: Vec<u64>, selection: &Selection) -> TimeSteps {
+    TimeSteps {
         // A name may settle what the dates leave open, but a month or a year in a row is beyond doubt.
         named: months_in_name(selection.path).filter(|_| stamps.iter().all(|s| s.begins_month())),
         declared_monthly: stamps.iter().all(|stamp| *stamp == Date::middle_of(stamp.month)),
         stated: selection.stamp,
+        stamps,
+        lines,
         ..TimeSteps::default()
-    };
-    Ok((steps.months()?, kept.iter().map(|at| values[*at]).collect()))
+    }
 }
 
 type DatedCells<'a> = (Vec<Date>, Vec<(Date, Date)>, Vec<TableCell<'a>>);
@@ -116,7 +121,7 @@ fn dated_cells<'a>(
 }
 
 /// Years that only count to four are of quarters, unless a heading says otherwise.
-fn check_not_quarters(body: &Body, months: &[Month]) -> Result<(), Error> {
+pub(crate) fn check_not_quarters(body: &Body, months: &[Month]) -> Result<(), Error> {
     let numbers: BTreeSet<u32> = months.iter().map(|month| month.calendar().number()).collect();
     let headed =
         |header: Row| MONTH_HEADINGS.iter().any(|heading| header.column(heading).is_some());
@@ -129,7 +134,7 @@ fn check_not_quarters(body: &Body, months: &[Month]) -> Result<(), Error> {
 }
 
 /// In a table of several places, a label such as `Kenya` chooses the rows that hold it.
-fn keep_labelled_rows(body: &mut Body, labels: &[String]) -> Result<(), Error> {
+pub(crate) fn keep_labelled_rows(body: &mut Body, labels: &[String]) -> Result<(), Error> {
     for label in labels {
         body.rows.retain(|row| row.column(label).is_some());
         if body.rows.is_empty() {

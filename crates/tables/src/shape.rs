@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use climate::{CalendarMonth, Month};
 
-use crate::cells::{Row, Table};
+use crate::cells::Row;
 use crate::dates::{is_date, is_year, whole_number, year_of};
 use crate::error::{Error, refuse};
 use crate::numbers::{is_number, is_value};
@@ -128,8 +128,7 @@ pub(crate) struct Body<'a> {
 }
 
 impl<'a> Body<'a> {
-    pub fn of(table: &'a Table, shape: Shape) -> Result<Self, Error> {
-        let mut rows: Vec<Row> = table.rows().collect();
+    pub fn among(mut rows: Vec<Row<'a>>, shape: Shape, spaced: bool) -> Result<Self, Error> {
         // PSL's first line is its first and last year.
         let is_span = |row: Row| row.width == 2 && row.texts().all(is_year);
         let is_data = |row: &Row| {
@@ -159,7 +158,7 @@ impl<'a> Body<'a> {
         }
         let footer = rows.get(last + 1).copied().filter(|row| row.width == 1);
         rows.retain(is_data);
-        Ok(Self { header, rows, footer, spaced: table.spaced })
+        Ok(Self { header, rows, footer, spaced })
     }
 }
 

@@ -31,7 +31,10 @@ pub(crate) fn read<'a>(
     Ok(cells.unzip())
 }
 
-fn columns_of_months(body: &Body, year: usize) -> Result<Vec<(usize, CalendarMonth)>, Error> {
+pub(crate) fn columns_of_months(
+    body: &Body,
+    year: usize,
+) -> Result<Vec<(usize, CalendarMonth)>, Error> {
     if let Some((header, named)) = body.header.and_then(|row| Some((row, month_columns(row)?))) {
         check_split_year(header)?;
         // Blanks hide an empty heading above the years.

@@ -3,8 +3,9 @@
 use std::ops::RangeInclusive;
 
 use climate::{Grid, InputKey, Month, Predictand};
-use readers::{Dialect, Extent, MapSource, SystemLocation};
-use store::{IndexValues, StoredFile};
+use inputs::CheckedRain;
+use readers::{Dialect, Extent, MapSource, Rain, SystemLocation};
+use store::{IndexValues, StoredFile, StoredRainFile};
 
 use crate::download::http_date;
 use crate::failure::Failure;
@@ -12,16 +13,29 @@ use crate::feed::{Feed, Item, Supplies};
 use crate::frames::{PackedMaps, blocking};
 use crate::retrieve::Retrieved;
 
-/// Reads the whole of a file. Its record lacks the ids of its maps until those are stored.
-pub(crate) async fn decode(
-    feed: &Feed,
-    item: &Item,
-    file: &Retrieved,
-) -> Result<(StoredFile, Vec<PackedMaps>), Failure> {
+pub(crate) struct Decoded {
+    /// It lacks the ids of the maps and of the rain until those are stored.
+    pub stored: StoredFile,
+    pub maps: Vec<PackedMaps>,
+    pub rain: Vec<CheckedRain>,
+}
+
+/// Reads the whole of a file.
+pub(crate) async fn decode(feed: &Feed, item: &Item, file: &Retrieved) -> Result<Decoded, Failure> {
     let (etag, last_modified) = (file.version.etag.clone(), file.version.last_modified.clone());
     let read_through = Some(*item.months.end());
     let mut stored = StoredFile { etag, last_modified, read_through, ..StoredFile::default() };
     let (months, mut inputs) = (whole_months(feed, item, file), Vec::new());
+    if let Some(regions) = feed.regions.clone() {
+        let location = (&file.path).into();
+        let (rain, places) = blocking(move || {
+            let rain = readers::read_rain(&location, &regions.all, &months, Dialect::default())?;
+            let places = CheckedRain::of(&rain);
+            Ok((rain, places))
+        })
+        .await?;
+        return with_rain(feed, stored, rain, places);
+    }
     for input in &feed.inputs {
         let mask = file.mask.as_ref().map(Into::into);
         let source =
@@ -33,11 +47,7 @@ pub(crate) async fn decode(
             Extent::MapsAndBoxes(predictand)
         };
         let mut maps = blocking(move || source.read(extent)).await?;
-        if let Some(other) =
-            maps.known_product.filter(|own| family(own) != family(feed.entry.product))
-        {
-            return Err(Failure::Permanent(format!("is {other}, not {}", feed.entry.product)));
-        }
+        check_product(feed, maps.known_product)?;
         if maps.anomalies {
             return Err(Failure::Permanent("holds anomalies, unlike the feed's files".to_owned()));
         }
@@ -65,7 +75,29 @@ pub(crate) async fn decode(
         };
         return Err(Failure::Permanent(format!("does not hold the whole of {wanted}")));
     }
-    Ok((stored, inputs))
+    Ok(Decoded { stored, maps: inputs, rain: Vec::new() })
+}
+
+fn with_rain(
+    feed: &Feed,
+    mut stored: StoredFile,
+    Rain { maps, notices, .. }: Rain,
+    mut rain: Vec<CheckedRain>,
+) -> Result<Decoded, Failure> {
+    let maps = maps.ok_or_else(|| Failure::Permanent("is a table, not a grid".to_owned()))?;
+    check_product(feed, maps.known_product)?;
+    rain.iter_mut().for_each(|place| place.record.product = feed.entry.product.to_owned());
+    let newest = maps.sample.months().next_back();
+    stored.grid = Some(describe(&maps.native_grid));
+    stored.rain = Some(StoredRainFile { newest, notices, ..StoredRainFile::default() });
+    Ok(Decoded { stored, maps: Vec::new(), rain })
+}
+
+fn check_product(feed: &Feed, known: Option<&str>) -> Result<(), Failure> {
+    match known.filter(|own| family(own) != family(feed.entry.product)) {
+        Some(other) => Err(Failure::Permanent(format!("is {other}, not {}", feed.entry.product))),
+        None => Ok(()),
+    }
 }
 
 /// As a file's record keeps it, to notice a change of grid.
@@ -99,7 +131,7 @@ async fn values(
 ) -> Result<IndexValues, Failure> {
     let (location, dialect) = ((&file.path).into(), Dialect::default());
     Ok(match feed.entry.supplies {
-        Supplies::Sst | Supplies::Fields(_) => IndexValues::default(),
+        Supplies::Sst | Supplies::Fields(_) | Supplies::Rain => IndexValues::default(),
         Supplies::CrossCheck => {
             let mut dmi =
                 blocking(move || readers::read_series("dmi", &location, dialect)).await?.0;
@@ -126,5 +158,10 @@ async fn values(
 /// The last month of what is stored; for a forecast, its init.
 pub(crate) fn newest_in(item: &Item, stored: &StoredFile) -> Option<Month> {
     let init = item.model.as_ref().map(|_| *item.months.start());
-    init.or(stored.frames.keys().next_back().copied()).or(stored.values.index.months().next_back())
+    let rain = stored.rain.as_ref().and_then(|rain| rain.newest);
+    init.or(rain).or(stored.frames.keys().next_back().copied()).or(stored
+        .values
+        .index
+        .months()
+        .next_back())
 }

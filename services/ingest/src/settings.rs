@@ -1,6 +1,7 @@
 //! Which sources to use, and where they are.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, anyhow, bail, ensure};
@@ -8,7 +9,9 @@ use climate::{SST, SST_CHECK};
 use inputs::DataFiles;
 use reqwest::Url;
 
-use crate::feed::{self, Entry, Feed, LIVE, Layout, NMME_MODELS, PAPER, Supplies, month};
+use crate::feed::{
+    self, Entry, Feed, FeedRegions, LIVE, Layout, NMME_MODELS, PAPER, Supplies, month,
+};
 use crate::secret::Secret;
 
 /// With no source at all, the bundled sample is used.
@@ -38,7 +41,7 @@ fn interval(text: &str) -> anyhow::Result<Duration> {
 
 #[derive(Debug, Clone, clap::Args)]
 pub struct FeedOptions {
-    /// The providers' feeds, in place of the live ones: ersst-v6, core, godas, nmme and cpc-dmi.
+    /// The providers' feeds, in place of the live ones: ersst-v6, core, godas, nmme, cpc-dmi and precl.
     /// Others are hadisst, oisst-v2 and ncep-r1 (together `paper`), ersst-v5, oisst-v2.1, cobe-sst2
     /// and era5. The first SST gives the index, and a second checks regions
     #[arg(long, env = "IOD_FEEDS", value_name = "LIST", value_delimiter = ',')]
@@ -107,6 +110,12 @@ impl Settings {
             sample || files.sst.is_some() || feeds.iter().any(Feed::required),
             "no source gives the SST: add --sst PATH, --live, or an SST product to --feeds"
         );
+        ensure!(
+            files.regions.is_empty()
+                || !files.rain.is_empty()
+                || feeds.iter().any(|feed| feed.regions.is_some()),
+            "--region and --regions need a grid of rainfall: add --rain PATH, or precl to --feeds"
+        );
         Ok(Sources { sample, files, feeds })
     }
 }
@@ -139,7 +148,7 @@ impl FeedOptions {
             let inputs: Vec<&str> = match entry.supplies {
                 Supplies::Sst => vec![sst_slots.next().context("choose at most two SST products")?],
                 Supplies::Fields(fields) => fields.iter().copied().filter(is_free).collect(),
-                Supplies::Forecasts | Supplies::CrossCheck => Vec::new(),
+                Supplies::Forecasts | Supplies::Rain | Supplies::CrossCheck => Vec::new(),
             };
             let rival = |feed: &&Feed| {
                 feed.entry == entry
@@ -153,7 +162,9 @@ impl FeedOptions {
             }
             let first = entry.first().max(month(self.first_year, 1));
             let (base, models, key) = (self.base_of(entry)?, self.models()?, self.key_for(entry)?);
-            feeds.push(Feed { entry, base, inputs, first, models, key });
+            let regions = (entry.supplies == Supplies::Rain)
+                .then(|| Arc::new(FeedRegions::new(&files.regions)));
+            feeds.push(Feed { entry, base, inputs, first, models, key, regions });
         }
         Ok(feeds)
     }

@@ -12,7 +12,9 @@ fn providers() -> (Server, String, Month, Inputs) {
     let (server, today) = (Server::start(), Utc::now());
     let last = Month::new(today.year(), today.month()).unwrap() - 1;
     let years = Years::new(last.year() - 17, last.year());
-    let truth = Ocean { years, ..Ocean::default() }.everything().only(|month| month <= last);
+    let ocean = Ocean { years, ..Ocean::default() };
+    server.put_precl(&ocean.rain_maps(), last);
+    let truth = ocean.everything().only(|month| month <= last);
     for month in truth.sst.field.months() {
         server.put_ersst(&truth.sst.field, month);
         server.put_core(&truth.fields["z850"], &truth.fields["z200"], month);
@@ -33,14 +35,15 @@ fn check_says_what_it_found_with_a_few_small_requests() {
         format!("sst to {last}, on 18 × 36 cells"),
         format!("z850 and z200 to {last}"),
         format!("3 months of forecast from init {last}"),
+        format!("rain in 14 regions to {last}"),
         "godas      FAILING  no file from".to_owned(),
         format!("{}/cpc-dmi/", server.url),
     ] {
         assert!(found.contains(&words), "{found}\nlacks {words}");
     }
     assert_eq!(output.status.code(), Some(1));
-    assert!(String::from_utf8_lossy(&output.stderr).contains("1 of 5 feeds are failing"));
-    assert_eq!(server.requests().iter().filter(|request| request.status != 404).count(), 7);
+    assert!(String::from_utf8_lossy(&output.stderr).contains("1 of 6 feeds are failing"));
+    assert_eq!(server.requests().iter().filter(|request| request.status != 404).count(), 8);
 
     server.put("cobe-sst2/sst.mon.mean.nc", Style::default().file("sst", &truth.sst.field).bytes());
     assert!(
@@ -60,7 +63,8 @@ fn fetched_files_give_a_forecast() {
     let data = folder.iod(&fetch);
     assert_eq!(
         data,
-        "--sst data/ersst-v6 --field z850=data/core --field z200=data/core --external data/nmme\n"
+        "--sst data/ersst-v6 --field z850=data/core --field z200=data/core --external data/nmme \
+         --rain data/precl/precip.mon.mean.2.5x2.5.nc\n"
     );
     assert_eq!(server.requests().iter().filter(|request| request.status == 200).count(), 1);
     let forecast = folder.iod(&format!("forecast {data} --method persistence --format csv"));

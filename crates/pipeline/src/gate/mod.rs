@@ -7,6 +7,7 @@
 mod indices;
 mod maps;
 mod published_index;
+mod rain;
 mod sample;
 
 use std::collections::BTreeSet;
@@ -15,6 +16,7 @@ use climate::{Inputs, Month, SST, SST_CHECK};
 
 pub use self::maps::{check_field, check_sst};
 pub use self::published_index::{NotTheIndex, check_published_index};
+pub use self::rain::check_rain;
 
 /// A month that is held back.
 #[derive(Debug, Clone, PartialEq)]

@@ -54,7 +54,7 @@ impl MapCleaner {
         let plain: String = units.chars().filter(|c| c.is_alphanumeric()).collect();
         let plain = plain.trim_start_matches("degrees").trim_start_matches("degree");
         let unit = match (quantity, plain.trim_start_matches("deg").trim_end_matches('s')) {
-            (Quantity::Other, _) => Unit::Standard,
+            (Quantity::Rain | Quantity::Other, _) => Unit::Standard,
             (_, "" | "1" | "none" | "unknown" | "unitle") => Unit::Unstated,
             (Quantity::Sst, "c" | "celsiu" | "celciu" | "celsiusscale" | "centigrade") => {
                 Unit::Standard
@@ -81,7 +81,7 @@ impl MapCleaner {
     /// For the cells of an ocean model, which may write zero on land.
     pub fn blank_markers_and_land(&self, values: &mut [f32]) {
         self.blank_markers(values);
-        if self.quantity != Quantity::Other && !self.anomaly {
+        if !matches!(self.quantity, Quantity::Rain | Quantity::Other) && !self.anomaly {
             blank(values, [0.0]);
         }
     }
@@ -183,7 +183,7 @@ impl MapCleaner {
 
     /// What the sea in a box can be, in °C.
     pub fn possible_in(&self, area: &LatLonBox) -> RangeInclusive<f32> {
-        match (self.anomaly, area.south >= -20.0 && area.north <= 20.0) {
+        match (self.anomaly, area.south >= -10.0 && area.north <= 10.0) {
             (true, _) => -10.0..=10.0,
             (false, true) => 15.0..=40.0,
             (false, false) => -3.0..=40.0,

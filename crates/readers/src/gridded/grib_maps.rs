@@ -38,7 +38,7 @@ pub(super) fn open(
     data_file: DataFile,
     source: &MapSource,
 ) -> Result<(Header, Box<dyn MapFile>), Defect> {
-    let Some(hpa) = source.level().filter(|_| source.quantity() == Quantity::Height) else {
+    let Some(hpa) = source.level().filter(|_| source.quantity == Quantity::Height) else {
         refuse!("is GRIB2, from which only heights such as z850 are read; convert it to NetCDF");
     };
     let file = grib::from_reader(BufReader::new(File::open(data_file.path())?))?;
@@ -72,6 +72,7 @@ pub(super) fn open(
         coordinates: Coordinates::Axes { lats, lons },
         steps: steps.months()?,
         product: None,
+        units: "gpm".to_owned(),
         cleaner: MapCleaner::new(Quantity::Height, "gpm", &[], Some(hpa))?,
         months_per_chunk: 1,
     };

@@ -24,7 +24,7 @@ pub(super) fn open(
     source: &MapSource,
 ) -> Result<(Header, Box<dyn MapFile>), Defect> {
     let (header, maps) = on_netcdf_thread(|| {
-        let (quantity, location) = (source.quantity(), &source.location);
+        let (quantity, location) = (source.quantity, &source.location);
         let usual = [quantity.usual_variables(), &[&source.name]].concat();
         let mut cube =
             Cube::open(Dataset::open(data_file)?, location.variable.as_deref(), &usual, 2)?;
@@ -40,6 +40,7 @@ pub(super) fn open(
             coordinates,
             steps,
             product: product::known(&cube.dataset.titles()),
+            units: cube.units(),
             cleaner,
             months_per_chunk: cube.chunk_len(cube.required(Role::Time)?),
         };

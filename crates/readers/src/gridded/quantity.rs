@@ -22,7 +22,7 @@ const DESCRIPTIONS: [(&str, Quantity, &str); 10] = [
         Quantity::Other,
         "air,tas,tasmax,tasmin,t2m,2t,tmp2m,tref,tmax,tmin,d2m,dewpoint,2 metre,2 m,2m",
     ),
-    ("rainfall", Quantity::Other, "prate,pr,tp,tprate,prec,precip,precipitation,rain,rainfall"),
+    ("rainfall", Quantity::Rain, "prate,pr,tp,tprate,prec,precip,precipitation,rain,rainfall"),
     ("a mask", Quantity::Other, "mask,lsmask,lsm"),
     ("an index of ENSO", Quantity::Other, "nino,niño,nino3,nino34,nino4,oni,soi,enso"),
     ("salinity", Quantity::Other, "salinity,sos"),
@@ -37,6 +37,8 @@ pub enum Quantity {
     Height,
     /// Sea surface height, read as metres.
     SeaLevel,
+    /// Rainfall to forecast, in any of its units. As a predictor it is anything else.
+    Rain,
     /// Anything else, read as it is.
     Other,
 }
@@ -98,6 +100,9 @@ impl Quantity {
             ],
             Self::Height => &["hgt", "z", "zg", "gh", "phi"],
             Self::SeaLevel => &["sshg", "ssh", "zos", "sla", "sossheig"],
+            Self::Rain => {
+                &["precip", "pr", "tp", "pre", "prcp", "precipitation", "rainfall", "prate"]
+            }
             Self::Other => &[],
         }
     }

@@ -9,8 +9,9 @@ use crate::Location;
 
 #[derive(Debug, Clone)]
 pub struct MapSource {
-    /// The input's name, such as `sst` or `z850`. It implies the quantity and the level.
+    /// The input's name, such as `sst` or `z850`. It implies the level.
     pub name: String,
+    pub quantity: Quantity,
     pub location: Location,
     pub mask: Option<Location>,
     /// Months outside it are not read.
@@ -38,11 +39,14 @@ impl Extent {
 
 impl MapSource {
     pub fn new(name: &str, location: impl Into<Location>) -> Self {
-        Self { name: name.to_owned(), location: location.into(), mask: None, months: None }
-    }
-
-    pub fn quantity(&self) -> Quantity {
-        Quantity::of(&self.name).0
+        let quantity = Quantity::of(name).0;
+        Self {
+            name: name.to_owned(),
+            quantity,
+            location: location.into(),
+            mask: None,
+            months: None,
+        }
     }
 
     pub(super) fn level(&self) -> Option<f64> {

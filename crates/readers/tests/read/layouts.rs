@@ -84,7 +84,7 @@ proptest! {
         let read = source.sst().unwrap();
         let tolerance = if style.packing.is_some() { 1e-3 } else { 1e-4 };
         prop_assert!(worst_difference(&read.field, &TRUTH.field) < tolerance);
-        prop_assert_eq!(&source.around_boxes().unwrap().boxes, &read.boxes);
+        prop_assert_eq!(source.around_boxes().unwrap().index(Predictand::DMI), read.index(Predictand::DMI));
         for (month, truth) in TRUTH.index(Predictand::DMI).iter() {
             prop_assert!((read.index(Predictand::DMI).get(month).unwrap() - truth).abs() < f64::from(tolerance));
         }

@@ -2,6 +2,8 @@ mod bad_files;
 mod coupled;
 mod layouts;
 mod months;
+mod rain_grids;
+mod rain_tables;
 mod real_files;
 mod tables;
 

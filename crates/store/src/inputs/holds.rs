@@ -61,9 +61,11 @@ impl Store {
         Ok(())
     }
 
-    /// Stores an operator's decision: `accepted_at` or `rejected_at`.
-    pub async fn decide(&self, hold: &Hold) -> Result<()> {
-        sqlx::query(
+    /// Stores an operator's decision on each: `accepted_at` or `rejected_at`.
+    pub async fn decide(&self, holds: &[Hold]) -> Result<()> {
+        let mut transaction = self.pool.begin().await?;
+        for hold in holds {
+            sqlx::query(
             "insert into holds values ($1, $2, $3, $4, $5, $6)
              on conflict (input, month, change) do update set (accepted_at, rejected_at) = ($5, $6)",
         )
@@ -73,8 +75,9 @@ impl Store {
         .bind(&hold.reason)
         .bind(hold.accepted_at)
         .bind(hold.rejected_at)
-        .execute(&self.pool)
+        .execute(&mut *transaction)
         .await?;
-        Ok(())
+        }
+        Ok(transaction.commit().await?)
     }
 }

@@ -6,6 +6,7 @@ use std::collections::btree_map::Entry;
 use climate::{CalendarMonth, Field, Grid, Inputs, Month, NamedSeries, Sst};
 use futures::TryStreamExt;
 
+use super::rain::{RainMonth, StoredRain};
 use super::series::SeriesRow;
 use super::{IndexValues, InputKey, cells, frames};
 use crate::error::parse;
@@ -40,6 +41,10 @@ fn add_series(inputs: &mut Inputs, row: &SeriesRow) -> Result<()> {
         InputKey::Series(name) => _ = inputs.series.insert(name, named()?),
         InputKey::Coupled(system) => {
             inputs.add_system(&system, IndexValues::system(row.content()?))
+        }
+        InputKey::Rain(place) => {
+            let record = row.content::<StoredRain<RainMonth>>()?.record(&row.product);
+            inputs.rain.insert(place, record);
         }
         gridded => return Err(Error::Encoding(format!("{gridded} is not a series"))),
     }

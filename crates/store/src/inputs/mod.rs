@@ -5,6 +5,7 @@ mod contents;
 mod frames;
 mod holds;
 mod load;
+mod rain;
 mod series;
 mod snapshots;
 

@@ -123,7 +123,8 @@ pub(crate) async fn list_missing(
     let missing: Vec<String> = query.bind(snapshot).fetch_all(executor).await?;
     for input in missing {
         let input: InputKey = parse(&input)?;
-        let (name, kind, status) = (input.name().to_owned(), input.kind(), InputStatus::Late);
+        let Some(kind) = input.kind() else { continue };
+        let (name, status) = (input.name().to_owned(), InputStatus::Late);
         outlook.inputs.retain(|listed| (&listed.name, listed.kind) != (&name, kind));
         outlook.inputs.push(InputUse {
             name,

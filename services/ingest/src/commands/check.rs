@@ -6,7 +6,7 @@ use chrono::{DateTime, Utc};
 use futures::future::join_all;
 use inputs::DataFiles;
 
-use crate::decode::{decode, newest_in};
+use crate::decode::{Decoded, decode, newest_in};
 use crate::download::{Downloader, RetryPolicy, Transfer, Version};
 use crate::failure::Failure;
 use crate::feed::{Age, Feed, Item, Layout, Supplies};
@@ -79,7 +79,7 @@ async fn try_newest(
     let items: Vec<Item> = feed.items(now).into_iter().filter(sought).take(FILES_TRIED).collect();
     for item in &items {
         let large = matches!(feed.entry.layout, Layout::Whole { .. })
-            && feed.entry.supplies != Supplies::CrossCheck;
+            && !matches!(feed.entry.supplies, Supplies::CrossCheck | Supplies::Rain);
         let outcome = if large {
             peek(downloader, feed, item).await
         } else {
@@ -107,7 +107,7 @@ async fn read(
     now: DateTime<Utc>,
 ) -> Result<String, Failure> {
     let file = retrieve(downloader, feed, item, Version::default(), &std::env::temp_dir()).await?;
-    let (stored, _) = decode(feed, item, &file.ok_or(Failure::Absent)?).await?;
+    let Decoded { stored, rain, .. } = decode(feed, item, &file.ok_or(Failure::Absent)?).await?;
     let (newest, expected) = (newest_in(item, &stored).ok_or(Failure::Absent)?, feed.expected(now));
     if newest < expected {
         return Err(Failure::Permanent(format!(
@@ -116,6 +116,9 @@ async fn read(
     }
     let months = stored.values.boxes.values().next().unwrap_or(&stored.values.index).len();
     Ok(match (&stored.grid, &item.model) {
+        (Some(grid), _) if !rain.is_empty() => {
+            format!("rain in {} regions to {newest}, on {grid}", rain.len())
+        }
         (Some(grid), _) => format!("{} to {newest}, on {grid}", feed.inputs.join(" and ")),
         (None, Some(_)) => format!("{} months of forecast from init {newest}", months),
         (None, None) => format!("{} months to {newest}", months),

@@ -126,6 +126,7 @@ fn options_for(feed: &Feed, folder: &Path) -> Vec<(String, String)> {
             .map(|name| ("--field".to_owned(), format!("{name}={}", shown(&path))))
             .collect(),
         Supplies::Forecasts => vec![("--external".to_owned(), shown(&path))],
+        Supplies::Rain => vec![("--rain".to_owned(), shown(&path))],
         Supplies::CrossCheck => Vec::new(),
     }
 }

@@ -20,6 +20,8 @@ pub(crate) enum Supplies {
     Fields(&'static [&'static str]),
     /// Coupled systems' forecasts.
     Forecasts,
+    /// A grid of rainfall, in one file.
+    Rain,
     /// A DMI to compare ours with. It is no input.
     CrossCheck,
 }

@@ -2,8 +2,10 @@
 
 mod entry;
 mod providers;
+mod regions;
 
 use std::ops::RangeInclusive;
+use std::sync::Arc;
 
 use chrono::{DateTime, Datelike, Utc};
 use climate::Month;
@@ -11,6 +13,7 @@ use reqwest::Url;
 
 pub(crate) use self::entry::{Entry, Layout, Supplies, UpdateSchedule, month};
 pub(crate) use self::providers::{LIVE, NMME_MODELS, PAPER, named};
+pub(crate) use self::regions::FeedRegions;
 use crate::secret::Secret;
 
 /// Providers revise their last few months. ERA5's preliminary ones stand the longest.
@@ -27,6 +30,8 @@ pub(crate) struct Feed {
     pub first: Month,
     pub models: Vec<String>,
     pub key: Option<Secret>,
+    /// If it gives rain.
+    pub regions: Option<Arc<FeedRegions>>,
 }
 
 /// One file of a feed.
@@ -91,7 +96,9 @@ impl Feed {
 
     /// What a record of a file is kept under. Settings that change what is read of it are part.
     pub fn key_of(&self, item: &Item) -> String {
-        format!("{} {} {}", item.name, item.months.start(), self.inputs.join(" "))
+        let read =
+            self.regions.as_ref().map_or_else(|| self.inputs.join(" "), |own| own.hash.clone());
+        format!("{} {} {read}", item.name, item.months.start())
     }
 
     /// Every file that may exist by now, the newest first.

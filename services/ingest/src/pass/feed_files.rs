@@ -4,7 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use chrono::{DateTime, Utc};
 use climate::{Month, Series};
-use store::{Download, IndexValues, InputKey, Manifest, SourceState, Store, StoredFile};
+use store::{
+    Download, IndexValues, InputKey, Manifest, SourceState, Store, StoredFile, StoredRainFile,
+};
 
 use super::review::Offer;
 use crate::decode::newest_in;
@@ -61,10 +63,14 @@ impl<'a> FeedFiles<'a> {
                 manifest.series.insert(store.put_coupled(&name, &system).await?.id);
             }
         }
+        let regions = feed.regions.iter().flat_map(|regions| &regions.all);
+        inputs.extend(regions.map(|region| InputKey::Rain(region.name.clone())));
+        manifest.series.extend(self.rain().iter().flat_map(|rain| &rain.series));
         Ok(Offer {
             source: feed.name().to_owned(),
             inputs,
             any_system: false,
+            any_place: self.regions_fault().is_some(),
             manifest,
             // A forecast's init is the month before its start.
             first: Some(feed.first - i32::from(forecasts)),
@@ -76,6 +82,14 @@ impl<'a> FeedFiles<'a> {
         self.files
             .iter()
             .filter_map(|(item, record)| Some((item, record.as_ref()?.stored.as_ref()?)))
+    }
+
+    fn rain(&self) -> Option<&StoredRainFile> {
+        self.stored().find_map(|(_, stored)| stored.rain.as_ref())
+    }
+
+    fn regions_fault(&self) -> Option<String> {
+        self.feed.regions.as_ref()?.fault.clone()
     }
 
     pub fn newest(&self) -> Option<Month> {
@@ -134,10 +148,11 @@ impl<'a> FeedFiles<'a> {
             required: self.feed.required(),
             newest: self.newest(),
             last_attempt: now,
-            error: self.fault().or_else(|| self.overdue(now)),
+            error: self.regions_fault().or_else(|| self.fault()).or_else(|| self.overdue(now)),
             note: fetching
                 .then(|| format!("Left out until its history is fetched; {stored} files so far."))
-                .or(ended),
+                .or(ended)
+                .or_else(|| first_of(self.rain()?.notices.iter().cloned())),
         }
     }
 

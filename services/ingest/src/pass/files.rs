@@ -41,8 +41,13 @@ impl LocalSource {
             let (name, required, key) =
                 (source.name().to_owned(), source.is_required(), source.key());
             let gives_index = required && (key != Some(InputKey::Sst) || files.observed.is_none());
-            let (any_system, inputs) = (key.is_none(), Vec::from_iter(key));
-            let offer = Offer { source: name.clone(), inputs, any_system, ..Offer::default() };
+            let offer = Offer {
+                source: name.clone(),
+                inputs: Vec::from_iter(key),
+                any_system: matches!(source, Source::Coupled(..)),
+                any_place: matches!(source, Source::Rain(_)),
+                ..Offer::default()
+            };
             let (product, newest, last_attempt, error, note) = Default::default();
             let state = SourceState { name, product, required, newest, last_attempt, error, note };
             Self { source, gives_index, seen: None, offer, refusal: None, state }
@@ -56,6 +61,10 @@ impl LocalSource {
         // If it is of another index than the database, nothing else is stored.
         all.sort_by_key(|local| !local.gives_index);
         all
+    }
+
+    pub fn is_rain(&self) -> bool {
+        matches!(self.source, Source::Rain(_))
     }
 
     /// Reads the files again, unless they are as they were at the last good read. A fault may have
@@ -72,7 +81,8 @@ impl LocalSource {
         }
         let refusal = match self.read(store, now).await {
             Ok(manifest) => {
-                (self.offer.manifest, self.offer.any_system) = (manifest, false);
+                self.offer.manifest = manifest;
+                (self.offer.any_system, self.offer.any_place) = (false, false);
                 None
             }
             Err(FileError::Data(error)) => {
@@ -102,7 +112,7 @@ impl LocalSource {
         }
         let mut manifest = Manifest::default();
         for (key, data) in loaded.inputs {
-            // A system that has left the files stays listed, so that its loss is noticed.
+            // A system or a place that has left the files stays listed, so that its loss is noticed.
             if !self.offer.inputs.contains(&key) {
                 self.offer.inputs.push(key.clone());
             }
@@ -111,6 +121,12 @@ impl LocalSource {
                 InputData::Field(field) => (field, Default::default()),
                 InputData::Series(series) => {
                     manifest.series.insert(store.put_series(&key, &series).await?.id);
+                    continue;
+                }
+                InputData::Rain(place) => {
+                    let revision =
+                        store.put_rain(&place.name, &place.record, &place.suspects).await?;
+                    manifest.series.insert(revision.id);
                     continue;
                 }
                 InputData::Coupled(system) => {

@@ -1,5 +1,6 @@
 //! One pass over every source.
 
+mod background;
 mod cross_check;
 mod due;
 mod feed_files;
@@ -10,6 +11,7 @@ mod review;
 mod sync;
 
 use std::collections::HashSet;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
@@ -18,7 +20,9 @@ use futures::future::join_all;
 use store::Store;
 use tokio::sync::Mutex;
 use tokio::time::{sleep, timeout};
+use tokio_util::sync::CancellationToken;
 
+use self::background::BackgroundDownload;
 use self::due::Waits;
 use self::files::LocalSource;
 use self::publish::LastReview;
@@ -38,7 +42,8 @@ pub struct Ingest {
     /// Whether the index is a file's and not the SST's own.
     observed: bool,
     waits: Waits,
-    downloader: Downloader,
+    downloader: Arc<Downloader>,
+    background: BackgroundDownload,
     files_handled: AtomicU64,
     /// Files are read one at a time, which bounds both memory and connections.
     reading: Mutex<()>,
@@ -81,7 +86,8 @@ impl Ingest {
             observed: files.observed.is_some(),
             waits: Waits::new(settings.poll_every),
             files_handled: AtomicU64::new(0),
-            downloader: Downloader::new(retries)?,
+            downloader: Arc::new(Downloader::new(retries)?),
+            background: BackgroundDownload::new(settings.poll_every),
             reading: Mutex::default(),
             answered: Default::default(),
             state: Mutex::new(PassState {
@@ -98,7 +104,8 @@ impl Ingest {
     }
 
     /// Fetches what is due at `now`, and makes a snapshot if that calls for one. A source's faults
-    /// are its state, and no error, unless a user's file is refused before there is any snapshot.
+    /// are its state, and no error, unless a user's file, other than of rain, is refused before there is any
+    /// snapshot.
     pub async fn pass(&self, now: DateTime<Utc>) -> anyhow::Result<PassOutcome> {
         let mut state = self.state.lock().await;
         let Some(lock) = self.store.try_lock_ingest().await? else {
@@ -127,8 +134,8 @@ impl Ingest {
             source.refresh(&self.store, now).await?;
         }
         let first_ever = self.store.newest_snapshot().await?.is_none();
-        let refusal =
-            state.local.iter().find_map(|source| source.refusal.clone()).filter(|_| first_ever);
+        let mut predictors = state.local.iter().filter(|source| !source.is_rain());
+        let refusal = predictors.find_map(|source| source.refusal.clone()).filter(|_| first_ever);
         if refusal.is_some() || (state.last_review.is_none() && !self.feeds.is_empty()) {
             let feeds = self.feed_files(now).await?;
             self.report(&state.local, &feeds, &Default::default(), now).await?;
@@ -152,27 +159,35 @@ impl Ingest {
         now: DateTime<Utc>,
     ) -> store::Result<()> {
         let restarted = state.published_at.is_none();
-        let sync = async |required: bool| {
-            let feeds = self.feeds.iter().filter(|feed| feed.required() == required);
-            let outcomes = join_all(feeds.map(|feed| self.sync(feed, now, restarted))).await;
+        let others_done = CancellationToken::new();
+        let sync = async |chosen: fn(&&Feed) -> bool| {
+            let feeds = self.feeds.iter().filter(chosen);
+            let outcomes =
+                join_all(feeds.map(|feed| self.sync(feed, now, restarted, &others_done))).await;
             outcomes.into_iter().collect::<store::Result<()>>()
         };
         let (optional_running, optional_done) = tokio::sync::oneshot::channel::<()>();
         let optional = async {
             let _running = optional_running;
-            timeout(LONGEST_OPTIONAL_SYNC, sync(false)).await.unwrap_or(Ok(()))
+            let predictors = sync(|feed| !feed.required() && feed.regions.is_none());
+            timeout(LONGEST_OPTIONAL_SYNC, predictors).await.unwrap_or(Ok(()))
         };
         let required = async {
-            sync(true).await?;
+            sync(|feed| feed.required()).await?;
             tokio::select! {
                 _ = optional_done => Ok(false),
                 () = sleep(self.downloader.retries.for_optional_feeds) => self.publish(state, now).await,
             }
         };
-        let (published_early, optional) = tokio::join!(required, optional);
+        let others = async {
+            let _done = others_done.drop_guard_ref();
+            tokio::join!(required, optional)
+        };
+        let ((published_early, optional), rain) =
+            tokio::join!(others, sync(|feed| feed.regions.is_some()));
         if published_early? | self.publish(state, now).await? {
             state.published_at = Some(now);
         }
-        optional
+        optional.and(rain)
     }
 }

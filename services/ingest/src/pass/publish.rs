@@ -25,7 +25,8 @@ impl Ingest {
     }
 
     /// A change to the SST, or a correction to any input, is published at once. Optional inputs
-    /// that only add months come one after another, and so wait for each other up to a day.
+    /// that only add months come one after another, and so wait for each other up to a day. Rain is
+    /// published at once, and neither shortens nor lengthens that wait.
     ///
     /// Answers whether the current snapshot is now up to date and that wait starts again.
     pub(super) async fn publish(
@@ -40,12 +41,13 @@ impl Ingest {
             return Ok(false);
         }
         if !review.urgent {
-            if state.published_at.is_some_and(|then| then <= now && now - then < self.waits.day) {
-                return Ok(false);
-            }
             // More of the same data would only bring a withdrawn outlook back.
             if self.store.last_outlook_is_withdrawn().await? {
                 return Ok(state.published_at.is_none());
+            }
+            if state.published_at.is_some_and(|then| then <= now && now - then < self.waits.day) {
+                self.store.start_cycle(&review.only_rain, self.sample).await?;
+                return Ok(false);
             }
         }
         let current = self.store.newest_snapshot().await?;
@@ -55,7 +57,7 @@ impl Ingest {
             let newest = review.months.last().map(ToString::to_string);
             tracing::info!(snapshot = snapshot.0, newest, "Stored a new snapshot of the inputs");
         }
-        Ok(changed || state.published_at.is_none())
+        Ok(changed && review.manifest != review.only_rain || state.published_at.is_none())
     }
 
     async fn review(

@@ -17,6 +17,8 @@ pub(super) struct Offer {
     pub inputs: Vec<InputKey>,
     /// Whether it is meant to give coupled systems, and has yet to tell which.
     pub any_system: bool,
+    /// The same for places with rain.
+    pub any_place: bool,
     pub manifest: Manifest,
     /// Earlier months are not wanted.
     pub first: Option<Month>,
@@ -27,6 +29,8 @@ pub(super) struct Offer {
 #[derive(Debug, Clone, Default)]
 pub(super) struct Review {
     pub manifest: Manifest,
+    /// The current snapshot with only its rain brought up to date.
+    pub only_rain: Manifest,
     /// The months of the SST.
     pub months: Vec<Month>,
     pub holds: Vec<Hold>,
@@ -34,7 +38,7 @@ pub(super) struct Review {
     pub faults: BTreeMap<String, Vec<String>>,
     /// Whether the index is a published one that cannot be used.
     pub lacks_index: bool,
-    /// Whether it does more than add to the optional inputs.
+    /// Whether it does more than add to the optional inputs. Rain does not count.
     pub urgent: bool,
 }
 
@@ -57,10 +61,11 @@ impl<'a> Reviewer<'a> {
         current: Option<&Snapshot>,
         earlier: &'a [Hold],
     ) -> store::Result<Review> {
-        let stored = match current {
-            Some(snapshot) => store.contents(&store.manifest(snapshot.id).await?).await?,
-            None => BTreeMap::new(),
+        let before = match current {
+            Some(snapshot) => store.manifest(snapshot.id).await?,
+            None => Manifest::default(),
         };
+        let stored = store.contents(&before).await?;
         let gated = current.is_some_and(|snapshot| snapshot.gated);
         let (inputs, review) = Default::default();
         let mut reviewer = Self { store, stored, gated, earlier, inputs, review };
@@ -70,12 +75,20 @@ impl<'a> Reviewer<'a> {
             let contents = reviewer.keep_lost_months(&input, offer, offered);
             match reviewer.gate(&input, offer, contents).await? {
                 Some(contents) => _ = reviewer.inputs.insert(input, contents),
+                None if input.is_rain() => {}
                 None => _ = missing.insert(input),
             }
         }
+        let rain = reviewer.inputs.iter().filter(|(input, _)| input.is_rain());
+        let others = reviewer.stored.iter().filter(|(input, _)| !input.is_rain());
+        let only_rain: Vec<_> = others.chain(rain).collect();
         Ok(Review {
             lacks_index: missing.contains(&InputKey::Observed),
-            manifest: Manifest { missing, ..store.manifest_of(&reviewer.inputs).await? },
+            manifest: Manifest {
+                missing,
+                ..store.manifest_of(reviewer.inputs.iter().collect()).await?
+            },
+            only_rain: Manifest { missing: before.missing, ..store.manifest_of(only_rain).await? },
             months: reviewer.inputs.get(&InputKey::Sst).map(months).unwrap_or_default(),
             urgent: reviewer.is_urgent(),
             ..reviewer.review
@@ -94,9 +107,14 @@ impl<'a> Reviewer<'a> {
                 inputs.entry(input.clone()).or_insert((offer, offered.remove(input)));
             }
         }
-        if let Some(offer) = offers.iter().find(|offer| offer.any_system) {
-            for system in self.stored.keys().filter(|input| matches!(input, InputKey::Coupled(_))) {
-                inputs.entry(system.clone()).or_insert((offer, None));
+        for input in self.stored.keys() {
+            let may_give = |offer: &&Offer| match input {
+                InputKey::Coupled(_) => offer.any_system,
+                InputKey::Rain(_) => offer.any_place,
+                _ => false,
+            };
+            if let Some(offer) = offers.iter().find(may_give) {
+                inputs.entry(input.clone()).or_insert((offer, None));
             }
         }
         Ok(inputs)
@@ -118,7 +136,7 @@ impl<'a> Reviewer<'a> {
             1 => first.to_string(),
             count => format!("{count} months from {first} to {last}"),
         };
-        let reason = format!("{} has lost {span}, so what was stored is kept", input.name());
+        let reason = format!("{} has lost {span}, so what was stored is kept", input.label());
         if offer.whole && self.hold(input, offer, first, span, reason) {
             return offered;
         }
@@ -180,7 +198,7 @@ impl<'a> Reviewer<'a> {
             }
             for Suspect { month, reason } in suspects {
                 let suspect = contents.months[&month].clone();
-                let reason = format!("{} of {month} is held back: it {reason}", input.name());
+                let reason = format!("{} of {month} is held back: it {reason}", input.label());
                 if self.hold(input, offer, month, suspect.to_string(), reason) {
                     accepted.insert(month);
                     continue;
@@ -203,6 +221,13 @@ impl<'a> Reviewer<'a> {
         let is_sst = match input {
             _ if trusted.len() == contents.months.len() => return Ok(Ok(Vec::new())),
             InputKey::Series(_) | InputKey::Coupled(_) => return Ok(Ok(Vec::new())),
+            InputKey::Rain(_) => {
+                let new = contents.months.iter().filter(|(month, _)| !trusted.contains(month));
+                let suspect = |(month, content): (&Month, &Content)| {
+                    Some(Suspect { month: *month, reason: content.doubt()? })
+                };
+                return Ok(Ok(new.filter_map(suspect).collect()));
+            }
             InputKey::Sst | InputKey::SstCheck => true,
             InputKey::Field(_) => false,
             InputKey::Observed => {
@@ -282,22 +307,25 @@ impl<'a> Reviewer<'a> {
     }
 
     fn is_urgent(&self) -> bool {
-        let corrected = self.stored.iter().any(|(input, stored)| {
-            let now = |month| self.inputs.get(input)?.months.get(month);
-            stored.months.iter().any(|(month, content)| now(month) != Some(content))
-        });
-        let awaited = self.inputs.iter().any(|(input, contents)| {
-            let required = matches!(input, InputKey::Sst | InputKey::Observed);
-            let was_held = self.earlier.iter().any(|hold| hold.input == *input);
-            (required || was_held) && self.stored.get(input).map(months) != Some(months(contents))
-        });
+        let corrected =
+            self.stored.iter().filter(|(input, _)| !input.is_rain()).any(|(input, stored)| {
+                let now = |month| self.inputs.get(input)?.months.get(month);
+                stored.months.iter().any(|(month, content)| now(month) != Some(content))
+            });
+        let awaited =
+            self.inputs.iter().filter(|(input, _)| !input.is_rain()).any(|(input, contents)| {
+                let required = matches!(input, InputKey::Sst | InputKey::Observed);
+                let was_held = self.earlier.iter().any(|hold| hold.input == *input);
+                (required || was_held)
+                    && self.stored.get(input).map(months) != Some(months(contents))
+            });
         corrected || awaited
     }
 }
 
 /// Whether the months of one could stand among those of the other.
 fn alike(a: &Contents, b: &Contents) -> bool {
-    (&a.product, &a.grid) == (&b.product, &b.grid)
+    (&a.product, &a.grid, &a.location) == (&b.product, &b.grid, &b.location)
 }
 
 fn months(contents: &Contents) -> Vec<Month> {

@@ -7,15 +7,16 @@ use std::sync::atomic::{AtomicU32, Ordering};
 use chrono::{DateTime, Utc};
 use futures::{StreamExt, TryStreamExt, stream};
 use store::{Download, StoredFile};
+use tokio_util::sync::CancellationToken;
 
 use super::Ingest;
 use super::due::was_cut_short;
 use super::feed_files::FeedFiles;
-use crate::decode::{decode, newest_in};
+use crate::decode::{Decoded, decode, newest_in};
 use crate::download::{REQUESTS_PER_HOST, Version};
 use crate::failure::{Failure, printable};
 use crate::feed::{Age, Feed, Item};
-use crate::retrieve::retrieve;
+use crate::retrieve::{Retrieved, retrieve};
 
 /// After so many failures in a row the provider is left alone until the next pass.
 const FAILURES_IN_A_ROW: u32 = 8;
@@ -32,22 +33,32 @@ struct FeedSync<'a> {
     /// The grid of the first file that was stored, which every other must have.
     grid: tokio::sync::OnceCell<String>,
     failures: AtomicU32,
+    others_done: &'a CancellationToken,
 }
 
 impl Ingest {
     /// Only the database makes this fail. What goes wrong with a file is recorded with that file.
+    /// `others_done` tells when no feed but that of rain keeps the pass going.
     pub(super) async fn sync(
         &self,
         feed: &Feed,
         now: DateTime<Utc>,
         restarted: bool,
+        others_done: &CancellationToken,
     ) -> store::Result<()> {
         let FeedFiles { files, .. } = FeedFiles::load(&self.store, feed, now).await?;
         let grid =
             files.iter().find_map(|(_, record)| record.as_ref()?.stored.as_ref()?.grid.clone());
         let grid = tokio::sync::OnceCell::new_with(grid);
-        let sync =
-            FeedSync { ingest: self, feed, now, restarted, grid, failures: AtomicU32::new(0) };
+        let sync = FeedSync {
+            ingest: self,
+            feed,
+            now,
+            restarted,
+            grid,
+            failures: AtomicU32::new(0),
+            others_done,
+        };
         let (recent, old): (Vec<_>, Vec<_>) =
             files.into_iter().partition(|(item, _)| item.age == Age::Recent);
         let news = sync.update_all(recent, false).await?;
@@ -92,7 +103,14 @@ impl FeedSync<'_> {
         // The hours spent waiting for a file to appear must not lengthen the wait after a fault.
         let faults = record.error.take().map_or(0, |_| record.failures);
         record.attempted_at = self.now;
-        match self.refresh(&item, record.stored.as_ref()).await {
+        let Some(answer) = self.retrieve(&item, record.stored.as_ref()).await else {
+            return Ok(false);
+        };
+        let outcome = match answer {
+            Ok(Some(file)) => self.store_file(&item, &file, record.stored.as_ref()).await.map(Some),
+            unchanged_or_failed => unchanged_or_failed.map(|_| None),
+        };
+        match outcome {
             Ok(stored) => {
                 (record.stored, record.failures) = (stored.or(record.stored), 0);
                 let reset = |failures| (failures < FAILURES_IN_A_ROW).then_some(0);
@@ -114,13 +132,13 @@ impl FeedSync<'_> {
         Ok(newest(&record) > before)
     }
 
-    /// What is now held of a file, or `None` if it has not changed.
-    async fn refresh(
+    /// The file, unless it has not changed. `None` if its download goes on after this pass.
+    async fn retrieve(
         &self,
         item: &Item,
         before: Option<&StoredFile>,
-    ) -> Result<Option<StoredFile>, Failure> {
-        let Ingest { store, downloader, reading, .. } = self.ingest;
+    ) -> Option<Result<Option<Retrieved>, Failure>> {
+        let Ingest { downloader, background, .. } = self.ingest;
         let before = before.cloned().unwrap_or_default();
         let known = match was_cut_short(item, &before) {
             true => Version::default(),
@@ -128,14 +146,28 @@ impl FeedSync<'_> {
                 Version { etag: before.etag, last_modified: before.last_modified, bytes: None }
             }
         };
-        let scratch = std::env::temp_dir();
-        let answer = retrieve(downloader, self.feed, item, known, &scratch).await;
+        let answer = match self.feed.regions {
+            Some(_) => {
+                background.retrieve(downloader, (self.feed, item), known, self.others_done).await?
+            }
+            None => retrieve(downloader, self.feed, item, known, &std::env::temp_dir()).await,
+        };
         if self.restarted && matches!(answer, Ok(_) | Err(Failure::Absent)) {
             self.answered().insert(self.id(item));
         }
-        let Some(file) = answer? else { return Ok(None) };
+        Some(answer)
+    }
+
+    /// Gives what is now held of it.
+    async fn store_file(
+        &self,
+        item: &Item,
+        file: &Retrieved,
+        before: Option<&StoredFile>,
+    ) -> Result<StoredFile, Failure> {
+        let Ingest { store, reading, .. } = self.ingest;
         let _one_at_a_time = reading.lock().await;
-        let (mut stored, inputs) = decode(self.feed, item, &file).await?;
+        let Decoded { mut stored, maps: inputs, rain } = decode(self.feed, item, file).await?;
         if let Some(own) = &stored.grid {
             let usual = self.grid.get_or_init(async || own.clone()).await;
             if own != usual {
@@ -149,10 +181,14 @@ impl FeedSync<'_> {
                 stored.frames.entry(month).or_default().push(id);
             }
         }
+        for place in rain {
+            let revision = store.put_rain(&place.name, &place.record, &place.suspects).await?;
+            stored.rain.get_or_insert_default().series.insert(revision.id);
+        }
         // A file that comes back shorter takes no month away.
-        for (month, ids) in before.frames {
+        for (month, ids) in before.iter().flat_map(|before| before.frames.clone()) {
             stored.frames.entry(month).or_insert(ids);
         }
-        Ok(Some(stored))
+        Ok(stored)
     }
 }

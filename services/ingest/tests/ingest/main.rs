@@ -2,6 +2,7 @@ mod cds;
 mod downloads;
 mod feeds;
 mod files;
+mod rain;
 mod replay;
 
 use std::time::Duration;

@@ -170,7 +170,8 @@ impl Replay {
 #[tokio::test(flavor = "multi_thread", worker_threads = 2)]
 async fn two_years_give_an_outlook_a_month_and_every_fault_heals_unaided() {
     let (bench, truth, last_known) = (Bench::new().await, ocean(2022), month("2020-12"));
-    let ingest = bench.ingest(&format!("--live --nmme-models {MODEL}"));
+    let ingest =
+        bench.ingest(&format!("--feeds ersst-v6,core,godas,nmme,cpc-dmi --nmme-models {MODEL}"));
     let ssh = changed(&truth.fields["z850"], |height| (height - 1490.0) / 100.0);
     let mut replay = Replay { bench, ingest, sst: truth.sst.field.clone(), truth, ssh };
     let (shutdown, store) = (Shutdown::new(), replay.bench.store.clone());

@@ -14,6 +14,7 @@ static CATALOGUE: &[Entry] = &[
     psl::GODAS,
     cpc::NMME,
     cpc::CPC_DMI,
+    psl::PRECL,
     met_office::HADISST,
     psl::OISST_V2,
     psl::NCEP_R1,
@@ -23,7 +24,7 @@ static CATALOGUE: &[Entry] = &[
     copernicus::ERA5,
 ];
 
-pub(crate) const LIVE: [&str; 5] = ["ersst-v6", "core", "godas", "nmme", "cpc-dmi"];
+pub(crate) const LIVE: [&str; 6] = ["ersst-v6", "core", "godas", "nmme", "cpc-dmi", "precl"];
 pub(crate) const PAPER: [&str; 3] = ["hadisst", "oisst-v2", "ncep-r1"];
 /// GFDL-SPEAR is not among them: its users report it gone from CPC since April 2026.
 pub(crate) const NMME_MODELS: [&str; 6] =

@@ -12,6 +12,16 @@ pub(super) const GODAS: Entry = Entry {
     updates: UpdateSchedule::LATE_NEXT_MONTH,
 };
 
+pub(super) const PRECL: Entry = Entry {
+    name: "precl",
+    product: "PREC/L",
+    base: "https://downloads.psl.noaa.gov/Datasets/precl/2.5deg/",
+    supplies: Supplies::Rain,
+    layout: Layout::whole("precip.mon.mean.2.5x2.5.nc"),
+    first: (1948, 1),
+    updates: UpdateSchedule::LATE_NEXT_MONTH,
+};
+
 pub(super) const OISST_V2: Entry = Entry {
     name: "oisst-v2",
     product: "OISST v2",
