@@ -6,7 +6,7 @@ use climate::{Month, Predictand, Target};
 use forecast::{Contribution, Method, NetworkCount, Predictors, Protocol, Share};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use verify::{Case, Distribution, Phases};
+use verify::{Case, Distribution, Phases, Terciles};
 
 /// The result of the screening step: regions and predictor series.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -61,10 +61,7 @@ impl Forecast {
     }
 
     pub fn terciles(&self) -> Terciles {
-        let climate = Distribution::normal(self.reference, self.climate_spread);
-        let (lower, upper) = (climate.quantile(1.0 / 3.0), climate.quantile(2.0 / 3.0));
-        let (below, not_above) = (self.distribution.cdf(lower), self.distribution.cdf(upper));
-        Terciles { below, normal: not_above - below, above: 1.0 - not_above, lower, upper }
+        self.distribution.terciles(&self.distribution.climatology(self.reference, self.climate_spread))
     }
 
     /// What verification needs, once the target has been observed.
@@ -75,21 +72,9 @@ impl Forecast {
             observed: self.observed?,
             reference: self.reference,
             climate_spread: self.climate_spread,
-            // Without phases, no value reaches one.
-            threshold: self.threshold.unwrap_or(f64::MAX),
+            threshold: self.threshold,
         })
     }
-}
-
-/// The chances of the three classes that climatology makes equally likely.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct Terciles {
-    pub below: f64,
-    pub normal: f64,
-    pub above: f64,
-    /// The bounds of the normal class, in the predictand's units.
-    pub lower: f64,
-    pub upper: f64,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

@@ -30,7 +30,7 @@ pub use forecast::{
     Contribution, MIN_TRAINING_YEARS, Method, NetworkCount, PaperNetwork, Protocol, Share,
     paper_networks,
 };
-pub use hindcast::{Explanation, Fitted, Forecast, Screened, Terciles};
+pub use hindcast::{Explanation, Fitted, Forecast, Screened};
 pub use index::{IndexDefinition, IndexValue, ObservedIndex};
 pub use outlook::Outlook;
 pub use plan::Plan;
@@ -41,6 +41,7 @@ pub use settings::{IndexOptions, MAX_MEMBERS, Settings};
 pub use survey::{FieldSurvey, RegionSurvey, Survey};
 pub use target_outlook::{TargetOutlook, Verdict};
 pub use usage::{InputStatus, InputUse};
+pub use verify::Terciles;
 pub use vetting::check_index;
 
 /// Rises whenever the same inputs and settings would give other numbers.

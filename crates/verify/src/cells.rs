@@ -23,19 +23,24 @@ pub struct MeanSkill {
     pub n: usize,
     /// Mean anomaly correlation.
     pub acc: Estimate,
-    /// Mean of the root mean squared errors, in °C.
+    /// Mean of the root mean squared errors, in the predictand's units.
     pub rmse: Estimate,
     /// Mean of the mean squared skill scores.
     pub msss: Estimate,
     /// Mean of the CRPS skill scores.
     pub crpss: Estimate,
+    /// Mean rank correlation.
+    pub rank_correlation: Estimate,
+    /// Mean of the terciles' ranked probability skill scores.
+    pub tercile_rpss: Estimate,
 }
 
 pub fn mean_skill(cells: &[impl AsRef<[Case]>], bootstrap: &Bootstrap) -> MeanSkill {
     let draws = Draws::new(years_of(cells.iter().flat_map(AsRef::as_ref)), bootstrap);
     let (samples, n) = samples(cells, &draws);
-    let [acc, rmse, msss, crpss] = mean_headlines(&samples).map(Estimate::from);
-    MeanSkill { cells: samples.len(), n, acc, rmse, msss, crpss }
+    let [acc, rmse, msss, crpss, rank_correlation, tercile_rpss] =
+        mean_headlines(&samples).map(Estimate::from);
+    MeanSkill { cells: samples.len(), n, acc, rmse, msss, crpss, rank_correlation, tercile_rpss }
 }
 
 /// The scores of a set of cells taken together.
@@ -71,6 +76,8 @@ pub struct Comparison {
     pub rmse: Difference,
     pub msss: Difference,
     pub crpss: Difference,
+    pub rank_correlation: Difference,
+    pub tercile_rpss: Difference,
 }
 
 /// One score of two systems. Higher is better, except for the RMSE.
@@ -95,9 +102,9 @@ pub fn compare<C: AsRef<[Case]>>(cells: &[(C, C)], bootstrap: &Bootstrap) -> Com
     let draws = Draws::new(years_of(first.iter().flatten()), bootstrap);
     let ((first, n), (second, _)) = (samples(&first, &draws), samples(&second, &draws));
     let (ours, theirs) = (mean_headlines(&first), mean_headlines(&second));
-    let [acc, rmse, msss, crpss] =
+    let [acc, rmse, msss, crpss, rank_correlation, tercile_rpss] =
         std::array::from_fn(|score| Difference::between(&ours[score], &theirs[score]));
-    Comparison { cells: first.len(), n, acc, rmse, msss, crpss }
+    Comparison { cells: first.len(), n, acc, rmse, msss, crpss, rank_correlation, tercile_rpss }
 }
 
 fn shared(cases: &[Case], others: &[Case]) -> Vec<Case> {
@@ -153,6 +160,8 @@ impl Skill {
         let (ends, n) = (&self.intervals, self.n);
         let (acc, rmse) = (join(self.acc, ends.acc), join(self.rmse, ends.rmse));
         let (msss, crpss) = (join(self.msss, ends.msss), join(self.crpss, ends.crpss));
-        MeanSkill { cells: 1, n, acc, rmse, msss, crpss }
+        let rank_correlation = join(self.rank_correlation, ends.rank_correlation);
+        let tercile_rpss = join(self.tercile_rpss, ends.tercile_rpss);
+        MeanSkill { cells: 1, n, acc, rmse, msss, crpss, rank_correlation, tercile_rpss }
     }
 }

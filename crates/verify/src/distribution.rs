@@ -4,19 +4,32 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use statrs::function::erf::{erfc, erfc_inv};
 
+use crate::RainTotal;
+
 /// A two-piece normal distribution (Wallis 2014): two halves of normal curves that meet at the mode,
 /// with standard deviations σ (1 − skew) below it and σ (1 + skew) above. With no skew it is a normal
-/// distribution, and with no spread all its probability lies on the mean.
+/// distribution, and with no spread all its probability lies on the mean. Rainfall has a form of its
+/// own, given by `rain`.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Distribution {
-    /// The expected value, in °C.
+    /// The expected value, in the predictand's units.
     pub mean: f64,
-    /// The standard deviation, in °C.
+    /// The standard deviation.
     pub spread: f64,
     /// Between −1 and 1. Above 0, the upper tail is the longer one.
     #[serde(default)]
     pub skew: f64,
+    /// Only for rainfall, whose `mean` and `spread` follow from this, and whose `skew` is unused.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rain: Option<RainTotal>,
+}
+
+impl From<RainTotal> for Distribution {
+    fn from(rain: RainTotal) -> Self {
+        let (mean, spread) = rain.moments();
+        Self { mean, spread, skew: 0.0, rain: Some(rain) }
+    }
 }
 
 impl Distribution {
@@ -25,12 +38,13 @@ impl Distribution {
     }
 
     pub const fn skewed(mean: f64, spread: f64, skew: f64) -> Self {
-        Self { mean, spread, skew }
+        Self { mean, spread, skew, rain: None }
     }
 
     /// The distribution of the same quantity plus `offset`.
     pub fn shifted(self, offset: f64) -> Self {
-        Self { mean: offset + self.mean, ..self }
+        let rain = self.rain.map(|rain| RainTotal { fallen: offset + rain.fallen, ..rain });
+        Self { mean: offset + self.mean, rain, ..self }
     }
 
     /// The distribution of minus the quantity.
@@ -46,6 +60,9 @@ impl Distribution {
 
     /// The probability of `x` or less.
     pub fn cdf(&self, x: f64) -> f64 {
+        if let Some(rain) = &self.rain {
+            return rain.chance_below(x, true);
+        }
         if self.spread == 0.0 {
             return f64::from(x >= self.mean);
         }
@@ -56,11 +73,17 @@ impl Distribution {
 
     /// The probability of `x` or more.
     pub fn exceedance(&self, x: f64) -> f64 {
-        self.mirrored().cdf(-x)
+        match &self.rain {
+            Some(rain) => 1.0 - rain.chance_below(x, false),
+            None => self.mirrored().cdf(-x),
+        }
     }
 
     /// The value with probability `p` below it, for `p` strictly between 0 and 1.
     pub fn quantile(&self, p: f64) -> f64 {
+        if let Some(rain) = &self.rain {
+            return rain.quantile(p);
+        }
         let (mode, scale) = self.mode_and_scale();
         let distance =
             |side: f64, beyond: f64| side * scale * SQRT_2 * erfc_inv(2.0 * beyond / side);
@@ -72,6 +95,9 @@ impl Distribution {
 
     /// The continuous ranked probability score, in closed form (Gneiting and Thorarinsdottir 2010).
     pub fn crps(&self, observed: f64) -> f64 {
+        if let Some(rain) = &self.rain {
+            return rain.crps(observed);
+        }
         let (mode, scale) = self.mode_and_scale();
         if self.spread == 0.0 {
             return (observed - mode).abs();
@@ -95,9 +121,48 @@ impl Distribution {
         let negative = self.cdf(-threshold).min(1.0 - positive);
         Phases { negative, neutral: 1.0 - positive - negative, positive }
     }
+
+    /// The forecast that knows nothing but the climate. Rainfall brings its own; any other is normal.
+    pub fn climatology(&self, reference: f64, climate_spread: f64) -> Self {
+        let rain = self.rain.map(|rain| rain.climate.forecast());
+        Self { rain, ..Self::normal(reference, climate_spread) }
+    }
+
+    pub fn terciles(&self, climatology: &Self) -> Terciles {
+        let [lower, upper] = match &climatology.rain {
+            Some(rain) => [rain.climate.lower, rain.climate.upper],
+            None => [1.0 / 3.0, 2.0 / 3.0].map(|level| climatology.quantile(level)),
+        };
+        let (not_below, not_above) = (self.exceedance(lower), self.cdf(upper));
+        let normal = (not_below + not_above - 1.0).max(0.0);
+        Terciles { below: 1.0 - not_below, normal, above: 1.0 - not_above, lower, upper }
+    }
 }
 
-/// Values of the index, in °C, that the outcome should stay below with a given probability.
+/// The chances of the three classes that climatology makes equally likely.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Terciles {
+    pub below: f64,
+    pub normal: f64,
+    pub above: f64,
+    /// The bounds of the normal class, which includes them.
+    pub lower: f64,
+    pub upper: f64,
+}
+
+impl Terciles {
+    /// The chances, with below normal as the negative phase and above normal as the positive one.
+    pub fn as_phases(&self) -> Phases {
+        Phases { negative: self.below, neutral: self.normal, positive: self.above }
+    }
+
+    /// The class of a value, named likewise.
+    pub fn class_of(&self, value: f64) -> Phase {
+        Phase::between(value, self.lower, self.upper)
+    }
+}
+
+/// Values, in the predictand's units, that the outcome should stay below with a given probability.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Quantiles {
     /// One outcome in twenty should fall below this.
@@ -143,6 +208,15 @@ pub enum Phase {
 }
 
 impl Phase {
+    /// Unlike a threshold, each bound is neutral.
+    pub(crate) fn between(value: f64, lower: f64, upper: f64) -> Self {
+        match value {
+            _ if value < lower => Self::Negative,
+            _ if value > upper => Self::Positive,
+            _ => Self::Neutral,
+        }
+    }
+
     pub fn of(index: f64, threshold: f64) -> Self {
         if index >= threshold {
             Self::Positive

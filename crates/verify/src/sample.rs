@@ -8,7 +8,8 @@ use std::ops::Deref;
 use crate::contingency::proportion;
 use crate::draws::Draws;
 use crate::estimate::Replicates;
-use crate::{Case, Distribution, Estimate, Phase, Phases};
+use crate::ranks::ranks;
+use crate::{Case, Distribution, Estimate, Phase, Phases, Terciles};
 
 /// Complete cases in order of year, with the draws that resample them.
 pub(crate) struct Sample<'a> {
@@ -23,6 +24,8 @@ pub(crate) struct ScoredCase {
     case: Case,
     pub own: Pair,
     pub climatology: Pair,
+    /// The ranks of its forecast and observed departures in the sample.
+    pub ranks: (f64, f64),
 }
 
 /// A forecast and its observation.
@@ -31,6 +34,7 @@ pub(crate) struct Pair {
     pub observed: f64,
     pub probabilities: Phases,
     pub observed_phase: Phase,
+    pub terciles: Terciles,
     pub crps: f64,
 }
 
@@ -41,7 +45,10 @@ impl<'a> Sample<'a> {
         cases.sort_by_cached_key(|case| (case.year, case.numbers().map(f64::to_bits)));
         let years = cases.chunk_by(|a, b| a.year == b.year);
         let count = Replicates(draws.sum(years.map(|cases| (cases[0].year, cases.len() as f64))));
-        Self { cases: cases.into_iter().map(ScoredCase::new).collect(), draws, count }
+        let [forecast, observed] = [Case::forecast_departure, Case::observed_departure]
+            .map(|of| ranks(&Vec::from_iter(cases.iter().copied().map(of))));
+        let ranked = cases.into_iter().zip(forecast.into_iter().zip(observed));
+        Self { cases: ranked.map(ScoredCase::new).collect(), draws, count }
     }
 
     fn years(&self) -> impl Iterator<Item = &[ScoredCase]> {
@@ -86,15 +93,17 @@ impl<'a> Sample<'a> {
 }
 
 impl ScoredCase {
-    fn new(case: &Case) -> Self {
+    fn new((case, ranks): (&Case, (f64, f64))) -> Self {
+        let (climatology, observed_phase) = (case.climatology(), case.observed_phase());
         let pair = |forecast: Distribution| Pair {
             forecast,
             observed: case.observed,
-            probabilities: forecast.phases(case.threshold),
-            observed_phase: case.observed_phase(),
+            probabilities: case.phases(&forecast),
+            observed_phase,
+            terciles: forecast.terciles(&climatology),
             crps: forecast.crps(case.observed),
         };
-        Self { case: *case, own: pair(case.forecast), climatology: pair(case.climatology()) }
+        Self { case: *case, own: pair(case.forecast), climatology: pair(climatology), ranks }
     }
 }
 

@@ -1,4 +1,4 @@
-//! CategoryChart of columns that several tables have.
+//! Groups of columns that several tables have.
 
 use pipeline::NetworkCount;
 use verify::{Estimate, Phases, Quantiles, Skill};
@@ -39,5 +39,7 @@ impl<T: Copy> TableBuilder<T> {
             .estimate("rmse", |item| skill(item).estimates().rmse)
             .estimate("msss", |item| skill(item).estimates().msss)
             .estimate("crpss", |item| skill(item).estimates().crpss)
+            .estimate("rank_correlation", |item| skill(item).estimates().rank_correlation)
+            .estimate("tercile_rpss", |item| skill(item).estimates().tercile_rpss)
     }
 }

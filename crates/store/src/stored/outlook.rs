@@ -93,6 +93,10 @@ stored_structs! {
         rmse: Option<f64>,
         msss: Option<f64>,
         crpss: Option<f64>,
+        #[serde(default)]
+        rank_correlation: Option<f64>,
+        #[serde(default)]
+        tercile_rpss: Option<f64>,
         n: usize,
         intervals: SkillIntervals,
     }
@@ -101,7 +105,19 @@ stored_structs! {
         rmse: Option<Interval>,
         msss: Option<Interval>,
         crpss: Option<Interval>,
+        #[serde(default)]
+        rank_correlation: Option<Interval>,
+        #[serde(default)]
+        tercile_rpss: Option<Interval>,
     }
+    RainTotal for verify::RainTotal {
+        climate: RainClimate,
+        fallen: f64,
+        rest: RainClimate,
+        score_mean: f64,
+        score_spread: f64,
+    }
+    RainClimate for verify::RainClimate { lower: f64, upper: f64, dry_tail: f64, wet_tail: f64, }
     Interval for verify::Interval { low: f64, high: f64, }
     Estimate for verify::Estimate { value: Option<f64>, low: Option<f64>, high: Option<f64>, }
     NetworkCount for pipeline::NetworkCount { trained: usize, failed: usize, }
@@ -185,14 +201,19 @@ struct Distribution {
     /// Absent from earlier formats, whose distributions are normal.
     #[serde(default)]
     skew: f64,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    rain: Option<RainTotal>,
 }
 
 impl StoredForm<verify::Distribution> for Distribution {
     fn from_domain(value: &verify::Distribution) -> Self {
-        Self { mean: value.mean, spread: value.spread, skew: value.skew }
+        let rain = StoredForm::from_domain(&value.rain);
+        Self { mean: value.mean, spread: value.spread, skew: value.skew, rain }
     }
 
     fn into_domain(self) -> verify::Distribution {
-        verify::Distribution::skewed(self.mean, self.spread, self.skew)
+        let mut distribution = verify::Distribution::skewed(self.mean, self.spread, self.skew);
+        distribution.rain = self.rain.into_domain();
+        distribution
     }
 }

@@ -1,9 +1,9 @@
-//! The anomaly correlation, and its part in the mean squared skill score.
+//! The anomaly correlation with its part in the mean squared skill score, and the rank correlation.
 
 use super::table::{Listed, score_table};
 use crate::Estimate;
 use crate::estimate::Replicates;
-use crate::sample::Sample;
+use crate::sample::{Sample, ScoredCase};
 
 score_table! {
     /// Why the MSSS is what it is (Murphy 1988): it equals `(potential − conditional_bias −
@@ -27,11 +27,16 @@ pub fn acc(sample: &Sample) -> Replicates {
     Replicates(moments(sample).iter().map(|moments| moments.correlation).collect())
 }
 
+/// Spearman's correlation of the same. Resamples keep the ranks that the real sample gave.
+pub fn rank_correlation(sample: &Sample) -> Replicates {
+    let moments = moments_of(sample, |case| case.ranks);
+    Replicates(moments.iter().map(|moments| moments.correlation).collect())
+}
+
 fn squared(moments: &[Moments], of: impl Fn(&Moments) -> f64) -> Replicates {
     Replicates(moments.iter().map(|moments| of(moments).powi(2)).collect())
 }
 
-/// Of the departures from the reference.
 pub(crate) struct Moments {
     forecast_mean: f64,
     observed_mean: f64,
@@ -40,10 +45,14 @@ pub(crate) struct Moments {
     correlation: f64,
 }
 
-/// Those of each replicate.
+/// Of the departures from the reference, in each replicate.
 pub fn moments(sample: &Sample) -> Vec<Moments> {
+    moments_of(sample, |case| (case.forecast_departure(), case.observed_departure()))
+}
+
+fn moments_of(sample: &Sample, pair: impl Fn(&ScoredCase) -> (f64, f64)) -> Vec<Moments> {
     let mean = |term: fn(f64, f64) -> f64| {
-        let sums = sample.sum(|case| term(case.forecast_departure(), case.observed_departure()));
+        let sums = sample.sum(|case| term(pair(case).0, pair(case).1));
         sums.zip(&sample.count, |sum, cases| sum / cases).0
     };
     let (f, o) = (mean(|f, _| f), mean(|_, o| o));

@@ -22,7 +22,7 @@ pub fn false_alarm_ratio(sample: &Sample, events: &[Phase]) -> Estimate {
 }
 
 fn forecast_phase(case: &Case) -> Phase {
-    Phase::of(case.forecast.mean, case.threshold)
+    case.phase_of(case.forecast.mean)
 }
 
 fn is_right(case: &Case) -> bool {

@@ -21,7 +21,8 @@ use crate::{Bootstrap, Case, Estimate, Phase};
 
 score_table! {
     /// Every score of a set of forecasts. Forecast and outcome are taken as departures from the
-    /// reference (climatology and trend). Intervals come from resampling whole years.
+    /// reference (climatology and trend). Intervals come from resampling whole years. For a predictand
+    /// without phases, `positive` stands for above normal and `negative` for below normal.
     Scores(sample: &Sample) {
         /// The number of forecasts scored.
         n: usize = sample.cases.len(),
@@ -31,9 +32,11 @@ score_table! {
         confidence: f64 = CONFIDENCE,
         /// Anomaly correlation, from −1 to 1.
         acc: Estimate = correlation::acc(sample),
-        /// Root mean squared error, in °C.
+        /// Spearman's rank correlation of the departures, from −1 to 1.
+        rank_correlation: Estimate = correlation::rank_correlation(sample),
+        /// Root mean squared error, in the predictand's units.
         rmse: Estimate = error::rmse(sample),
-        /// Mean of forecast minus outcome, in °C.
+        /// Mean of forecast minus outcome, in the predictand's units.
         bias: Estimate = error::bias(sample),
         /// Mean squared skill score: 1 is perfect, and below 0 is worse than climatology.
         msss: Estimate = error::msss(sample),
@@ -45,7 +48,7 @@ score_table! {
         hit_rate: Estimate = hits::hit_rate(sample, &hits::EVENTS),
         /// The share of forecast means in the positive or negative phase that it did not follow.
         false_alarm_ratio: Estimate = hits::false_alarm_ratio(sample, &hits::EVENTS),
-        /// Continuous ranked probability score, in °C. Lower is better.
+        /// Continuous ranked probability score, in the predictand's units. Lower is better.
         crps: Estimate = probability::crps(sample),
         /// Skill in CRPS: 1 is perfect, and below 0 is worse than climatology.
         crpss: Estimate = probability::crpss(sample),
@@ -53,11 +56,13 @@ score_table! {
         rps: Estimate = probability::rps(sample),
         /// Skill in RPS: 1 is perfect, and below 0 is worse than climatology.
         rpss: Estimate = probability::rpss(sample),
+        /// The same skill for the three terciles.
+        tercile_rpss: Estimate = probability::tercile_rpss(sample),
         /// The share of outcomes from `q25` to `q75`. It should be 0.5.
         coverage_50: Estimate = hits::coverage(sample, 0.5),
         /// The share of outcomes from `q05` to `q95`. It should be 0.9.
         coverage_90: Estimate = hits::coverage(sample, 0.9),
-        /// Mean pinball loss of the 1%, 5%, 95% and 99% quantiles, in °C. Lower is better.
+        /// Mean pinball loss of the 1%, 5%, 95% and 99% quantiles, in the predictand's units. Lower is better.
         tail_score: Estimate = tails::tail_score(sample),
         /// Skill in that score: 1 is perfect, and below 0 is worse than climatology.
         tail_skill: Estimate = tails::tail_skill(sample),
@@ -77,7 +82,7 @@ score_table! {
     PhaseScores(sample: &Sample, phase: Phase) {
         /// How many of the outcomes were in this phase.
         events: usize = sample.cases.iter().filter(|case| case.observed_phase() == phase).count(),
-        /// How many of them reached twice the threshold.
+        /// How many of them reached twice the threshold, or without phases climatology's outer 5%.
         strong_events: usize = tails::strong_events(sample, phase),
         /// The sum of the forecasts' probabilities of that. It should be near `strong_events`.
         strong_events_expected: f64 = tails::strong_events_expected(sample, phase),

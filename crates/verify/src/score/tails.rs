@@ -9,11 +9,26 @@ use crate::{Case, Estimate, Phase};
 pub const STRONG_EVENT: f64 = 2.0;
 /// A forecast leans towards a phase when its departure reaches this share of the threshold.
 const LEAN: f64 = 0.5;
+/// Without phases, an event is strong where climatology gives it this chance.
+const STRONG_EVENT_CHANCE: f64 = 0.05;
 const TAIL_LEVELS: [f64; 4] = [0.01, 0.05, 0.95, 0.99];
 
-/// The phase that the forecast leans towards.
+/// The phase that the forecast leans towards. Without phases, the tercile of its median.
 pub fn lean(case: &Case) -> Phase {
-    Phase::of(case.forecast_departure(), LEAN * case.threshold)
+    match case.threshold {
+        Some(threshold) => Phase::of(case.forecast_departure(), LEAN * threshold),
+        None => case.phase_of(case.forecast.quantile(0.5)),
+    }
+}
+
+/// Where the strong events of a phase begin.
+fn strong_from(case: &Case, phase: Phase) -> f64 {
+    match (case.threshold, phase) {
+        (Some(threshold), Phase::Negative) => -STRONG_EVENT * threshold,
+        (Some(threshold), _) => STRONG_EVENT * threshold,
+        (None, Phase::Negative) => case.climatology().quantile(STRONG_EVENT_CHANCE),
+        (None, _) => case.climatology().quantile(1.0 - STRONG_EVENT_CHANCE),
+    }
 }
 
 pub fn above_q95(sample: &Sample, leaning: Phase) -> Estimate {
@@ -25,12 +40,18 @@ pub fn below_q05(sample: &Sample, leaning: Phase) -> Estimate {
 }
 
 pub fn strong_events(sample: &Sample, phase: Phase) -> usize {
-    let strong = |case: &Case| Phase::of(case.observed, STRONG_EVENT * case.threshold) == phase;
+    let strong = |case: &Case| match phase {
+        Phase::Negative => case.observed <= strong_from(case, phase),
+        _ => case.observed >= strong_from(case, phase),
+    };
     sample.cases.iter().filter(|case| strong(case)).count()
 }
 
 pub fn strong_events_expected(sample: &Sample, phase: Phase) -> f64 {
-    let chance = |case: &Case| case.forecast.phases(STRONG_EVENT * case.threshold).of(phase);
+    let chance = |case: &Case| match phase {
+        Phase::Negative => case.forecast.cdf(strong_from(case, phase)),
+        _ => case.forecast.exceedance(strong_from(case, phase)),
+    };
     sample.cases.iter().fold(0.0, |sum, case| sum + chance(case))
 }
 

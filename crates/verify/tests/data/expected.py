@@ -75,6 +75,7 @@ def deterministic(cases: xr.Dataset) -> Named:
     yield "bias/value", scores.continuous.additive_bias(f, o)
     yield "msss/value", 1 - scores.continuous.mse(f, o) / scores.continuous.mse(0 * f, o)
     f, o = f.where(o.notnull()), o.where(f.notnull())
+    yield "rank_correlation/value", stats.spearmanr(f, o, nan_policy="omit").statistic
     yield "msss_terms/potential/value", r**2
     yield "msss_terms/conditional_bias/value", (r - f.std() / o.std()) ** 2
     yield "msss_terms/unconditional_bias/value", ((f - o).mean() / o.std()) ** 2
@@ -96,6 +97,13 @@ def probabilistic(cases: xr.Dataset) -> Named:
     for name, loss, base in zip(["crps", "rps"], ours, climatology, strict=True):
         yield f"{name}/value", loss
         yield f"{name}s/value", 1 - loss / base
+    edges = stats.norm(cases.reference, cases.climate_spread).ppf([[1 / 3], [2 / 3]])
+    came_below = cases.observed.to_numpy() < edges
+    error = (stats.norm(cases["mean"], cases.spread).cdf(edges) - came_below) ** 2
+    yield (
+        "tercile_rpss/value",
+        1 - error.sum() / (([[1 / 3], [2 / 3]] - came_below * 1.0) ** 2).sum(),
+    )
     for level in [50, 90]:
         low, high = stats.norm(cases["mean"], cases.spread).interval(level / 100)
         yield f"coverage_{level}/value", ((low <= cases.observed) & (cases.observed <= high)).mean()

@@ -109,7 +109,7 @@ fn a_perfect_record_on_few_events_is_not_taken_for_certainty() {
     let case = |year| {
         let observed = if year < 2003 { 1.0 } else { 0.0 };
         let forecast = Distribution::normal(observed, 0.2);
-        Case { year, forecast, observed, reference: 0.0, climate_spread: 0.5, threshold: 0.4 }
+        Case { year, forecast, observed, reference: 0.0, climate_spread: 0.5, threshold: Some(0.4) }
     };
     let scores = scores(&(2000..2030).map(case).collect::<Vec<_>>(), &Bootstrap::default());
     // Three hits in three events have a chance of 5% at a true rate of the cube root of 0.05.

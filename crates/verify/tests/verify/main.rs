@@ -3,6 +3,7 @@ mod cells;
 mod contingency;
 mod distribution;
 mod peers;
+mod rain;
 
 use iod_verify::{Case, Distribution};
 
@@ -18,6 +19,7 @@ fn cases(sample: &str) -> Vec<Case> {
         let [year, mean, spread, observed, reference, climate_spread, threshold, skew] =
             std::array::from_fn(|column| fields[column].parse::<f64>().unwrap());
         let forecast = Distribution::skewed(mean, spread, skew);
+        let threshold = Some(threshold);
         Case { year: year as i32, forecast, observed, reference, climate_spread, threshold }
     };
     rows(include_str!("../data/cases.csv"), sample).map(case).collect()

@@ -1,12 +1,12 @@
 //! Every score in one table: a row per cell, mean, pool and paired difference.
 
 use evaluation::{CellScores, ForecastSystem, PairedTest, SystemScores, TargetKind};
-use verify::{Bootstrap, Estimate, Overall, Scores};
+use verify::{Bootstrap, Comparison, Estimate, MeanSkill, Overall, Scores};
 
 use crate::table::Table;
 
 /// The scores that means over cells and paired tests have too. Their columns come first.
-const MAIN_SCORES: [&str; 4] = ["acc", "rmse", "msss", "crpss"];
+const MAIN_SCORES: [&str; 6] = ["acc", "rmse", "msss", "crpss", "rank_correlation", "tercile_rpss"];
 
 struct Row<'a> {
     system: &'a ForecastSystem,
@@ -18,7 +18,7 @@ struct Row<'a> {
     n: usize,
     /// In the order of the columns, and as many as it has.
     scores: Vec<Estimate>,
-    p_values: [Option<f64>; 4],
+    p_values: [Option<f64>; MAIN_SCORES.len()],
 }
 
 impl<'a> Row<'a> {
@@ -52,13 +52,20 @@ pub fn table(systems: &[SystemScores], comparisons: &[PairedTest]) -> Table {
             rows.push(Row { cell: Some(cell), ..row("cell", kind, cell.scores.n, scores) });
         }
         for (kind, Overall { mean, pooled }) in scored.overall() {
-            rows.push(row("mean", kind, mean.n, vec![mean.acc, mean.rmse, mean.msss, mean.crpss]));
+            let MeanSkill { acc, rmse, msss, crpss, rank_correlation, tercile_rpss, n, .. } = *mean;
+            rows.push(row(
+                "mean",
+                kind,
+                n,
+                vec![acc, rmse, msss, crpss, rank_correlation, tercile_rpss],
+            ));
             rows.push(row("pooled", kind, mean.n, in_column_order(pooled).1));
         }
     }
     for pair in comparisons {
         for (kind, test) in pair.tests() {
-            let differences = [&test.acc, &test.rmse, &test.msss, &test.crpss];
+            let Comparison { acc, rmse, msss, crpss, rank_correlation, tercile_rpss, .. } = test;
+            let differences = [acc, rmse, msss, crpss, rank_correlation, tercile_rpss];
             rows.push(Row {
                 against: Some(&pair.second),
                 scores: differences.map(|score| score.difference).to_vec(),

@@ -28,7 +28,10 @@ pub fn tables(systems: &[SystemScores], comparisons: &[PairedTest]) -> Vec<Strin
             .columns(["rmse", "crpss"], |(_, cell)| {
                 [cell.scores.rmse.value, cell.scores.crpss.value]
             })
-            .column("sign_hit_rate", |(_, cell)| cell.scores.sign_hit_rate.value);
+            .column("sign_hit_rate", |(_, cell)| cell.scores.sign_hit_rate.value)
+            .columns(["rank_correlation", "tercile_rpss"], |(_, cell)| {
+                [cell.scores.rank_correlation.value, cell.scores.tercile_rpss.value]
+            });
     let overall = || {
         Table::of(
             systems.iter().flat_map(|own| own.overall().map(move |(kind, all)| (kind, own, all))),
@@ -39,7 +42,10 @@ pub fn tables(systems: &[SystemScores], comparisons: &[PairedTest]) -> Vec<Strin
     let means = overall()
         .columns(["cells", "n"], |(.., all)| [all.mean.cells, all.mean.n])
         .columns(["acc", "rmse"], |(.., all)| [all.mean.acc, all.mean.rmse].map(spelled))
-        .columns(["msss", "crpss"], |(.., all)| [all.mean.msss, all.mean.crpss].map(spelled));
+        .columns(["msss", "crpss"], |(.., all)| [all.mean.msss, all.mean.crpss].map(spelled))
+        .columns(["rank_correlation", "tercile_rpss"], |(.., all)| {
+            [all.mean.rank_correlation, all.mean.tercile_rpss].map(spelled)
+        });
     let pooled = overall()
         .columns(["acc", "crpss"], |(.., all)| [all.pooled.acc, all.pooled.crpss].map(spelled))
         .column("rpss", |(.., all)| spelled(all.pooled.rpss))
