@@ -17,6 +17,7 @@ mod method;
 mod model;
 mod predictors;
 mod protocol;
+mod rain;
 mod screen;
 mod split;
 mod sum;
@@ -34,4 +35,7 @@ pub use method::Method;
 pub use model::Contribution;
 pub use predictors::Predictors;
 pub use protocol::Protocol;
+pub use rain::{
+    DRY_SEASON_MM, OceanFits, RainDriver, RainFold, RainModel, RainSeason, normal_years,
+};
 pub use screen::{FieldScreening, screen, screen_outer};

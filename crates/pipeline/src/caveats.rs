@@ -30,6 +30,12 @@ impl Run {
                 ));
             }
         }
+        if self.plan.issue.is_none() {
+            let dry = self.rain.dry_seasons();
+            caveats.extend(
+                dry.map(|dry| format!("a season that is normally dry gets no forecast: {dry}")),
+            );
+        }
         caveats
     }
 

@@ -1,6 +1,6 @@
 use std::fmt;
 
-use climate::{Month, Predictand};
+use climate::{Month, Name, Predictand};
 use forecast::{MIN_TRAINING_YEARS, Method};
 
 #[derive(Debug, thiserror::Error)]
@@ -35,6 +35,17 @@ pub enum Error {
     NoForecast { method: Method, init: String },
     #[error("method {method} needs forecasts from --external; the systems given are: {given}")]
     NoSystem { method: Method, given: String },
+    #[error("there is no record of rain for {place}; the places are: {known}")]
+    NoPlace { place: Name, known: String },
+    #[error(
+        "the rain of {0} has too few years: a season within reach needs {MIN_TRAINING_YEARS} whole \
+         ones beside those that a forecast withholds"
+    )]
+    ShortRain(Name),
+    #[error("rain is forecast only for three-month seasons, such as OND, and none is within reach")]
+    NoSeason,
+    #[error("there is nothing to forecast, as these seasons are normally dry: {0}")]
+    DrySeasons(String),
     #[error("{0} is not one of this run's folds")]
     NotAFold(Month),
     #[error("this run has no outlook of {0}")]
@@ -49,7 +60,7 @@ pub enum Error {
     ConstantSeries { name: String },
     #[error("the SST has no month with the whole of the {label}, {area}")]
     NoBox { label: &'static str, area: String },
-    #[error("there is nothing to forecast")]
+    #[error("there is nothing to forecast: rain needs a record, given with --rain")]
     NoPredictand,
     #[error("this run is a hindcast and issues no outlook")]
     NoOutlook,

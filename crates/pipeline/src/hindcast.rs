@@ -61,7 +61,8 @@ impl Forecast {
     }
 
     pub fn terciles(&self) -> Terciles {
-        self.distribution.terciles(&self.distribution.climatology(self.reference, self.climate_spread))
+        self.distribution
+            .terciles(&self.distribution.climatology(self.reference, self.climate_spread))
     }
 
     /// What verification needs, once the target has been observed.

@@ -1,15 +1,19 @@
 use std::borrow::Cow;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
 use climate::{
-    Baseline, Departures, IndexBox, Inputs, Month, Predictand, Rescaling, Series, Years,
+    Baseline, Departures, IndexBox, Inputs, Month, Name, Predictand, RainRecord, Rescaling, Series, Target, Years,
 };
+use forecast::normal_years;
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
 
 use crate::{Error, IndexOptions};
+
+/// An error lists this many of the places that there are.
+const PLACES_NAMED: usize = 10;
 
 /// Which version of which index the numbers are of. Its spread differs by half between SST products.
 #[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
@@ -105,7 +109,24 @@ impl ObservedIndex {
         predictand: Predictand,
         options: IndexOptions,
     ) -> Result<Self, Error> {
-        Ok(Self::with_baseline(inputs, predictand, options)?.0)
+        match predictand.place() {
+            Some(place) => Self::of_rain(&rain_record(inputs, place, options)?, place, options),
+            None => Ok(Self::with_baseline(inputs, predictand, options)?.0),
+        }
+    }
+
+    /// A place's monthly totals. They are no anomalies, so the base only says what is normal.
+    pub(crate) fn of_rain(
+        record: &RainRecord,
+        place: Name,
+        options: IndexOptions,
+    ) -> Result<Self, Error> {
+        let months = record.months.months().chain(record.seasons.months());
+        let years = Vec::from_iter(BTreeSet::from_iter(months.map(Month::year)));
+        let base = normal_years(&years, options.base).ok_or(Error::ShortRain(place))?;
+        let mut totals = Self::as_given(Predictand::Rain(place), record.product.clone(), &record.months, base);
+        totals.index.base_requested = (base != options.base).then_some(options.base);
+        Ok(totals)
     }
 
     pub(crate) fn with_baseline(
@@ -119,7 +140,8 @@ impl ObservedIndex {
         if predictand.index().is_none() {
             let mut values = inputs.raw_target();
             values.retain(within);
-            return Ok((Self::as_given(predictand, product, &values)?, None));
+            let span = Years::spanning(values.months()).ok_or(Error::NoData)?;
+            return Ok((Self::as_given(predictand, product, &values, span), None));
         }
         let anomalies = |mut raw: Series| {
             raw.retain(within);
@@ -155,12 +177,7 @@ impl ObservedIndex {
     }
 
     /// Values that are not anomalies.
-    pub(crate) fn as_given(
-        predictand: Predictand,
-        product: String,
-        values: &Series,
-    ) -> Result<Self, Error> {
-        let base = Years::spanning(values.months()).ok_or(Error::NoData)?;
+    fn as_given(predictand: Predictand, product: String, values: &Series, base: Years) -> Self {
         let units = predictand.units().to_owned();
         let index = IndexDefinition {
             predictand,
@@ -172,13 +189,41 @@ impl ObservedIndex {
         };
         let value =
             |(month, value)| IndexValue { month, predictand, value, boxes: BTreeMap::new() };
-        Ok(Self { index, months: values.iter().map(value).collect() })
+        Self { index, months: values.iter().map(value).collect() }
     }
 
     pub fn get(&self, month: Month) -> Option<f64> {
         let at = self.months.binary_search_by_key(&month, |value| value.month).ok()?;
         Some(self.months[at].value)
     }
+
+    /// The mean of the target's months, or for rainfall their total.
+    pub fn of_target(&self, target: Target) -> Option<f64> {
+        match self.index.predictand.place() {
+            Some(_) => target.months().map(|month| self.get(month)).sum(),
+            None => target.mean(|month| self.get(month)),
+        }
+    }
+}
+
+/// A place's record within the years asked for.
+pub(crate) fn rain_record(
+    inputs: &Inputs,
+    place: Name,
+    options: IndexOptions,
+) -> Result<RainRecord, Error> {
+    let unknown = || {
+        let names = Vec::from_iter(inputs.rain.keys().take(PLACES_NAMED).map(String::as_str));
+        let known = match inputs.rain.len() {
+            0 => "none; give --rain".to_owned(),
+            1..=PLACES_NAMED => names.join(", "),
+            all => format!("{} and {} more", names.join(", "), all - PLACES_NAMED),
+        };
+        Error::NoPlace { place, known }
+    };
+    let mut record = inputs.rain.get(&*place).ok_or_else(unknown)?.clone();
+    record.retain(|month| options.years.is_none_or(|years| years.contains(month)));
+    Ok(record)
 }
 
 /// The inputs that serve `predictand`, or why they cannot.

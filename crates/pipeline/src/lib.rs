@@ -15,6 +15,7 @@ mod index_run;
 mod outlook;
 mod plan;
 mod publish;
+mod rain;
 mod run;
 mod settings;
 mod survey;
@@ -27,14 +28,15 @@ pub use climate::InputKind;
 pub use context::{Analogue, Context, Enso, EnsoState};
 pub use error::{Error, Span};
 pub use forecast::{
-    Contribution, MIN_TRAINING_YEARS, Method, NetworkCount, PaperNetwork, Protocol, Share,
-    paper_networks,
+    Contribution, DRY_SEASON_MM, MIN_TRAINING_YEARS, Method, NetworkCount, PaperNetwork, Protocol,
+    RainDriver, Share, paper_networks,
 };
 pub use hindcast::{Explanation, Fitted, Forecast, Screened};
 pub use index::{IndexDefinition, IndexValue, ObservedIndex};
 pub use outlook::Outlook;
 pub use plan::Plan;
 pub use publish::Publication;
+pub use rain::{AfterEvents, Place, RainBasis, RainDetails};
 pub use run::{LeftOut, Run};
 pub use screening::Region;
 pub use settings::{IndexOptions, MAX_MEMBERS, Settings};

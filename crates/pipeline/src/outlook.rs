@@ -2,7 +2,7 @@ use climate::Month;
 use forecast::{Method, Protocol};
 use serde::Serialize;
 
-use crate::{Alert, Context, IndexDefinition, IndexValue, InputUse, TargetOutlook};
+use crate::{Alert, Context, IndexDefinition, IndexValue, InputUse, Place, TargetOutlook};
 
 /// The forecast from one init. It holds nothing that depends on the clock, so it never changes.
 #[derive(Debug, Clone, PartialEq, Serialize)]
@@ -28,6 +28,9 @@ pub struct Outlook {
     pub context: Context,
     /// Only a predictand with phases has one.
     pub alert: Option<Alert>,
+    /// Only for rainfall.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub place: Option<Place>,
 }
 
 impl Outlook {

@@ -130,6 +130,10 @@ impl Plan {
         Target::all_from(init).filter(|target| self.targets.contains(target.calendar()))
     }
 
+    pub(crate) fn seasons_from(&self, init: Month) -> impl Iterator<Item = Target> + '_ {
+        self.targets_from(init).filter(|target| target.calendar().is_season())
+    }
+
     /// The leads whose months make up those targets.
     pub(crate) fn leads(&self, init: CalendarMonth) -> Vec<Lead> {
         let init = init.of(0);

@@ -1,10 +1,13 @@
-use climate::Predictand;
-use verify::Case;
+use std::collections::BTreeMap;
+
+use climate::{Month, Name, Predictand};
+use verify::{Bootstrap, Case};
 
 use crate::alert::Rule;
+use crate::index_run::IndexRun;
 use crate::{
-    Alert, Context, Error, Explanation, Fitted, Forecast, LeftOut, METHOD_VERSION, Outlook, Run,
-    TargetOutlook, usage,
+    Alert, Context, Error, Explanation, Fitted, Forecast, LeftOut, METHOD_VERSION, ObservedIndex,
+    Outlook, Run, TargetOutlook, usage,
 };
 
 const RECENT_MONTHS: i32 = 24;
@@ -22,8 +25,14 @@ impl Run {
     pub fn publish(&self, fitted: &[Fitted]) -> Result<Publication, Error> {
         let (mut outlooks, mut left_out, mut first_error) =
             (Vec::new(), self.left_out().to_vec(), None);
+        self.plan.issue.ok_or(Error::NoOutlook)?;
+        let mut rain = self.rain_outlooks(fitted);
         for predictand in self.predictands() {
-            match self.outlook(predictand, fitted) {
+            let outlook = match predictand.place() {
+                Some(place) => rain.remove(&place).ok_or(Error::ShortRain(place)),
+                None => self.outlook(predictand, fitted),
+            };
+            match outlook {
                 Ok(outlook) => outlooks.push(outlook),
                 Err(error) => {
                     left_out.push(LeftOut { predictand, reason: error.to_string() });
@@ -64,10 +73,8 @@ impl Run {
             let why = explanations
                 .iter()
                 .find(|why| (why.predictand, why.target) == (predictand, forecast.target));
-            TargetOutlook::new(forecast, &cases, why.copied())
+            TargetOutlook::new(forecast, verify::skill(&cases, &Bootstrap::default()), why.copied())
         };
-        let recent = run.index.months.iter().filter(|value| init - value.month < RECENT_MONTHS);
-        let targets: Vec<TargetOutlook> = issued.iter().map(target).collect();
         let threshold = plan.threshold(predictand);
         let rule = predictand.index().zip(threshold).map(|(index, threshold)| Rule {
             index,
@@ -76,19 +83,62 @@ impl Run {
         });
         Ok(Outlook {
             alert: rule.map(|rule| Alert::new(&rule, init, &issued, &hindcasts)),
+            in_sample: forecasts.iter().any(|forecast| forecast.in_sample),
+            targets: issued.iter().map(target).collect(),
+            ..self.blank_outlook(init, used, &run.index, Context::new(&run.inputs, &run.index, init))
+        })
+    }
+
+    /// The outlook of each place that has one.
+    fn rain_outlooks(&self, fitted: &[Fitted]) -> BTreeMap<Name, Outlook> {
+        let issue = fitted.iter().find(|fold| Some(fold.init) == self.plan.issue);
+        let ocean = self.index_run(Predictand::WEST).filter(|_| !self.rain.is_empty());
+        let Some((issue, ocean)) = issue.zip(ocean) else { return BTreeMap::new() };
+        let used = self.fitted_for(ocean);
+        let comparable = |fold: &&Fitted| {
+            fold.init != issue.init && usage::had_all(&used.inputs, &used.uses, fold.init)
+        };
+        // The analogue years are those of an index.
+        let context = Context {
+            analogues: Vec::new(),
+            ..Context::new(&ocean.inputs, &ocean.index, issue.init)
+        };
+        let blank =
+            |place: &ObservedIndex| self.blank_outlook(issue.init, used, place, context.clone());
+        self.rain.outlooks(
+            &self.plan,
+            issue,
+            &Vec::from_iter(fitted.iter().filter(comparable)),
+            blank,
+        )
+    }
+
+    /// An outlook of `observed` from the inputs of `run`, with no targets yet.
+    fn blank_outlook(
+        &self,
+        init: Month,
+        run: &IndexRun,
+        observed: &ObservedIndex,
+        context: Context,
+    ) -> Outlook {
+        let plan = &self.plan;
+        let recent = observed.months.iter().filter(|value| init - value.month < RECENT_MONTHS);
+        Outlook {
             init,
             method: plan.method.clone(),
             method_version: METHOD_VERSION,
             protocol: plan.protocol,
-            in_sample: forecasts.iter().any(|forecast| forecast.in_sample),
+            in_sample: plan.method.in_sample(plan.protocol, init),
             members: plan.settings.members,
             seed: plan.settings.seed,
-            index: run.index.index.clone(),
-            threshold,
-            inputs: used.uses.clone(),
-            targets,
+            index: observed.index.clone(),
+            threshold: plan.threshold(observed.index.predictand),
+            inputs: run.uses.clone(),
+            targets: Vec::new(),
             recent: recent.cloned().collect(),
-            context: Context::new(&run.inputs, &run.index, init),
-        })
+            context,
+            alert: None,
+            place: None,
+        }
     }
 }

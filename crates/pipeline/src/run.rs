@@ -5,6 +5,7 @@ use forecast::{Fit, FitSettings, Fold, Method, Predictors};
 use rayon::prelude::*;
 
 use crate::index_run::IndexRun;
+use crate::rain::RainRun;
 use crate::{Error, Fitted, InputUse, ObservedIndex, Plan, Screened};
 
 /// A plan joined to its inputs.
@@ -13,6 +14,7 @@ pub struct Run {
     pub(crate) plan: Plan,
     /// Each index that a predictand needs, once. There is at least one.
     pub(crate) indices: Vec<IndexRun>,
+    pub(crate) rain: RainRun,
     left_out: Vec<LeftOut>,
     folds: Vec<Month>,
 }
@@ -46,9 +48,12 @@ impl Run {
                 Err(error) => failures.push((needed, error)),
             }
         }
+        let (rain, without_rain) = RainRun::new(inputs, &plan);
+        failures.extend(without_rain);
         let left_out = |&predictand: &Predictand| {
             let needs = needs(predictand);
-            let (_, error) = failures.iter().find(|(failed, _)| needs.contains(failed))?;
+            let holds_up = |failed: &Predictand| *failed == predictand || needs.contains(failed);
+            let (_, error) = failures.iter().find(|(failed, _)| holds_up(failed))?;
             Some(LeftOut { predictand, reason: error.to_string() })
         };
         let left_out: Vec<LeftOut> = plan.predictands.iter().filter_map(left_out).collect();
@@ -56,7 +61,7 @@ impl Run {
             return Err(failures.swap_remove(0).1);
         }
         let folds = BTreeSet::from_iter(indices.iter().flat_map(|index| &index.folds).copied());
-        Ok(Self { plan, indices, left_out, folds: Vec::from_iter(folds) })
+        Ok(Self { plan, indices, rain, left_out, folds: Vec::from_iter(folds) })
     }
 
     pub fn plan(&self) -> &Plan {
@@ -73,9 +78,12 @@ impl Run {
         self.plan.predictands.iter().copied().filter(kept)
     }
 
-    /// The record of each index that was asked for.
+    /// The record of each predictand.
     pub fn observed(&self) -> impl Iterator<Item = &ObservedIndex> {
-        self.predictands().filter_map(|predictand| Some(&self.index_run(predictand)?.index))
+        self.predictands().filter_map(|predictand| match predictand.place() {
+            Some(place) => self.rain.observed(place),
+            None => Some(&self.index_run(predictand)?.index),
+        })
     }
 
     /// The record of the main index.
@@ -120,11 +128,16 @@ impl Run {
     /// Fails if the main method forecast nothing in any fold.
     pub fn check_forecasts(&self, fitted: &[Fitted]) -> Result<(), Error> {
         let mut forecasts = fitted.iter().flat_map(|fold| &fold.forecasts);
-        if !forecasts.any(|forecast| forecast.method == self.plan.method) {
-            let init = "any init that was asked for".to_owned();
-            return Err(Error::NoForecast { method: self.plan.method.clone(), init });
+        if forecasts.any(|forecast| forecast.method == self.plan.method) {
+            return Ok(());
         }
-        Ok(())
+        let init = "any init that was asked for".to_owned();
+        match self.rain.dry_seasons() {
+            // An outlook has something to say of a dry season.
+            Some(_) if self.plan.issue.is_some() => Ok(()),
+            Some(dry) => Err(Error::DrySeasons(dry)),
+            None => Err(Error::NoForecast { method: self.plan.method.clone(), init }),
+        }
     }
 
     pub(crate) fn index_run(&self, predictand: Predictand) -> Option<&IndexRun> {
@@ -200,6 +213,7 @@ impl Run {
                 index.add_forecasts(plan, fit, &mut fitted);
             }
         }
+        self.rain.add_forecasts(plan, &fits, &mut fitted);
         Ok(fitted)
     }
 }

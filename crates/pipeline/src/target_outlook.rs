@@ -4,9 +4,9 @@ use climate::Target;
 use forecast::{Contribution, NetworkCount, Share};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use verify::{Bootstrap, Case, Distribution, Phases, Quantiles, Skill};
+use verify::{Distribution, Phases, Quantiles, Skill};
 
-use crate::{Explanation, Forecast, Terciles};
+use crate::{Explanation, Forecast, RainDetails, Terciles};
 
 const DRIVERS_SHOWN: usize = 6;
 
@@ -18,7 +18,7 @@ pub struct TargetOutlook {
     pub lead: i32,
     /// How many of a season's months were already observed, and enter as observed.
     pub observed_months: usize,
-    /// In °C, like every value of the index.
+    /// In the predictand's units, like every other value of it.
     pub mean: f64,
     pub quantiles: Quantiles,
     /// Null for a predictand without phases.
@@ -26,7 +26,7 @@ pub struct TargetOutlook {
     pub terciles: Terciles,
     /// The distribution that the quantiles and probabilities come from.
     pub distribution: Distribution,
-    /// What climatology and trend alone would give.
+    /// What climatology and trend alone would give. For rainfall, the normal total.
     pub reference: f64,
     /// The index's usual standard deviation around the reference.
     pub climate_spread: f64,
@@ -38,14 +38,15 @@ pub struct TargetOutlook {
     pub shares: Vec<Share>,
     /// What pushes the forecast most, strongest first.
     pub drivers: Vec<Contribution>,
+    /// Only for rainfall.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rain: Option<RainDetails>,
 }
 
 impl TargetOutlook {
-    /// `hindcasts` are those that give its skill.
-    pub(crate) fn new(forecast: &Forecast, hindcasts: &[Case], why: Option<&Explanation>) -> Self {
+    pub(crate) fn new(forecast: &Forecast, skill: Skill, why: Option<&Explanation>) -> Self {
         let Forecast { init, target, distribution, reference, climate_spread, networks, .. } =
             *forecast;
-        let skill = verify::skill(hindcasts, &Bootstrap::default());
         let drivers = why.iter().flat_map(|why| &why.drivers).take(DRIVERS_SHOWN);
         Self {
             target,
@@ -63,11 +64,13 @@ impl TargetOutlook {
             networks,
             shares: why.map(|why| why.shares.clone()).unwrap_or_default(),
             drivers: drivers.cloned().collect(),
+            rain: None,
         }
     }
 }
 
-/// How far to trust a forecast, in plain words.
+/// How far to trust a forecast, in plain words. Rainfall is judged by its rank correlation, allowing
+/// for the number of places and seasons, and by a tercile RPSS of 0.025 and of 0.16.
 #[derive(
     Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
 )]
@@ -93,6 +96,15 @@ impl Verdict {
         match skill.msss.filter(|_| correlated && skill.n >= MIN_HINDCASTS) {
             Some(0.3..) => Self::GoodSkill,
             Some(0.05..) => Self::SomeSkill,
+            _ => Self::NoUsefulSkill,
+        }
+    }
+
+    /// A calibrated normal forecast reaches these bounds where it reaches those of [`Self::of`].
+    pub(crate) fn of_rain(skill: &Skill, correlated: bool) -> Self {
+        match skill.tercile_rpss.filter(|_| correlated && skill.n >= MIN_HINDCASTS) {
+            Some(0.16..) => Self::GoodSkill,
+            Some(0.025..) => Self::SomeSkill,
             _ => Self::NoUsefulSkill,
         }
     }

@@ -62,6 +62,13 @@ impl Predictand {
         }
     }
 
+    pub fn place(self) -> Option<Name> {
+        match self {
+            Self::Rain(place) => Some(place),
+            Self::Index(_) | Self::Series(_) => None,
+        }
+    }
+
     /// The predictands that are fitted month by month in order to forecast this one.
     pub fn needs(self) -> Vec<Self> {
         match self {

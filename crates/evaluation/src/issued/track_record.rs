@@ -71,7 +71,7 @@ fn base(index: &IndexDefinition) -> Option<Years> {
 impl TrackRecord {
     fn new(issues: BTreeMap<Month, &IssuedOutlook>, index: &ObservedIndex) -> Self {
         let observe = |forecast: Forecast| {
-            let observed = forecast.target.mean(|month| index.get(month))?;
+            let observed = index.of_target(forecast.target)?;
             Some(Forecast { observed: Some(observed), ..forecast })
         };
         let forecasts: Vec<Forecast> =

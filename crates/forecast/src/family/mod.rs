@@ -11,7 +11,7 @@ mod networks;
 mod oscillator;
 pub(crate) mod paper;
 mod regression;
-mod ridge;
+pub(crate) mod ridge;
 mod screened;
 
 use std::str::FromStr;

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use climate::{
-    CalendarMonth, Grid, InitSelection, Month, Predictand, Target, TargetSelection, Years,
+    CalendarMonth, Grid, InitSelection, Location, Month, Predictand, Target, TargetSelection, Years,
 };
 use pipeline::{Method, Protocol};
 
@@ -47,7 +47,7 @@ macro_rules! stored_as_they_are {
     )*};
 }
 
-stored_as_they_are!(bool, i32, u32, u64, usize, f32, f64, String, Grid);
+stored_as_they_are!(bool, i32, u32, u64, usize, f32, f64, String, Grid, Location);
 stored_as_they_are!(BTreeMap<String, Option<f64>>);
 // These are stored as users spell them, which cannot change either.
 stored_as_they_are!(

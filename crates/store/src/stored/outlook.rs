@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use climate::{Month, Predictand, Target, Years};
+use climate::{Location, Month, Predictand, Target, Years};
 use pipeline::{Method, Protocol};
 use serde::{Deserialize, Serialize};
 
@@ -24,6 +24,16 @@ stored_structs! {
         recent: Vec<IndexValue>,
         context: Context,
         alert: Option<Alert>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        place: Option<Place>,
+    }
+    Place for pipeline::Place {
+        name: String,
+        lat: Option<f64>,
+        lon: Option<f64>,
+        location: Option<Location>,
+        first: Month,
+        newest: Month,
     }
     TargetOutlook for pipeline::TargetOutlook {
         target: Target,
@@ -41,6 +51,22 @@ stored_structs! {
         networks: NetworkCount,
         shares: Vec<Share>,
         drivers: Vec<Contribution>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        rain: Option<RainDetails>,
+    }
+    RainDetails for pipeline::RainDetails {
+        basis: RainBasis,
+        share_of_normal: Option<f64>,
+        base: Years,
+        after_positive_dipole: AfterEvents,
+        after_negative_dipole: AfterEvents,
+    }
+    AfterEvents for pipeline::AfterEvents {
+        years: Vec<i32>,
+        below: usize,
+        normal: usize,
+        above: usize,
+        mean: Option<f64>,
     }
     Forecast for pipeline::Forecast {
         #[serde(default)]
@@ -183,6 +209,7 @@ stored_enums! {
         SomeSkill = "some skill",
         GoodSkill = "good skill",
     }
+    RainBasis for pipeline::RainBasis { Forecast = "forecast", NoSkill = "no_skill", DrySeason = "dry_season", }
     EnsoState for pipeline::EnsoState { ElNino = "El Niño", Neutral = "neutral", LaNina = "La Niña", }
     AlertLevel for pipeline::AlertLevel {
         Neutral = "neutral",

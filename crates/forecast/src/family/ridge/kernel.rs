@@ -28,7 +28,7 @@ const OCEANS: [(f64, &str); 5] = [
     (285.0, "Atlantic"),
 ];
 
-pub(super) struct FieldKernel {
+pub(crate) struct FieldKernel {
     kind: FieldKind,
     /// z: months × cells.
     maps: Array2<f32>,

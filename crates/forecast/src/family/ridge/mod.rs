@@ -18,7 +18,8 @@ use std::collections::BTreeMap;
 use climate::{Departures, FieldKind, LEADS, Lead, Month};
 use ndarray::{Array1, Array2};
 
-use self::kernel::{CHANGE_MONTHS, FieldKernel};
+use self::kernel::CHANGE_MONTHS;
+pub(crate) use self::kernel::FieldKernel;
 use super::bridge::Bridged;
 use super::definition::{Family, FitRequest};
 use crate::Error;
