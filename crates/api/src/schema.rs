@@ -39,10 +39,10 @@ macro_rules! placeholders {
 }
 
 placeholders! {
-    verify::{Contingency, Estimate, Phases, Quantiles};
-    pipeline::{Alert, Context, Forecast, IndexDefinition, IndexValue, InputUse, TargetOutlook,
+    verify::{Contingency, Estimate, Phases, Quantiles, Terciles};
+    pipeline::{Alert, Context, Forecast, IndexDefinition, IndexValue, InputUse, Place, TargetOutlook,
         Verdict};
-    evaluation::{ForecastSystem, LeadSkill, PairedTest, Rule, Status, SweepStep, SystemScores,
+    evaluation::{ForecastSystem, LeadSkill, PairedTest, Rule, Side, Status, SweepStep, SystemScores,
         TriggerYear, Withdrawal};
 }
 

@@ -3,15 +3,17 @@
 pub use charts::{chance, number};
 use chrono::{DateTime, NaiveDate, SecondsFormat, Utc};
 use climate::{CalendarTarget, InitSelection, Month, Predictand, Target};
-use evaluation::Threshold;
+use evaluation::{Side, Threshold};
 use maud::{Html, html};
-use pipeline::AlertLevel;
+use pipeline::{AlertLevel, TargetOutlook};
 use verify::{Contingency, Estimate, Phase};
 
 use crate::Provenance;
 
 pub const SAMPLE: &str = "This is a demonstration on the bundled sample, not a current forecast.";
 pub const INCOMPLETE: &str = "A backfill has not finished, so some hindcasts are missing.";
+pub const OFFICIAL_FORECASTS: &str =
+    "National meteorological services issue the official forecasts and warnings.";
 pub const IN_SAMPLE: &str =
     "The predictors were chosen on the years that are scored, so the skill is overstated.";
 
@@ -54,10 +56,26 @@ pub fn sentence(message: impl ToString) -> String {
     format!("{}{rest}.", first.to_uppercase())
 }
 
-/// "+0.4 °C or more" or "−0.4 °C or less".
-pub fn event(Threshold(value): Threshold, predictand: Predictand) -> String {
-    let (sign, side) = if value < 0.0 { ('−', "less") } else { ('+', "more") };
-    format!("{sign}{} {} or {side}", value.abs(), predictand.units())
+/// "+0.4 °C or more", "−0.4 °C or less" or "200 mm or less".
+pub fn event(Threshold { value, side }: Threshold, predictand: Predictand) -> String {
+    let plus = if predictand.index().is_some() { "+" } else { "" };
+    let amount =
+        format!("{}{} {}", if value < 0.0 { "−" } else { plus }, value.abs(), predictand.units());
+    format!("{} or {}", amount.trim_end(), if side == Side::Below { "less" } else { "more" })
+}
+
+/// "135%".
+pub fn share(share: f64) -> String {
+    format!("{:.0}%", 100.0 * share)
+}
+
+/// The verdict, with how much of the target is known already.
+pub fn trust(target: &TargetOutlook) -> String {
+    match target.observed_months {
+        _ if target.is_dry() => "dry season".to_owned(),
+        0 => target.verdict.to_string(),
+        months => format!("{} ({} observed)", target.verdict, count(months, "month")),
+    }
 }
 
 /// "2026-08-03T09:15:00Z".

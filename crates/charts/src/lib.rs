@@ -21,6 +21,7 @@ mod style;
 mod tests;
 mod text;
 mod time_series;
+mod totals;
 
 pub use canvas::{Chart, Heading};
 pub use categories::{CategoryChart, CategorySeries, grouped_bars, grouped_lines};
@@ -34,6 +35,7 @@ pub use skill_map::{SkillCell, skill_map};
 pub use style::LineStyle;
 pub use text::{axis_title, chance, legal_xml, number};
 pub use time_series::{YearlySeries, time_series};
+pub use totals::seasonal_totals;
 
 /// The stamp of a chart made from the bundled sample.
 pub const SAMPLE_STAMP: &str = "sample data";

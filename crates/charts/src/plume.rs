@@ -10,8 +10,8 @@ use super::plot::Plot;
 use super::style::LineStyle;
 use super::text::{axis_title, number};
 
-const OUTER: &str = "#c6dff0";
-const INNER: &str = "#86badf";
+pub(super) const OUTER: &str = "#c6dff0";
+pub(super) const INNER: &str = "#86badf";
 
 /// The index so far and its forecast, each in order of month.
 pub struct Plume<'a> {

@@ -14,5 +14,5 @@ pub use error::Error;
 pub use filter::{Filter, ForecastSystem, List};
 pub use issued::*;
 pub use scorecard::{CellScores, PairedTest, Scorecard, SystemScores, networks_behind};
-pub use threshold::{Probability, Threshold};
+pub use threshold::{Probability, Side, Threshold};
 pub use trigger::{BackTest, Rule, SweepStep, TriggerYear};

@@ -19,6 +19,7 @@ pub struct Rule {
     /// The last observed month, from 1 to 12.
     pub init: CalendarMonth,
     pub target: CalendarTarget,
+    #[serde(flatten)]
     pub threshold: Threshold,
     pub probability: f64,
 }

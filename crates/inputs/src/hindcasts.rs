@@ -8,30 +8,45 @@ use std::str::FromStr;
 
 use climate::{LEADS, Predictand, Target};
 use pipeline::{Forecast, IndexDefinition, NetworkCount};
-use verify::Distribution;
+use verify::{Distribution, RainTotal};
 
 use readers::{Defect, Dialect, Error, defect, read_text, refuse};
 use tables::{ForecastTable, TableCell, read_months, read_numbers_as_written};
 
 /// No index comes near this many °C, so a larger number is a marker or has lost its decimal mark.
 const LARGEST: f64 = 50.0;
+/// Of a column whose values may be negative.
+const SIGNED: bool = true;
 
-/// The forecasts of all the files, each once, with their index and whether they are the sample's.
-/// The files must be of one index.
-pub fn read_hindcasts(
-    paths: &[PathBuf],
-    dialect: Dialect,
-) -> Result<(Vec<Forecast>, (IndexDefinition, bool)), Error> {
-    let mut forecasts: Vec<Forecast> = Vec::new();
-    let mut places = HashMap::new();
-    let mut common: Option<(IndexDefinition, bool)> = None;
+/// The forecasts of one predictand, each once.
+#[derive(Debug)]
+pub struct HindcastSet {
+    pub index: IndexDefinition,
+    /// Whether they are the sample's.
+    pub sample: bool,
+    pub forecasts: Vec<Forecast>,
+}
+
+/// Each predictand's index in the rows so far, and whether they are the sample's.
+type Definitions = HashMap<Predictand, (IndexDefinition, bool)>;
+
+/// The forecasts of all the files, by predictand in order of appearance. Those of one predictand must
+/// share their product and base.
+pub fn read_hindcasts(paths: &[PathBuf], dialect: Dialect) -> Result<Vec<HindcastSet>, Error> {
+    let (mut sets, mut definitions) = (Vec::new(), Definitions::new());
+    let (mut set_places, mut places) = (HashMap::new(), HashMap::new());
     for path in paths {
-        let rows = read(path, dialect, &mut common).map_err(|defect| defect.at(path))?;
+        let rows = read(path, dialect, &mut definitions).map_err(|defect| defect.at(path))?;
         places.reserve(rows.len());
-        forecasts.reserve(rows.len());
         for (line, forecast) in rows {
-            let Forecast { method, protocol, init, target, .. } = &forecast;
-            match places.entry((method.clone(), *protocol, *init, *target)) {
+            let Forecast { predictand, method, protocol, init, target, .. } = &forecast;
+            let set = *set_places.entry(*predictand).or_insert_with(|| {
+                let (index, sample) = definitions[predictand].clone();
+                sets.push(HindcastSet { index, sample, forecasts: Vec::new() });
+                sets.len() - 1
+            });
+            let forecasts = &mut sets[set].forecasts;
+            match places.entry((set, method.clone(), *protocol, *init, *target)) {
                 Entry::Vacant(place) => {
                     place.insert(forecasts.len());
                     forecasts.push(forecast);
@@ -46,39 +61,43 @@ pub fn read_hindcasts(
             }
         }
     }
-    Ok((forecasts, common.ok_or_else(|| Error::Options("no hindcast file is given".to_owned()))?))
+    Ok(sets)
 }
 
-/// Each forecast with its line. `common` is the index of the rows so far.
+/// Each forecast with its line.
 fn read(
     path: &Path,
     dialect: Dialect,
-    common: &mut Option<(IndexDefinition, bool)>,
+    definitions: &mut Definitions,
 ) -> Result<Vec<(u64, Forecast)>, Defect> {
     let table = ForecastTable::parse(&read_text(path)?, "forecast", dialect)?;
     if table.is_spaced() {
         refuse!("is a table for readers; write hindcasts with --format csv or --out NAME.csv");
     }
     let lines = table.lines();
-    let columns = Typed { table: &table, lines: &lines };
+    let mut columns = Typed {
+        table: &table,
+        lines: &lines,
+        predictands: vec![Predictand::default(); lines.len()],
+    };
+    // Files of the first release, which knew only the default, have no such column.
+    if columns.cells("predictand").is_ok() {
+        columns.predictands = columns.parsed("predictand")?;
+    }
+    let predictand = &columns.predictands;
     let (method, protocol) = (columns.parsed("method")?, columns.parsed("protocol")?);
     let (in_sample, detrended) = (columns.flags("in_sample")?, columns.flags("detrended")?);
     let (init, target) = (table.months("init")?, columns.targets()?);
     let (mean, reference) =
-        (columns.degrees("forecast", -LARGEST)?, columns.degrees("reference", -LARGEST)?);
+        (columns.required("forecast", SIGNED)?, columns.required("reference", SIGNED)?);
     let (spread, climate_spread) =
-        (columns.degrees("spread", 0.0)?, columns.degrees("climate_spread", 0.0)?);
+        (columns.required("spread", !SIGNED)?, columns.required("climate_spread", !SIGNED)?);
     let (observed, threshold) =
-        (columns.within("observed", -LARGEST)?, columns.within("threshold", 0.0)?);
-    let skew = columns.skews()?;
+        (columns.within("observed", SIGNED)?, columns.within("threshold", !SIGNED)?);
+    let (skew, rain) = (columns.skews()?, columns.rain()?);
     let (trained, failed) =
         (columns.counts("networks_trained")?, columns.counts("networks_failed")?);
     let (product, base) = (columns.cells("product")?, columns.parsed("base")?);
-    // Files of the first release, which knew only the default, have no such column.
-    let predictand: Vec<Predictand> = match columns.cells("predictand") {
-        Ok(_) => columns.parsed("predictand")?,
-        Err(_) => vec![Predictand::default(); product.len()],
-    };
     let status = columns.cells("status").ok();
 
     let is_sample = |at: usize| {
@@ -93,7 +112,7 @@ fn read(
         let index =
             IndexDefinition { predictand, product, units, base, base_requested: None, detrended };
         let here = (index, sample);
-        let before = common.get_or_insert_with(|| here.clone());
+        let before = definitions.entry(predictand).or_insert_with(|| here.clone());
         if *before != here {
             refuse!(
                 "line {}: is of {}, and earlier rows of {}; forecasts of different indices cannot \
@@ -117,7 +136,7 @@ fn read(
             in_sample: in_sample[at],
             init,
             target,
-            distribution: Distribution::skewed(mean[at], spread[at], skew[at]),
+            distribution: rain[at].unwrap_or(Distribution::skewed(mean[at], spread[at], skew[at])),
             observed: observed[at],
             reference: reference[at],
             departure: mean[at] - reference[at],
@@ -135,6 +154,8 @@ fn read(
 struct Typed<'a> {
     table: &'a ForecastTable,
     lines: &'a [u64],
+    /// Of each row.
+    predictands: Vec<Predictand>,
 }
 
 impl<'a> Typed<'a> {
@@ -191,27 +212,64 @@ impl<'a> Typed<'a> {
 
     /// Counts have no markers for missing values: 99 networks are 99.
     fn counts(&self, name: &str) -> Result<Vec<usize>, Defect> {
-        let counts = read_numbers_as_written(&self.cells(name)?, self.table.dialect)?;
-        Ok(counts.into_iter().map(|count| count as usize).collect())
+        Ok(self.as_written(name)?.into_iter().map(|count| count as usize).collect())
     }
 
-    /// Temperatures of at least `lowest`, with `None` for a gap.
-    fn within(&self, name: &str, lowest: f64) -> Result<Vec<Option<f64>>, Defect> {
-        let check = |(value, line): (f64, &u64)| match value {
-            _ if value.is_nan() => Ok(None),
-            _ if (lowest..=LARGEST).contains(&value) => Ok(Some(value)),
-            _ => Err(defect!(
-                "line {}: {name} is {value}, and must be from {lowest} to {LARGEST} °C",
-                line
-            )),
+    /// The distribution of each row that is of rainfall.
+    fn rain(&self) -> Result<Vec<Option<Distribution>>, Defect> {
+        if self.predictands.iter().all(|predictand| predictand.place().is_none()) {
+            return Ok(vec![None; self.lines.len()]);
+        }
+        let names = ["lower_tercile", "upper_tercile"].into_iter().chain(RainTotal::COLUMNS);
+        let columns = names.map(|name| self.as_written(name)).collect::<Result<Vec<_>, _>>()?;
+        let of_row = |(at, line): (usize, &u64)| {
+            let terciles = [columns[0][at], columns[1][at]];
+            let total =
+                RainTotal::from_columns(terciles, std::array::from_fn(|k| columns[k + 2][at]));
+            match self.predictands[at].place() {
+                None => Ok(None),
+                Some(_) if total.is_valid() => Ok(Some(total.into())),
+                Some(_) => Err(defect!(
+                    "line {line}: the terciles and the columns from dry_tail to score_spread make no \
+                     distribution of rainfall"
+                )),
+            }
         };
-        self.table.numbers(name)?.into_iter().zip(self.lines).map(check).collect()
+        self.lines.iter().enumerate().map(of_row).collect()
     }
 
-    fn degrees(&self, name: &str, lowest: f64) -> Result<Vec<f64>, Defect> {
+    fn as_written(&self, name: &str) -> Result<Vec<f64>, Defect> {
+        Ok(read_numbers_as_written(&self.cells(name)?, self.table.dialect)?)
+    }
+
+    /// Values in the predictand's units, with `None` for a gap. Only an index has markers for gaps: rain
+    /// may well be 999 mm.
+    fn within(&self, name: &str, signed: bool) -> Result<Vec<Option<f64>>, Defect> {
+        let check = |((value, line), predictand): ((f64, &u64), &Predictand)| {
+            let largest = if predictand.index().is_some() { LARGEST } else { f64::INFINITY };
+            let lowest = if signed && predictand.place().is_none() { -largest } else { 0.0 };
+            match value {
+                _ if value.is_nan() => Ok(None),
+                _ if (lowest..=largest).contains(&value) => Ok(Some(value)),
+                _ if largest.is_infinite() => {
+                    Err(defect!("line {line}: {name} is {value}, and cannot be negative"))
+                }
+                _ => Err(defect!(
+                    "line {line}: {name} is {value}, and must be from {lowest} to {LARGEST} °C"
+                )),
+            }
+        };
+        let values = match self.predictands.iter().all(|predictand| predictand.index().is_some()) {
+            true => self.table.numbers(name)?,
+            false => self.as_written(name)?,
+        };
+        values.into_iter().zip(self.lines).zip(&self.predictands).map(check).collect()
+    }
+
+    fn required(&self, name: &str, signed: bool) -> Result<Vec<f64>, Defect> {
         let need = |(value, line): (Option<f64>, &u64)| {
             value.ok_or_else(|| defect!("line {}: {name} is missing", line))
         };
-        self.within(name, lowest)?.into_iter().zip(self.lines).map(need).collect()
+        self.within(name, signed)?.into_iter().zip(self.lines).map(need).collect()
     }
 }

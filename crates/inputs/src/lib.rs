@@ -9,7 +9,7 @@ mod sample;
 mod source;
 
 pub use data_files::DataFiles;
-pub use hindcasts::read_hindcasts;
+pub use hindcasts::{HindcastSet, read_hindcasts};
 pub use options::DialectArgs;
 pub use rain::{CheckedRain, RainFiles, Regions};
 pub use sample::{SAMPLE_PRODUCT, sample};

@@ -3,6 +3,7 @@
 mod archived;
 mod commands;
 mod database;
+mod exceedance;
 mod output;
 mod progress;
 mod source;

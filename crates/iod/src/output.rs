@@ -59,10 +59,6 @@ impl Destination {
     pub fn write_all(&self, replies: impl IntoIterator<Item = impl Reply>) -> anyhow::Result<()> {
         deliver(self.out.as_deref(), &Several(Vec::from_iter(replies)).encode(self.format)?)
     }
-
-    pub fn write(&self, reply: &impl Reply) -> anyhow::Result<()> {
-        deliver(self.out.as_deref(), &reply.encode(self.format)?)
-    }
 }
 
 pub fn check_writable(path: &Path) -> anyhow::Result<()> {

@@ -3,7 +3,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
 use climate::{
-    Baseline, Departures, IndexBox, Inputs, Month, Name, Predictand, RainRecord, Rescaling, Series, Target, Years,
+    Baseline, Departures, IndexBox, Inputs, Month, Name, Predictand, RainRecord, Rescaling, Series,
+    Target, Years,
 };
 use forecast::normal_years;
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
@@ -124,7 +125,8 @@ impl ObservedIndex {
         let months = record.months.months().chain(record.seasons.months());
         let years = Vec::from_iter(BTreeSet::from_iter(months.map(Month::year)));
         let base = normal_years(&years, options.base).ok_or(Error::ShortRain(place))?;
-        let mut totals = Self::as_given(Predictand::Rain(place), record.product.clone(), &record.months, base);
+        let mut totals =
+            Self::as_given(Predictand::Rain(place), record.product.clone(), &record.months, base);
         totals.index.base_requested = (base != options.base).then_some(options.base);
         Ok(totals)
     }

@@ -85,7 +85,12 @@ impl Run {
             alert: rule.map(|rule| Alert::new(&rule, init, &issued, &hindcasts)),
             in_sample: forecasts.iter().any(|forecast| forecast.in_sample),
             targets: issued.iter().map(target).collect(),
-            ..self.blank_outlook(init, used, &run.index, Context::new(&run.inputs, &run.index, init))
+            ..self.blank_outlook(
+                init,
+                used,
+                &run.index,
+                Context::new(&run.inputs, &run.index, init),
+            )
         })
     }
 

@@ -1,12 +1,12 @@
 use std::fmt;
 
 use climate::Target;
-use forecast::{Contribution, NetworkCount, Share};
+use forecast::{Contribution, NetworkCount, RainDriver, Share};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use verify::{Distribution, Phases, Quantiles, Skill};
 
-use crate::{Explanation, Forecast, RainDetails, Terciles};
+use crate::{Explanation, Forecast, RainBasis, RainDetails, Terciles};
 
 const DRIVERS_SHOWN: usize = 6;
 
@@ -66,6 +66,16 @@ impl TargetOutlook {
             drivers: drivers.cloned().collect(),
             rain: None,
         }
+    }
+
+    /// Whether it is a season of rainfall that is normally dry.
+    pub fn is_dry(&self) -> bool {
+        self.rain.as_ref().is_some_and(|rain| rain.basis == RainBasis::DrySeason)
+    }
+
+    /// What a driver of rainfall adds to the mean, in mm. `None` where it takes no part.
+    pub fn driver(&self, driver: RainDriver) -> Option<f64> {
+        Some(self.drivers.iter().find(|own| own.name == driver.name())?.value)
     }
 }
 

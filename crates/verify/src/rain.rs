@@ -97,6 +97,62 @@ impl RainClimate {
 }
 
 impl RainTotal {
+    /// The names of its numbers in a table that has the season's terciles already.
+    pub const COLUMNS: [&str; 9] = [
+        "dry_tail",
+        "wet_tail",
+        "fallen",
+        "rest_lower",
+        "rest_upper",
+        "rest_dry_tail",
+        "rest_wet_tail",
+        "score_mean",
+        "score_spread",
+    ];
+
+    pub fn to_columns(self) -> [f64; 9] {
+        let Self { climate, fallen, rest, score_mean, score_spread } = self;
+        let RainClimate { lower, upper, dry_tail, wet_tail } = rest;
+        [
+            climate.dry_tail,
+            climate.wet_tail,
+            fallen,
+            lower,
+            upper,
+            dry_tail,
+            wet_tail,
+            score_mean,
+            score_spread,
+        ]
+    }
+
+    pub fn from_columns(terciles: [f64; 2], columns: [f64; 9]) -> Self {
+        let [
+            season_dry,
+            season_wet,
+            fallen,
+            lower,
+            upper,
+            dry_tail,
+            wet_tail,
+            score_mean,
+            score_spread,
+        ] = columns;
+        let climate = RainClimate {
+            lower: terciles[0],
+            upper: terciles[1],
+            dry_tail: season_dry,
+            wet_tail: season_wet,
+        };
+        Self {
+            climate,
+            fallen,
+            rest: RainClimate { lower, upper, dry_tail, wet_tail },
+            score_mean,
+            score_spread,
+        }
+    }
+
     /// Whether its numbers make a distribution.
     pub fn is_valid(&self) -> bool {
         self.climate.is_valid()

@@ -1,12 +1,15 @@
-use evaluation::{ForecastSystem, networks_behind};
+use climate::Position;
+use evaluation::{ForecastSystem, Threshold, networks_behind};
 use pipeline::Forecast;
 use serde::Serialize;
 use utoipa::ToSchema;
-use verify::{Phases, Quantiles};
+use verify::{Phases, Quantiles, Terciles};
 
-use super::Pagination;
+use super::{Exceedance, Pagination};
 use crate::table::Table;
-use crate::write::{ForecastFile, forecasts_and_outcomes, hindcast_table};
+use crate::write::{
+    ForecastFile, Variable, forecasts_and_outcomes, hindcast_table, with_exceedance,
+};
 use crate::{Format, Provenance, Reply, schema, words};
 
 /// A little over the usual, so that the buffer need not be copied as it grows.
@@ -25,6 +28,9 @@ pub struct Hindcasts {
     #[serde(flatten)]
     pub page: Pagination,
     pub hindcasts: Vec<Hindcast>,
+    /// Where a place of rainfall is, for CPT's files.
+    #[serde(skip)]
+    pub position: Option<Position>,
 }
 
 #[derive(Debug, Clone, Serialize, ToSchema)]
@@ -40,6 +46,12 @@ pub struct Hindcast {
     pub quantiles: Quantiles,
     #[schema(value_type = Option<schema::Phases>)]
     pub probabilities: Option<Phases>,
+    #[schema(value_type = schema::Terciles)]
+    pub terciles: Terciles,
+    /// Only the command line gives it, with `--exceedance`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(ignore)]
+    pub exceedance: Option<Exceedance>,
 }
 
 impl From<&Forecast> for Hindcast {
@@ -49,6 +61,8 @@ impl From<&Forecast> for Hindcast {
             forecast: forecast.distribution.mean,
             quantiles: forecast.distribution.quantiles(),
             probabilities: forecast.phases(),
+            terciles: forecast.terciles(),
+            exceedance: None,
             of: forecast.clone(),
         }
     }
@@ -61,7 +75,18 @@ impl Hindcasts {
 
     fn table_of(&self, hindcasts: &[Hindcast]) -> Table {
         let forecasts = hindcasts.iter().map(|hindcast| &hindcast.of);
-        hindcast_table(forecasts, &self.provenance).mark_incomplete(self.complete)
+        hindcast_table(forecasts, &self.provenance, self.event()).mark_incomplete(self.complete)
+    }
+
+    pub fn with_threshold(mut self, threshold: Option<Threshold>) -> Self {
+        for own in &mut self.hindcasts {
+            own.exceedance = threshold.map(|event| Exceedance::new(event, &own.of.distribution));
+        }
+        self
+    }
+
+    fn event(&self) -> Option<Threshold> {
+        Some(self.hindcasts.first()?.exceedance?.event())
     }
 }
 
@@ -79,8 +104,12 @@ impl Reply for Hindcasts {
 
     fn text(&self) -> String {
         let table = forecasts_and_outcomes(self.forecasts())
-            .columns(["q05", "q95"], |f| [0.05, 0.95].map(|level| f.distribution.quantile(level)))
-            .phases(Forecast::phases);
+            .columns(["q05", "q95"], |f| [0.05, 0.95].map(|level| f.distribution.quantile(level)));
+        let table = match self.provenance.predictand().phases() {
+            Some(_) => table.phases(Forecast::phases),
+            None => table.terciles(Forecast::terciles),
+        };
+        let table = with_exceedance(table, self.event());
         let in_sample = self.forecasts().any(|forecast| forecast.in_sample);
         let incomplete = (!self.complete).then(|| words::INCOMPLETE.to_owned());
         let networks = networks_behind(&self.forecasts().collect::<Vec<_>>());
@@ -95,11 +124,25 @@ impl Reply for Hindcasts {
     fn forecast_file(&self) -> Option<ForecastFile> {
         let title =
             ("title", format!("Hindcasts of the {}", self.provenance.predictand().phenomenon()));
+        let event = self
+            .event()
+            .map(|own| ("exceedance_event", words::event(own, self.provenance.predictand())));
         Some(ForecastFile {
             provenance: self.provenance.clone(),
             forecasts: self.forecasts().cloned().collect(),
-            attributes: vec![title, ("complete", self.complete.to_string())],
-            variables: Vec::new(),
+            attributes: [title, ("complete", self.complete.to_string())]
+                .into_iter()
+                .chain(event)
+                .collect(),
+            variables: Vec::from_iter(self.event().map(|_| Variable {
+                name: "exceedance",
+                long_name: "probability of the exceedance_event",
+                units: "1",
+                values:
+                    self.hindcasts.iter().map(|own| Some(own.exceedance?.probability)).collect(),
+            })),
+            position: self.position,
+            dry_seasons: Vec::new(),
         })
     }
 }

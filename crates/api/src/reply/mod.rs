@@ -1,6 +1,7 @@
 //! What the command line prints and the gateway serves.
 
 mod archive;
+mod exceedance;
 mod hindcasts;
 mod index;
 mod issued;
@@ -9,12 +10,14 @@ mod outlook;
 mod pagination;
 mod predictands;
 mod predictors;
+pub mod rain;
 mod regions;
 pub mod summary;
 mod trigger;
 mod verification;
 
 pub use archive::{ArchiveEntry, ArchivePage};
+pub use exceedance::Exceedance;
 pub use hindcasts::{Hindcast, Hindcasts};
 pub use index::IndexReply;
 pub use issued::{IssuedRecord, IssuedScores};

@@ -1,16 +1,16 @@
 use charts::Chart;
 use chrono::{DateTime, NaiveDate, Utc};
-use climate::Month;
+use climate::{Location, Month};
 use evaluation::{Archive, Clock, IssuedOutlook, Status, Threshold, Withdrawal, networks_behind};
 use pipeline::{
-    Alert, Context, IndexDefinition, IndexValue, InputStatus, InputUse, Method, Outlook, Protocol,
-    TargetOutlook,
+    Alert, Context, IndexDefinition, IndexValue, InputStatus, InputUse, Method, Outlook, Place,
+    Protocol, TargetOutlook,
 };
 use serde::Serialize;
 use utoipa::ToSchema;
 use verify::Phase;
 
-use super::summary;
+use super::{Exceedance, rain, summary};
 use crate::table::Table;
 use crate::write::{ForecastFile, INDEX_UNITS, Variable};
 use crate::{Format, Provenance, Reply, address, figure, schema, words};
@@ -70,7 +70,11 @@ pub struct OutlookReply<'a> {
     /// Null for a predictand without phases.
     #[schema(value_type = Option<schema::Alert>)]
     alert: Option<&'a Alert>,
-    /// The months at leads 1 to 9, then the seasons that end in them.
+    /// Only for rainfall.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(value_type = Option<schema::Place>)]
+    place: Option<&'a Place>,
+    /// The months at leads 1 to 9, then the seasons that end in them. Rainfall has only seasons.
     pub targets: Vec<TargetReply<'a>>,
     #[serde(skip)]
     pub outlook: &'a Outlook,
@@ -90,13 +94,6 @@ pub struct TargetReply<'a> {
     pub elapsed: bool,
     /// Null unless a threshold was asked for.
     pub exceedance: Option<Exceedance>,
-}
-
-/// The chance of the index at or above a threshold, or at or below a negative one.
-#[derive(Debug, Clone, Copy, Serialize, ToSchema)]
-pub struct Exceedance {
-    pub threshold: f64,
-    pub probability: f64,
 }
 
 impl<'a> OutlookReply<'a> {
@@ -136,6 +133,7 @@ impl<'a> OutlookReply<'a> {
             recent: &outlook.recent,
             context: &outlook.context,
             alert: outlook.alert.as_ref(),
+            place: outlook.place.as_ref(),
             outlook,
             targets: outlook.targets.iter().map(target).collect(),
             issue,
@@ -151,10 +149,8 @@ impl<'a> OutlookReply<'a> {
 
     pub fn with_threshold(mut self, threshold: Option<Threshold>) -> Self {
         for target in &mut self.targets {
-            target.exceedance = threshold.map(|threshold| Exceedance {
-                threshold: threshold.0,
-                probability: threshold.probability(&target.forecast.distribution),
-            });
+            target.exceedance =
+                threshold.map(|event| Exceedance::new(event, &target.forecast.distribution));
         }
         self
     }
@@ -167,8 +163,8 @@ impl<'a> OutlookReply<'a> {
         format!("{} outlook", self.provenance().predictand().phenomenon())
     }
 
-    fn asked_threshold(&self) -> Option<f64> {
-        Some(self.targets.first()?.exceedance?.threshold)
+    fn asked_threshold(&self) -> Option<Threshold> {
+        Some(self.targets.first()?.exceedance?.event())
     }
 
     pub fn inputs(&self) -> String {
@@ -179,6 +175,32 @@ impl<'a> OutlookReply<'a> {
     pub fn networks(&self) -> Option<String> {
         let forecasts: Vec<_> = self.issue.forecasts().collect();
         words::networks(networks_behind(&forecasts.iter().collect::<Vec<_>>()))
+    }
+
+    /// The table for readers.
+    fn index_text(&self) -> String {
+        let chance = |probability| format!("{:>4}", words::chance(probability));
+        let mut table = Table::of(&self.outlook.targets)
+            .column("target", |t| t.target)
+            .column("lead", |t| t.lead)
+            .columns(["mean", "q05", "q95"], |t| [t.mean, t.quantiles.q05, t.quantiles.q95]);
+        table = match self.threshold {
+            Some(_) => table.columns(PHASES.map(words::phase), |t| {
+                PHASES.map(|phase| Some(chance(t.probabilities?.of(phase))))
+            }),
+            None => table.columns(["below", "normal", "above"], |t| {
+                [t.terciles.below, t.terciles.normal, t.terciles.above].map(chance)
+            }),
+        };
+        if let Some(threshold) = self.asked_threshold() {
+            let event = words::event(threshold, self.provenance().predictand());
+            table = table.column(&event, |t| chance(threshold.probability(&t.distribution)));
+        }
+        let table = table
+            .columns(["acc", "msss"], |t| [t.skill.acc, t.skill.msss])
+            .column("n", |t| t.skill.n)
+            .column("trust", words::trust);
+        table.build().text()
     }
 
     /// What the text says below its table.
@@ -236,9 +258,13 @@ impl Reply for OutlookReply<'_> {
             .column("verdict", |t| t.forecast.verdict)
             .skill(|t| &t.forecast.skill)
             .networks(|t| t.forecast.networks);
+        if self.place.is_some() {
+            table = rain::columns::add(table, |t| t.forecast);
+        }
         if let Some(threshold) = self.asked_threshold() {
             table = table
-                .column("exceedance_threshold", |_| threshold)
+                .column("exceedance_threshold", |_| threshold.value)
+                .column("exceedance_side", |_| threshold.side.name())
                 .column("exceedance_probability", |t| Some(t.exceedance?.probability));
         }
         let table = table
@@ -258,30 +284,10 @@ impl Reply for OutlookReply<'_> {
     }
 
     fn text(&self) -> String {
-        let chance = |probability| format!("{:>4}", words::chance(probability));
-        let mut table = Table::of(&self.outlook.targets)
-            .column("target", |t| t.target)
-            .column("lead", |t| t.lead)
-            .columns(["mean", "q05", "q95"], |t| [t.mean, t.quantiles.q05, t.quantiles.q95]);
-        table = match self.threshold {
-            Some(_) => table.columns(PHASES.map(words::phase), |t| {
-                PHASES.map(|phase| Some(chance(t.probabilities?.of(phase))))
-            }),
-            None => table.columns(["below", "normal", "above"], |t| {
-                [t.terciles.below, t.terciles.normal, t.terciles.above].map(chance)
-            }),
+        let table = match self.place {
+            Some(_) => rain::columns::text(self.outlook, self.asked_threshold()),
+            None => self.index_text(),
         };
-        if let Some(threshold) = self.asked_threshold().map(Threshold) {
-            let event = words::event(threshold, self.provenance().predictand());
-            table = table.column(&event, |t| chance(threshold.probability(&t.distribution)));
-        }
-        let table = table
-            .columns(["acc", "msss"], |t| [t.skill.acc, t.skill.msss])
-            .column("n", |t| t.skill.n)
-            .column("trust", |t| match t.observed_months {
-                0 => t.verdict.to_string(),
-                months => format!("{} ({} observed)", t.verdict, words::count(months, "month")),
-            });
         let subject = format!("{} from {}", self.title(), words::month(self.outlook.init));
         let caution = summary::caution(self.issue, self.status, self.superseded);
         let caution = caution.filter(|_| self.status != Status::Sample);
@@ -291,14 +297,15 @@ impl Reply for OutlookReply<'_> {
         [
             words::heading(&subject, &self.provenance(), self.outlook.in_sample)
                 + &words::lines(opening.chain(details)),
-            table.build().text(),
+            table,
             words::lines(self.notes()),
         ]
         .join("\n")
     }
 
     fn chart(&self) -> Option<Chart> {
-        Some(figure::outlook::plume(self).chart)
+        let draw = if self.place.is_some() { figure::rain::totals } else { figure::outlook::plume };
+        Some(draw(self).chart)
     }
 
     fn forecast_file(&self) -> Option<ForecastFile> {
@@ -317,7 +324,17 @@ impl Reply for OutlookReply<'_> {
                 t.forecast.skill.msss
             }),
             variable("n", "number of hindcasts scored", "1", |t| Some(t.forecast.skill.n as f64)),
+            variable("rank_correlation", "rank correlation of the hindcasts", "1", |t| {
+                t.forecast.skill.rank_correlation
+            }),
+            variable(
+                "tercile_rpss",
+                "ranked probability skill score of the hindcasts' terciles",
+                "1",
+                |t| t.forecast.skill.tercile_rpss,
+            ),
         ];
+        variables.extend(rain::columns::variables(self.outlook).filter(|_| self.place.is_some()));
         let mut attributes = vec![
             ("title", self.title()),
             ("summary", self.summary.clone()),
@@ -332,7 +349,7 @@ impl Reply for OutlookReply<'_> {
         if let Some(threshold) = self.asked_threshold() {
             attributes.push((
                 "exceedance_event",
-                words::event(Threshold(threshold), self.provenance().predictand()),
+                words::event(threshold, self.provenance().predictand()),
             ));
             let read = |target: &TargetReply| Some(target.exceedance?.probability);
             variables.push(variable(
@@ -342,7 +359,14 @@ impl Reply for OutlookReply<'_> {
                 read,
             ));
         }
-        let forecasts = self.issue.forecasts().collect();
-        Some(ForecastFile { provenance: self.provenance(), forecasts, attributes, variables })
+        let dry = self.outlook.targets.iter().filter(|target| target.is_dry());
+        Some(ForecastFile {
+            provenance: self.provenance(),
+            forecasts: self.issue.forecasts().collect(),
+            attributes,
+            variables,
+            position: self.place.and_then(|place| place.location.as_ref()).map(Location::centre),
+            dry_seasons: dry.map(|target| target.target).collect(),
+        })
     }
 }

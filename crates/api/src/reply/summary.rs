@@ -5,10 +5,14 @@ use evaluation::{IssuedOutlook, Status, Withdrawal};
 use pipeline::{AlertLevel, InputStatus, Outlook, TargetOutlook, Terciles, Verdict};
 use verify::Phase;
 
+use super::rain::sentences;
 use crate::{Provenance, words};
 
 /// The season that raised the alert, or else the first that is wholly to come.
 pub fn featured(issue: &IssuedOutlook) -> Option<&TargetOutlook> {
+    if issue.outlook.place.is_some() {
+        return sentences::featured(&issue.outlook);
+    }
     let targets = &issue.outlook.targets;
     let alerted = issue.outlook.alert.as_ref().and_then(|alert| alert.target);
     let alerted = targets.iter().find(|target| Some(target.target) == alerted);
@@ -17,6 +21,9 @@ pub fn featured(issue: &IssuedOutlook) -> Option<&TargetOutlook> {
 }
 
 pub fn headline(issue: &IssuedOutlook) -> String {
+    if let Some((place, season)) = issue.outlook.place.as_ref().zip(featured(issue)) {
+        return sentences::expectation(place, season);
+    }
     let event = issue.outlook.alert.as_ref().filter(|alert| alert.level == AlertLevel::Event);
     let predictand = Provenance::of(issue).predictand();
     let under_way = event.and_then(|alert| {
@@ -110,14 +117,18 @@ pub fn details(outlook: &Outlook) -> Vec<String> {
     let late = without(InputStatus::Late, "came late");
     let implausible = without(InputStatus::Implausible, "held an implausible value");
     let in_sample = outlook.in_sample.then(|| words::IN_SAMPLE.to_owned());
-    [observed, Some(skill_limits(outlook)), late, implausible, in_sample]
-        .into_iter()
-        .flatten()
-        .collect()
+    let own = match &outlook.place {
+        Some(place) => sentences::details(outlook, place),
+        None => observed.into_iter().chain([skill_limits(outlook)]).collect(),
+    };
+    own.into_iter().chain([late, implausible, in_sample].into_iter().flatten()).collect()
 }
 
 /// Which months cannot be trusted, with neighbours joined into spans.
 pub fn skill_limits(outlook: &Outlook) -> String {
+    if outlook.place.is_some() {
+        return sentences::limits(outlook);
+    }
     let months = || outlook.targets.iter().filter(|target| !target.target.calendar().is_season());
     let unskilled = months().filter(|target| target.verdict == Verdict::NoUsefulSkill);
     let unskilled: Vec<_> = unskilled.map(|target| target.target.first()).collect();

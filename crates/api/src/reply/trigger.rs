@@ -202,5 +202,8 @@ impl Reply for Sweep {
 }
 
 fn name_rule(table: Table, rule: &Rule) -> Table {
-    table.with("threshold", rule.threshold.0).with("method", &rule.method)
+    table
+        .with("threshold", rule.threshold.value)
+        .with("side", rule.threshold.side.name())
+        .with("method", &rule.method)
 }

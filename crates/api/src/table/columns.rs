@@ -1,7 +1,7 @@
 //! Groups of columns that several tables have.
 
 use pipeline::NetworkCount;
-use verify::{Estimate, Phases, Quantiles, Skill};
+use verify::{Estimate, Phases, Quantiles, Skill, Terciles};
 
 use super::TableBuilder;
 
@@ -25,6 +25,13 @@ impl<T: Copy> TableBuilder<T> {
         self.columns(["p_negative", "p_neutral", "p_positive"], |item| {
             phases(item)
                 .map_or([None; 3], |own| [own.negative, own.neutral, own.positive].map(Some))
+        })
+    }
+
+    pub fn terciles(self, terciles: impl Fn(T) -> Terciles) -> Self {
+        self.columns(["p_below", "p_normal", "p_above", "lower_tercile", "upper_tercile"], |item| {
+            let Terciles { below, normal, above, lower, upper } = terciles(item);
+            [below, normal, above, lower, upper]
         })
     }
 

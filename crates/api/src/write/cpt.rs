@@ -7,6 +7,7 @@ use pipeline::Forecast;
 
 use super::{Error, ForecastFile};
 
+pub(super) const NAMESPACE: &str = "xmlns:cpt=http://iri.columbia.edu/CPT/v10/";
 const MISSING: f64 = -999.0;
 
 impl ForecastFile {
@@ -15,7 +16,7 @@ impl ForecastFile {
     ///
     /// PyCPT's reader refuses fields whose rows are different seasons. So rows are dated by their
     /// target only where all fields have the same ones, and otherwise by their init.
-    pub fn cpt(files: &[Self]) -> Result<Vec<u8>, Error> {
+    pub(super) fn cpt_means(files: &[Self]) -> Result<Vec<u8>, Error> {
         let all = || {
             files
                 .iter()
@@ -38,8 +39,7 @@ impl ForecastFile {
         let targets: Vec<Vec<Target>> = fields.values().map(|field| targets_of(field[0])).collect();
         let by_target = targets.iter().all(|own| *own == targets[0]);
 
-        let mut text = "xmlns:cpt=http://iri.columbia.edu/CPT/v10/\n".to_owned();
-        text += &format!("cpt:nfields={}\n", fields.len());
+        let mut text = format!("{NAMESPACE}\ncpt:nfields={}\n", fields.len());
         for ((file, ..), field) in &fields {
             let (file, predictand) = (&files[*file], field[0].predictand);
             let column = identifier(&predictand.to_string().to_uppercase());
@@ -47,10 +47,13 @@ impl ForecastFile {
                 "" => "unitless".to_owned(),
                 units => units.replace('°', ""),
             };
+            let prefix = if files.len() > 1 { format!("{predictand}_") } else { String::new() };
+            let (from, target) =
+                (field[0].init.calendar().abbreviation(), field[0].target.calendar().label());
             text += &format!(
                 "cpt:field={}, cpt:nrow={}, cpt:ncol=1, cpt:row=T, cpt:col=index, cpt:units={units}, \
                  cpt:missing={MISSING}\n\t{column}\n",
-                file.field_name(field, files.len() > 1),
+                file.field_name(field, &format!("{prefix}{from}_{target}")),
                 years.last - years.first + 1,
             );
             for (year, target) in (years.first..).zip(&targets[0]) {
@@ -64,26 +67,22 @@ impl ForecastFile {
         Ok(text.into_bytes())
     }
 
-    fn field_name(&self, field: &[&Forecast], names_predictand: bool) -> String {
-        let Forecast { predictand, method, protocol, init, target, .. } = field[0];
+    pub(super) fn field_name(&self, field: &[&Forecast], subject: &str) -> String {
+        let Forecast { method, protocol, .. } = field[0];
         let sample = if self.provenance.sample { "sample_" } else { "" };
         let is_withdrawn = self.attributes.iter().any(|(name, _)| *name == "withdrawal_reason");
         let withdrawn = if is_withdrawn { "withdrawn_" } else { "" };
         let in_sample = if field.iter().any(|f| f.in_sample) { "in_sample_" } else { "" };
-        let (init, target) = (init.calendar().abbreviation(), target.calendar().label());
-        let predictand = if names_predictand { format!("{predictand}_") } else { String::new() };
-        identifier(&format!(
-            "{withdrawn}{sample}{in_sample}{predictand}{init}_{target}_{method}_{protocol}"
-        ))
+        identifier(&format!("{withdrawn}{sample}{in_sample}{subject}_{method}_{protocol}"))
     }
 }
 
-fn identifier(text: &str) -> String {
+pub(super) fn identifier(text: &str) -> String {
     text.replace(|letter: char| !letter.is_alphanumeric(), "_")
 }
 
 /// An ISO 8601 month or interval: `2018-10`, `2018-09/11`, `2018-12/2019-02`.
-fn period(target: Target) -> String {
+pub(super) fn period(target: Target) -> String {
     let (first, last) = (target.first(), target.last());
     match target {
         Target::Month(month) => month.to_string(),

@@ -18,10 +18,10 @@ type Reading = (&'static str, &'static str, &'static str, fn(&Forecast) -> Optio
 
 #[rustfmt::skip]
 const READINGS: [Reading; 22] = [
-    ("forecast", "forecast mean of the index", INDEX_UNITS, |f| Some(f.distribution.mean)),
+    ("forecast", "forecast mean", INDEX_UNITS, |f| Some(f.distribution.mean)),
     ("spread", "standard deviation of the forecast", INDEX_UNITS, |f| Some(f.distribution.spread)),
-    ("skew", "skew of the two-piece normal distribution", "1", |f| Some(f.distribution.skew)),
-    ("observed", "observed index", INDEX_UNITS, |f| f.observed),
+    ("skew", "skew of the two-piece normal distribution", "1", |f| f.distribution.rain.is_none().then_some(f.distribution.skew)),
+    ("observed", "observed value", INDEX_UNITS, |f| f.observed),
     ("reference", "climatology and trend", INDEX_UNITS, |f| Some(f.reference)),
     ("threshold", "distance from zero at which a phase starts", INDEX_UNITS, |f| f.threshold),
     ("q05", "5% quantile", INDEX_UNITS, |f| Some(f.distribution.quantiles().q05)),
@@ -43,7 +43,7 @@ const READINGS: [Reading; 22] = [
 ];
 
 impl ForecastFile {
-    /// One file of the forecasts of all `parts`, which have the same further variables.
+    /// One file of the forecasts of all `parts`. A variable that one of them lacks is missing there.
     pub fn netcdf(parts: Vec<Self>) -> Result<Vec<u8>, Error> {
         if parts.iter().all(|part| part.forecasts.is_empty()) {
             return Err(Error::Empty);
@@ -99,11 +99,15 @@ fn write_netcdf(parts: &[ForecastFile], path: &Path) -> netcdf::Result<()> {
         index_units.clear();
     }
     let variables = Vec::from_iter(parts.iter().map(ForecastFile::all_variables));
-    for (at, Variable { name, long_name, units, .. }) in variables[0].iter().enumerate() {
+    let mut names = BTreeSet::new();
+    for Variable { name, long_name, units, .. } in
+        variables.iter().flatten().filter(|own| names.insert(own.name))
+    {
         let mut values = vec![f64::NAN; parts.len() * axes.size()];
         for ((part, own), cube) in parts.iter().zip(&variables).zip(values.chunks_mut(axes.size()))
         {
-            for (forecast, value) in part.forecasts.iter().zip(&own[at].values) {
+            let own = own.iter().filter(|own| own.name == *name).flat_map(|own| &own.values);
+            for (forecast, value) in part.forecasts.iter().zip(own) {
                 cube[axes.place(forecast)] = value.unwrap_or(f64::NAN);
             }
         }

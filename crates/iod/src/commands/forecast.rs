@@ -1,10 +1,13 @@
+use std::collections::BTreeMap;
+
 use api::Reply;
 use api::reply::OutlookReply;
 use chrono::{SubsecRound, Utc};
 use climate::Month;
-use evaluation::{Clock, DEFAULT_GRACE_DAYS, IssuedOutlook, Threshold};
+use evaluation::{Clock, DEFAULT_GRACE_DAYS, IssuedOutlook};
 use pipeline::{Method, Outlook, Plan, Protocol, Publication};
 
+use crate::exceedance::ExceedanceArgs;
 use crate::output::Output;
 use crate::progress;
 use crate::source::{Source, warn_of_left_out};
@@ -23,9 +26,8 @@ pub struct Forecast {
     /// The protocol of the hindcasts that give the skill
     #[arg(long, default_value_t)]
     protocol: Protocol,
-    /// Also give the chance of this many °C or more; if negative, of as many or less
-    #[arg(long, value_name = "CELSIUS", allow_negative_numbers = true)]
-    exceedance: Option<Threshold>,
+    #[command(flatten)]
+    exceedance: ExceedanceArgs,
     #[command(flatten)]
     options: runtime::ForecastArgs,
     #[command(flatten)]
@@ -42,16 +44,20 @@ impl Forecast {
             protocol: self.protocol,
             ..Plan::hindcast(self.options.settings(), self.method)
         };
+        self.exceedance.check(&plan.predictands)?;
         let plan = self.source.name_files(plan.issuing(&inputs, self.init))?;
         let run = self.source.start(&inputs, plan)?;
         let Publication { outlooks, left_out } = run.publish(&progress::execute(&run)?)?;
         warn_of_left_out(&left_out);
         let now = Utc::now().trunc_subsecs(0);
+        let mut newest = BTreeMap::new();
         let issue = |outlook: Outlook| IssuedOutlook {
             issued_at: now,
             revision: None,
             retrospective: outlook.is_retrospective(
-                inputs.for_predictand(outlook.index.predictand).inits().last().copied(),
+                *newest.entry(outlook.index.predictand.needs()[0]).or_insert_with_key(|index| {
+                    inputs.for_predictand(*index).inits().last().copied()
+                }),
             ),
             sample: self.source.sample,
             withdrawal: None,
@@ -59,7 +65,9 @@ impl Forecast {
         };
         let clock = Clock { today: now.date_naive(), grace_days: DEFAULT_GRACE_DAYS };
         let issues = Vec::from_iter(outlooks.into_iter().map(issue));
-        let reply = |issue| OutlookReply::new(issue, clock, false).with_threshold(self.exceedance);
-        destination.write_all(issues.iter().map(reply))
+        destination.write_all(issues.iter().map(|issue| {
+            OutlookReply::new(issue, clock, false)
+                .with_threshold(self.exceedance.of(issue.outlook.index.predictand))
+        }))
     }
 }

@@ -1,9 +1,12 @@
+use std::collections::BTreeMap;
+
 use api::Reply;
 use api::reply::{Hindcasts, Pagination};
-use climate::{InitSelection, TargetSelection, Years};
+use climate::{InitSelection, Location, Predictand, TargetSelection, Years};
 use evaluation::{Filter, ForecastSystem, List};
 use pipeline::{Forecast, Method, ObservedIndex, Plan, Protocol};
 
+use crate::exceedance::ExceedanceArgs;
 use crate::output::Output;
 use crate::progress;
 use crate::source::{Source, warn_of_left_out};
@@ -32,6 +35,8 @@ pub struct Hindcast {
     #[arg(long, default_value_t)]
     protocol: Protocol,
     #[command(flatten)]
+    exceedance: ExceedanceArgs,
+    #[command(flatten)]
     options: runtime::ForecastArgs,
     #[command(flatten)]
     output: Output,
@@ -50,17 +55,21 @@ impl Hindcast {
             verify: self.verify,
             ..Plan::hindcast(self.options.settings(), self.method)
         };
+        self.exceedance.check(&plan.predictands)?;
         let methods = plan.methods();
         let run = self.source.start(&inputs, plan)?;
         warn_of_left_out(run.left_out());
         let fitted = progress::execute(&run)?;
-        let forecasts: Vec<Forecast> = fitted.into_iter().flat_map(|fold| fold.forecasts).collect();
+        let mut forecasts: BTreeMap<Predictand, Vec<Forecast>> = BTreeMap::new();
+        for forecast in fitted.into_iter().flat_map(|fold| fold.forecasts) {
+            forecasts.entry(forecast.predictand).or_default().push(forecast);
+        }
 
         let in_order = Filter { methods: Some(List(methods.clone())), ..Filter::default() };
         let reply = |observed: &ObservedIndex| {
             let predictand = observed.index.predictand;
-            let own =
-                Vec::from_iter(forecasts.iter().filter(|f| f.predictand == predictand).cloned());
+            let own = forecasts.remove(&predictand).unwrap_or_default();
+            let record = predictand.place().and_then(|place| inputs.rain.get(&*place));
             let available = ForecastSystem::all_in(&own);
             for method in
                 methods.iter().filter(|method| available.iter().all(|s| s.method != **method))
@@ -75,7 +84,9 @@ impl Hindcast {
                 available,
                 page: Pagination::whole(own.len()),
                 hindcasts: in_order.select(&own).into_iter().map(Into::into).collect(),
+                position: record.and_then(|own| own.location.as_ref()).map(Location::centre),
             }
+            .with_threshold(self.exceedance.of(predictand))
         };
         destination.write_all(run.observed().map(reply))
     }

@@ -48,7 +48,7 @@ impl Reproduce {
             let fitted = progress::execute(&start(experiment.plan.clone())?)?;
             let forecasts: Vec<Forecast> = fitted.into_iter().flat_map(|f| f.forecasts).collect();
             let path = out.join(experiment.file);
-            output::deliver(Some(&path), &hindcast_table(&forecasts, &provenance).csv())?;
+            output::deliver(Some(&path), &hindcast_table(&forecasts, &provenance, None).csv())?;
             eprintln!("wrote {}", path.display());
             hindcasts.push((experiment, forecasts));
         }

@@ -92,7 +92,8 @@ fn record(record: &AlertRecord) -> Html {
 }
 
 fn meaning(predictand: Predictand, threshold: Option<f64>) -> Html {
-    let phases = threshold.map(|own| [own, -own].map(|at| words::event(Threshold(at), predictand)));
+    let phases =
+        threshold.map(|own| [own, -own].map(|at| words::event(Threshold::from(at), predictand)));
     html! {
         section.card {
             h2 { "What the index means" }

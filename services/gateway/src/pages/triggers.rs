@@ -2,8 +2,7 @@
 
 use api::reply::TriggerTest;
 use api::{address, words};
-use climate::Index;
-use evaluation::{Rule, Threshold, TriggerYear};
+use evaluation::{Rule, Side, Threshold, TriggerYear};
 use maud::{Html, html};
 use verify::{Contingency, Estimate};
 
@@ -11,14 +10,21 @@ use super::{Page, Section, parts};
 use crate::catalogue::Catalogue;
 
 pub fn triggers(catalogue: &Catalogue, rule: Rule) -> Page {
-    let Rule { init, target, threshold: Threshold(threshold), probability, ref method } = rule;
+    let Rule {
+        init,
+        target,
+        threshold: Threshold { value: threshold, side },
+        probability,
+        ref method,
+    } = rule;
     let query = format!(
-        "init={}&target={target}&threshold={threshold}&probability={probability}&method={}",
+        "init={}&target={target}&threshold={threshold}&side={}&probability={probability}&method={}",
         init.number(),
+        side.name(),
         address::escaped(method),
     );
     let page = Page::new(Section::TRIGGERS, "Triggers", "/triggers").about(catalogue);
-    let (units, largest) = (page.predictand.units(), Index::LARGEST_THRESHOLD);
+    let (units, [lowest, highest]) = (page.predictand.units(), Threshold::range(page.predictand));
     let body = html! {
         section.lead {
             h1 { "Test a trigger" }
@@ -27,8 +33,17 @@ pub fn triggers(catalogue: &Catalogue, rule: Rule) -> Page {
         form.card action="/triggers" {
             (parts::cell_fields(page.predictand, init, target))
             .field {
-                label for="threshold" { "Threshold (" (units) ", may be negative)" }
-                input #threshold name="threshold" type="number" min=(-largest) max=(largest) step="any" required value=(threshold);
+                label for="threshold" { "Threshold" @if !units.is_empty() { " (" (units) @if lowest < 0.0 { ", may be negative" } ")" } }
+                input #threshold name="threshold" type="number" min=(lowest) max=(highest) step="any" required value=(threshold);
+            }
+            // An index's threshold tells its side by its sign.
+            @if page.predictand.index().is_none() {
+                .field {
+                    label for="side" { "The event is a value at or" }
+                    select #side name="side" {
+                        @for choice in Side::BOTH { option selected[choice == side] { (choice.name()) } }
+                    }
+                }
             }
             .field {
                 label for="probability" { "Act above a chance of (0 to 1)" }
@@ -124,7 +139,7 @@ fn years(test: &TriggerTest) -> Html {
         html! { tr {
             th scope="row" { (year.init.year()) }
             td.number { (words::chance(year.probability)) }
-            td.number { (words::signed(year.observed)) }
+            td.number { @if test.provenance.predictand().index().is_some() { (words::signed(year.observed)) } @else { (words::number(year.observed, 1)) } }
             td { span.trust.good[year.fired && year.event].none[year.fired != year.event] { (year.outcome()) } }
         } }
     };

@@ -126,7 +126,9 @@ pub async fn list_hindcasts(
             .cut(&request.uri, &mut chosen)?;
             let (available, hindcasts) =
                 (ForecastSystem::all_in(&*forecasts), chosen.into_iter().map(Into::into).collect());
-            let reply = Hindcasts { provenance, complete, available, page, hindcasts };
+            let place = catalogue.archive.current().and_then(|issue| issue.outlook.place.as_ref());
+            let position = place.and_then(|place| Some(place.location.as_ref()?.centre()));
+            let reply = Hindcasts { provenance, complete, available, page, hindcasts, position };
             Ok(parameters::link_next(request.encode(&reply)?, &reply.page))
         })
         .await

@@ -2,7 +2,7 @@ use api::Format;
 use api::reply::{ArchivePage, OutlookReply};
 use axum::response::Response;
 use climate::{Month, Predictand};
-use evaluation::{IssuedOutlook, Threshold};
+use evaluation::{IssuedOutlook, Side, Threshold};
 use pipeline::Method;
 use serde::Deserialize;
 use utoipa::IntoParams;
@@ -17,6 +17,7 @@ query!(OutlookQuery {
     predictand: Predictand = predictand,
     method: Method = method,
     threshold: Threshold = threshold,
+    side: Side = side,
     format: String = outlook_formats,
 });
 
@@ -75,7 +76,8 @@ impl OutlookChoice {
         request
             .respond(Cost::Light, move |request, catalogue| {
                 let reply = self.find(request, catalogue, query.method.as_ref())?;
-                request.encode(&reply.with_threshold(query.threshold))
+                let event = query.threshold.map(|own| own.of(catalogue.predictand(), query.side));
+                request.encode(&reply.with_threshold(event.transpose()?))
             })
             .await
     }

@@ -9,7 +9,7 @@ use axum::middleware::map_response;
 use axum::response::Response;
 use axum::routing::{MethodRouter, get};
 use climate::{CalendarMonth, CalendarTarget, Target};
-use evaluation::{Probability, Threshold};
+use evaluation::{Probability, Side, Threshold};
 use pipeline::Method;
 use serde::Deserialize;
 use serde_with::{As, DisplayFromStr};
@@ -135,6 +135,7 @@ struct FormQuery {
     init: Option<CalendarMonth>,
     target: Option<CalendarTarget>,
     threshold: Option<Threshold>,
+    side: Option<Side>,
     probability: Option<Probability>,
     method: Option<Method>,
 }
@@ -153,18 +154,19 @@ async fn triggers(
     request: RequestContext,
     Query(form): Query<FormQuery>,
 ) -> Result<Response, Problem> {
-    let FormQuery { init, target, threshold, probability, method } = form;
+    let FormQuery { init, target, threshold, side, probability, method } = form;
     let query = TriggerQuery {
         init,
         target,
         threshold,
+        side,
         probability,
         method,
         predictand: None,
         format: None,
     };
     show(request, Cost::Light, move |_, catalogue| {
-        Ok(pages::triggers(catalogue, query.rule(catalogue)))
+        Ok(pages::triggers(catalogue, query.rule(catalogue)?))
     })
     .await
 }

@@ -4,7 +4,7 @@ use api::Format;
 use api::reply::Pagination;
 use axum::http::{Uri, header};
 use climate::{CalendarTarget, Predictand};
-use evaluation::Threshold;
+use evaluation::Side;
 use pipeline::{Method, Protocol};
 use serde::Deserialize;
 use utoipa::openapi::schema::{ObjectBuilder, Type};
@@ -194,9 +194,16 @@ fn number(about: &str, [low, high]: [f64; 2], example: f64) -> ObjectBuilder {
 }
 
 pub fn threshold() -> ObjectBuilder {
-    let about =
-        "The event is the index at or above this value, or at or below it if it is negative.";
-    number(about, [-Threshold::largest(), Threshold::largest()], 0.4)
+    let about = "Where the event starts, in the predictand's units: from −5 to 5 °C for an index, \
+                 and from 0 mm for rainfall.";
+    ObjectBuilder::new().schema_type(Type::Number).description(Some(about)).examples([0.4])
+}
+
+pub fn side() -> ObjectBuilder {
+    let about = "The side of the threshold on which the event lies. By default below a negative \
+                 threshold, and above any other.";
+    let schema = ObjectBuilder::new().schema_type(Type::String).description(Some(about));
+    schema.enum_values(Some(Side::BOTH.map(Side::name)))
 }
 
 pub fn probability() -> ObjectBuilder {

@@ -77,8 +77,8 @@ async fn the_hindcast_csv_gives_exactly_the_services_scores() {
     let file = tempfile::NamedTempFile::new().unwrap();
     let csv = world.text("/v1/hindcasts?method=ridge,persistence,climatology&format=csv").await;
     std::fs::write(&file, csv).unwrap();
-    let (forecasts, (index, sample)) =
-        inputs::read_hindcasts(&[file.path().to_owned()], Default::default()).unwrap();
+    let inputs::HindcastSet { forecasts, index, sample } =
+        inputs::read_hindcasts(&[file.path().to_owned()], Default::default()).unwrap().remove(0);
     let provenance = Provenance { index, sample };
     let from_file = json!(Verification::new(&forecasts, &Filter::default(), provenance, true));
     let served = world.json("/v1/verification").await;

@@ -76,6 +76,18 @@ impl Reply for Verification {
         self.provenance.label(table).mark_incomplete(self.complete)
     }
 
+    fn text_of_several(replies: &[Self]) -> String {
+        let sample = replies
+            .iter()
+            .any(|own| own.provenance.sample)
+            .then(|| format!("SAMPLE. {}", words::SAMPLE));
+        let title =
+            "Skill by predictand, as means over cells. --predictand NAME gives one in full."
+                .to_owned();
+        let each = replies.iter().map(|own| (own.provenance.predictand(), &own.systems[..]));
+        words::lines([title].into_iter().chain(sample)) + "\n" + &text::overview(each)
+    }
+
     fn text(&self) -> String {
         let in_sample = self.systems.iter().any(|system| system.in_sample);
         let mut sections = text::tables(&self.systems, &self.comparisons);

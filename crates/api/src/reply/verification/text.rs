@@ -1,5 +1,6 @@
 //! The main scores as tables for readers.
 
+use climate::Predictand;
 use evaluation::{PairedTest, SystemScores};
 use verify::Estimate;
 
@@ -58,6 +59,24 @@ pub fn tables(systems: &[SystemScores], comparisons: &[PairedTest]) -> Vec<Strin
         format!("Tails, by the forecast's lean: each should hold 0.05\n{}", tails(systems)),
     ];
     tables.into_iter().chain(paired(systems, comparisons)).collect()
+}
+
+/// A row for each predictand, system and kind of target.
+pub fn overview<'a>(each: impl Iterator<Item = (Predictand, &'a [SystemScores])>) -> String {
+    let systems = each.flat_map(|(name, systems)| systems.iter().map(move |own| (name, own)));
+    let rows = systems
+        .flat_map(|(name, own)| own.overall().map(move |(kind, all)| (name, own, kind, all)));
+    let table = Table::of(rows)
+        .column("predictand", |(name, ..)| name)
+        .column("system", |(_, system, ..)| label(system))
+        .column("targets", |(.., kind, _)| kind.name())
+        .columns(["cells", "n"], |(.., all)| [all.mean.cells, all.mean.n])
+        .column("acc", |(.., all)| all.mean.acc.value)
+        .columns(["rank_correlation", "tercile_rpss"], |(.., all)| {
+            [all.mean.rank_correlation, all.mean.tercile_rpss].map(spelled)
+        })
+        .column("coverage_90", |(.., all)| all.pooled.coverage_90.value);
+    table.build().text()
 }
 
 /// With the strong events of each lean's phase, among all forecasts.
