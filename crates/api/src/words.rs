@@ -131,29 +131,45 @@ pub fn named_phase(phase: Phase, predictand: Predictand) -> String {
     format!("{} {name}", if vowel { "an" } else { "a" })
 }
 
+/// A record of fewer events than this, with the false alarms, says little.
+const MIN_CASES: usize = 5;
+
 /// How the level that is in force has done before.
 pub fn alert_record(alert: &pipeline::Alert) -> String {
     let alike = alert.record.iter().filter(|record| match alert.phase {
         Some(phase) => (record.phase, record.level) == (phase, alert.level),
         None => record.level == AlertLevel::Watch,
     });
-    let total =
-        |of: fn(&Contingency) -> usize| alike.clone().map(|r| of(&r.outcomes)).sum::<usize>();
-    let (hits, false_alarms) = (total(|c| c.hits), count(total(|c| c.false_alarms), "false alarm"));
-    let caught = format!(
-        "caught {hits} of {}, with {false_alarms}",
-        count(hits + total(|c| c.misses), "event")
-    );
-    match alert.level {
-        AlertLevel::Neutral if alert.seasons.is_empty() => {
-            "No season of the next six months is forecast with useful skill, so this is no all-clear.".to_owned()
-        }
-        _ if alike.clone().next().is_none() => "This alert has not been tried on past years.".to_owned(),
-        AlertLevel::Neutral => format!(
-            "No event is favoured in the seasons that have skill. In past years, watches from this month {caught}."
-        ),
-        _ => format!("In past years, this alert from this month {caught}."),
+    let alike: Vec<&Contingency> = alike.map(|record| &record.outcomes).collect();
+    let total = |of: fn(&Contingency) -> usize| alike.iter().copied().map(of).sum::<usize>();
+    let (hits, misses, false_alarms) =
+        (total(|c| c.hits), total(|c| c.misses), total(|c| c.false_alarms));
+    let neutral = alert.level == AlertLevel::Neutral;
+    if neutral && alert.seasons.is_empty() {
+        return "No season of the next six months is forecast with useful skill, so this is no all-clear.".to_owned();
     }
+    let Some(years) =
+        alike.first().map(|c| c.hits + c.misses + c.false_alarms + c.correct_negatives)
+    else {
+        return "This alert has not been tried on past years.".to_owned();
+    };
+    let caught = format!(
+        "caught {hits} of {}, with {}",
+        count(hits + misses, "event"),
+        count(false_alarms, "false alarm")
+    );
+    // A neutral alert is tested by the events that came, and any other by the times it was raised.
+    let cases = hits + if neutral { misses } else { false_alarms };
+    let caution = match cases {
+        ..MIN_CASES => ": too few cases to judge by",
+        _ if neutral && misses >= hits => ", so this is no all-clear",
+        _ => "",
+    };
+    let (state, subject) = match neutral {
+        true => ("No event is favoured in the seasons that have skill. ", "watches"),
+        false => ("", "this alert"),
+    };
+    format!("{state}In {}, {subject} from this month {caught}{caution}.", count(years, "past year"))
 }
 
 /// "neutral" or "positive watch".

@@ -43,6 +43,12 @@ pub(crate) fn distribution(
     forecasts: &FamilyForecasts,
     target: Target,
 ) -> Option<Distribution> {
+    // A season with one month to come is known but for a third of that month.
+    if target.observed_months(fold.init) == 2 {
+        let last = distribution(fold, forecasts, Target::Month(target.last()))?;
+        let mean = departure(fold, fold.init, &forecasts.outer, target)?;
+        return Some(Distribution::skewed(mean, last.spread / 3.0, last.skew));
+    }
     let (index, climate_spread) =
         (fold.inputs.predictand.index(), climate_spread(fold, target, false)?);
     let to_come = target.months().filter(|month| *month > fold.init);
@@ -75,8 +81,7 @@ pub(crate) fn distribution(
     Some(Distribution::skewed(mean, spread, SKEW * asymmetry * (1.0 + state(mean).tanh())))
 }
 
-/// A season is the mean of its months, so the two cannot contradict each other. Months up to the init
-/// enter as observed.
+/// A season's departure is the mean of its months'. Months up to the init enter as observed.
 pub(crate) fn departure(
     fold: &Fold,
     init: Month,

@@ -3,7 +3,7 @@
 use climate::{Inputs, Month};
 use forecast::{Fold, MIN_TRAINING_YEARS};
 
-use crate::{InputStatus, Run};
+use crate::{InputKind, InputStatus, InputUse, Run};
 
 impl Run {
     /// `given` are the inputs that the run was made from.
@@ -24,10 +24,10 @@ impl Run {
             main.folds.last().and_then(|at| Fold::new(&main.inputs, self.plan.protocol, *at));
         for input in self.input_uses().iter().filter(|input| input.status == InputStatus::Used) {
             if newest.as_ref().is_some_and(|fold| !input.is_in(fold.inputs())) {
-                let name = &input.name;
-                caveats.push(format!(
-                    "{name} has under {MIN_TRAINING_YEARS} training years, so it is left out"
-                ));
+                let reason = main.folds.last().and_then(|at| no_start(&main.inputs, input, *at));
+                let reason =
+                    reason.unwrap_or(format!("has under {MIN_TRAINING_YEARS} training years"));
+                caveats.push(format!("{} {reason}, so it is left out", input.name));
             }
         }
         if self.plan.issue.is_none() {
@@ -53,4 +53,12 @@ impl Run {
             "the SST runs to {newest}, but the index of {product} ends in {init}, so the outlook starts there"
         ))
     }
+}
+
+/// Some coupled systems start only in a few months of the year.
+fn no_start(inputs: &Inputs, input: &InputUse, init: Month) -> Option<String> {
+    let system = inputs.coupled.get(&input.name).filter(|_| input.kind == InputKind::Coupled)?;
+    let month = init.calendar();
+    let never = system.keys().all(|start| start.calendar() != month);
+    never.then(|| format!("has no forecast with an init of {month}"))
 }

@@ -1,6 +1,6 @@
 //! An outlook in plain words.
 
-use climate::Predictand;
+use climate::{Predictand, Target};
 use evaluation::{IssuedOutlook, Status, Withdrawal};
 use pipeline::{AlertLevel, InputStatus, Outlook, TargetOutlook, Terciles, Verdict};
 use verify::Phase;
@@ -8,7 +8,7 @@ use verify::Phase;
 use super::rain::sentences;
 use crate::{Provenance, words};
 
-/// The season that raised the alert, or else the first that is wholly to come.
+/// The season that the alert speaks of, or else the first that is wholly to come.
 pub fn featured(issue: &IssuedOutlook) -> Option<&TargetOutlook> {
     if issue.outlook.place.is_some() {
         return sentences::featured(&issue.outlook);
@@ -119,9 +119,23 @@ pub fn details(outlook: &Outlook) -> Vec<String> {
     let in_sample = outlook.in_sample.then(|| words::IN_SAMPLE.to_owned());
     let own = match &outlook.place {
         Some(place) => sentences::details(outlook, place),
-        None => observed.into_iter().chain([skill_limits(outlook)]).collect(),
+        None => {
+            [observed, fading(outlook), Some(skill_limits(outlook))].into_iter().flatten().collect()
+        }
     };
     own.into_iter().chain([late, implausible, in_sample].into_iter().flatten()).collect()
+}
+
+/// For an event that will probably not hold through the next three months.
+fn fading(outlook: &Outlook) -> Option<String> {
+    let event = outlook.alert.as_ref().filter(|alert| alert.level == AlertLevel::Event)?;
+    let next = outlook.targets.iter().find(|t| t.target == Target::Season(outlook.init + 1))?;
+    let (phase, when) = (event.phase?, words::target(next.target));
+    let chance = next.probabilities?.of(phase);
+    (chance < 0.5 && next.verdict != Verdict::NoUsefulSkill).then(|| {
+        let (phase, chance) = (words::phase(phase), words::chance(chance));
+        format!("It is expected to fade: the chance of a {phase} {when} is {chance}.")
+    })
 }
 
 /// Which months cannot be trusted, with neighbours joined into spans.

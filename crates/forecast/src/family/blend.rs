@@ -48,11 +48,12 @@ const POOLED_MONTHS: f64 = 1.5;
 /// more than 1 because both are shrunk already.
 const COUPLED_WEIGHTS: [[f64; 2]; 4] = [[1.0, 0.0], [0.8, 0.25], [0.58, 0.5], [0.3, 0.8]];
 /// Their priors. A mean of several systems has beaten the statistical blend up to [`PROVEN_LEAD`], and
-/// the inner splits understate it, as they calibrate it on fewer of its few years. One system alone
+/// the inner splits understate it, as they calibrate it on fewer of its few years. One system or two
 /// may well be worse, and so may any at longer leads.
 const MULTI_MODEL_PRIORS: [f64; 4] = [0.005, 0.005, 0.01, 0.98];
 const CAUTIOUS_PRIORS: [f64; 4] = [0.4, 0.3, 0.2, 0.1];
 const PROVEN_LEAD: i32 = 6;
+const SEVERAL: usize = 3;
 
 fn forecast(request: &FitRequest) -> Result<FamilyForecasts, Error> {
     let fold = request.fold;
@@ -75,7 +76,7 @@ pub(crate) fn add_coupled(
 ) -> FamilyForecasts {
     let several_systems = |init: Month, lead: Lead| {
         let systems = fold.inputs.coupled.values();
-        systems.filter_map(|system| system.get(&init)?.get(init + lead)).count() > 1
+        systems.filter_map(|system| system.get(&init)?.get(init + lead)).count() >= SEVERAL
     };
     let hypotheses = &|lead: Lead| {
         let proven = lead.months() <= PROVEN_LEAD && several_systems(fold.init, lead);

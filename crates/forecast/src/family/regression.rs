@@ -1,5 +1,5 @@
-//! The user's own inputs, each with the weight that it earns. For each series, and for the strongest
-//! screened region of each field but the SST, with x its departure:
+//! The user's own inputs, each with the weight that it earns. For each series, and for the screened
+//! region of each field but the SST whose mean correlates best with the index, with x its departure:
 //!
 //! ```text
 //! ŷ(t + τ) = β(τ) x(t)
@@ -10,7 +10,7 @@
 
 use std::collections::BTreeMap;
 
-use climate::{ByLead, Departures, FieldKind, Lead};
+use climate::{ByLead, Departures, FieldKind, Lead, Month};
 
 use super::averaging::{Averaging, Hypothesis};
 use super::baselines;
@@ -18,7 +18,7 @@ use super::definition::{Family, FitRequest};
 use crate::Error;
 use crate::cross_validation::{FamilyForecasts, Trajectory, cross_validate};
 use crate::math::{mean, slope};
-use crate::model::{Contribution, InitialState, Model, TrainingData};
+use crate::model::{Contribution, InitialState, Model, Rows, TrainingData};
 use crate::predictors::Predictor;
 
 pub(super) const FAMILY: Family = Family {
@@ -50,9 +50,9 @@ pub(super) const SPIKE_AND_SLAB: Averaging = Averaging {
 
 fn forecast(request: &FitRequest) -> Result<FamilyForecasts, Error> {
     let fold = request.fold;
-    let regress = |predictor: &dyn Fn(usize, Lead) -> Option<Predictor>| {
+    let regress = |predictor: &dyn Fn(&TrainingData, Lead) -> Option<Predictor>| {
         cross_validate(fold, &BTreeMap::new(), |data, _| {
-            Some(Regression(ByLead::from_fn(|lead| fit(data, lead, predictor(data.split, lead)))))
+            Some(Regression(ByLead::from_fn(|lead| fit(data, lead, predictor(data, lead)))))
         })
     };
     let mut candidates = Vec::new();
@@ -63,8 +63,9 @@ fn forecast(request: &FitRequest) -> Result<FamilyForecasts, Error> {
     }
     let others = fold.inputs.predictor_fields().map(|(name, _)| name);
     for name in others.filter(|name| FieldKind::of(name) != Some(FieldKind::Sst)) {
-        candidates.push(regress(&|split, lead| {
-            request.predictors.series(split, lead).iter().find(|p| p.field == name).cloned()
+        candidates.push(regress(&|data, lead| {
+            let regions = request.predictors.series(data.split, lead).iter();
+            best_correlated(&data.rows(lead), regions.filter(|region| region.field == name))
         }));
     }
 
@@ -81,13 +82,34 @@ fn forecast(request: &FitRequest) -> Result<FamilyForecasts, Error> {
     Ok(FamilyForecasts { error_scale: ByLead::default(), ..sum })
 }
 
-/// The predictor with its β. Both are centred, to prevent leave-out bias.
+/// Screening ranks regions by their area too, which would put a large chance region before a small
+/// true one.
+fn best_correlated<'a>(
+    rows: &Rows,
+    regions: impl Iterator<Item = &'a Predictor>,
+) -> Option<Predictor> {
+    // r² is the product of the two slopes.
+    let explained = |region: &'a Predictor| {
+        let pairs = centred_pairs(rows, region)?;
+        let y_on_x = slope(pairs.iter().map(|&(x, y)| (x, y, 1.0)));
+        Some((region, y_on_x * slope(pairs.iter().map(|&(x, y)| (y, x, 1.0)))))
+    };
+    regions.filter_map(explained).max_by(|a, b| a.1.total_cmp(&b.1)).map(|best| best.0.clone())
+}
+
+/// The predictor with its β.
 fn fit(data: &TrainingData, lead: Lead, predictor: Option<Predictor>) -> Option<(Predictor, f64)> {
     let predictor = predictor?;
-    let pair = |(init, outcome)| Some((predictor.at(init)?, outcome));
-    let pairs: Vec<(f64, f64)> = data.rows(lead).into_iter().filter_map(pair).collect();
+    let pairs = centred_pairs(&data.rows(lead), &predictor)?;
+    Some((predictor, slope(pairs.into_iter().map(|(x, y)| (x, y, 1.0)))))
+}
+
+/// The predictor's values with the outcomes. Both are centred, to prevent leave-out bias.
+fn centred_pairs(rows: &Rows, predictor: &Predictor) -> Option<Vec<(f64, f64)>> {
+    let pair = |&(init, outcome): &(Month, f64)| Some((predictor.at(init)?, outcome));
+    let pairs: Vec<(f64, f64)> = rows.iter().filter_map(pair).collect();
     let (mean_x, mean_y) = (mean(pairs.iter().map(|p| p.0))?, mean(pairs.iter().map(|p| p.1))?);
-    Some((predictor, slope(pairs.iter().map(|(x, y)| (x - mean_x, y - mean_y, 1.0)))))
+    Some(pairs.into_iter().map(|(x, y)| (x - mean_x, y - mean_y)).collect())
 }
 
 struct Regression(ByLead<Option<(Predictor, f64)>>);

@@ -88,14 +88,16 @@ fn an_input_gets_the_weight_that_it_earns() {
         folder.write(name, &table);
     };
     write_series("answer.csv", &|month| index.get(month + 6));
-    write_series("noise.csv", &|month| {
-        Some((f64::from(month.ordinal()) * 12.9898).sin() * 43758.5 % 1.0)
-    });
+    let noise = |month: Month| (f64::from(month.ordinal()) * 12.9898).sin() * 43758.5 % 1.0;
+    write_series("noise.csv", &|month| Some(noise(month)));
     let mut field = Ocean { seed: 2, ..Ocean::default() }.everything().fields["z850"].clone();
     fixtures::write_field(folder.path("noise.nc"), "x", &field);
     for month in index.months() {
         let mut map = field.get(month).unwrap().to_vec();
-        map[300..310].fill(1500.0 + 20.0 * index.get(month + 6).unwrap_or(0.0) as f32);
+        // One cell knows the answer, and a far larger area has only a hint of it.
+        let answer = index.get(month + 6).unwrap_or(0.0);
+        map[100..160].fill((1500.0 + 20.0 * (answer + 2.0 * noise(month))) as f32);
+        map[300] = (1500.0 + 20.0 * answer) as f32;
         field.insert(month, map);
     }
     fixtures::write_field(folder.path("answer.nc"), "x", &field);
@@ -114,6 +116,47 @@ fn an_input_gets_the_weight_that_it_earns() {
         assert!(answer > 0.95, "{option}: {answer}");
         assert!(noise > without - 0.01, "{option}: {noise} for {without}");
     }
+}
+
+#[test]
+fn two_coupled_systems_have_to_earn_their_weight() {
+    let folder = Folder::new();
+    let (index, mut table) =
+        (Ocean::default().sst_only().sst_index(), "init,target,value\n".to_owned());
+    for init in (1995..=2020).map(|year| Month::new(year, 7).unwrap()) {
+        let error = 1.5 * (f64::from(init.year()) * 12.9898).sin();
+        writeln!(table, "{init},{},{}", init + 1, index.get(init + 1).unwrap() + error).unwrap();
+    }
+    folder.write("weak.csv", &table);
+    let mean = |names: &str| {
+        let systems: String =
+            names.chars().map(|name| format!(" --external {name}=weak.csv")).collect();
+        let outlook =
+            folder.json(&format!("forecast --sst sst.nc --init 2020-07 --members 8{systems}"));
+        outlook["targets"][0]["mean"].as_f64().unwrap()
+    };
+    let [one, two, three] = ["a", "ab", "abc"].map(mean);
+    assert!((one - two).abs() < 1e-9 && (one - three).abs() > 1e-4, "{one} {two} {three}");
+}
+
+#[test]
+fn a_season_with_one_month_to_come_has_a_third_of_its_spread() {
+    let outlook = Folder::new().json("forecast --sst sst.nc --method ridge --init 2015-09");
+    let shape = |name: &str| {
+        let target = outlook["targets"].as_array().unwrap().iter().find(|t| t["target"] == name);
+        ["spread", "skew"].map(|key| target.unwrap()["distribution"][key].as_f64().unwrap())
+    };
+    let ([month, month_skew], [season, season_skew]) = (shape("2015-10"), shape("2015-ASO"));
+    assert!((month - 3.0 * season).abs() < 1e-9 && month_skew == season_skew, "{month} {season}");
+}
+
+#[test]
+fn an_alerts_record_names_its_years_and_owns_up_to_few_cases() {
+    let text =
+        Folder::new().iod("forecast --sst sst.nc --method oscillator --init 2020-09 --threshold 3");
+    let record = "In 39 past years, watches from this month caught 0 of 0 events, with 0 false alarms: \
+        too few cases to judge by.";
+    assert!(text.split_whitespace().collect::<Vec<_>>().join(" ").contains(record), "{text}");
 }
 
 #[test]
@@ -166,14 +209,23 @@ fn the_event_of_1997_has_its_analogues_its_strength_and_its_record() {
     assert!(among(&["1961", "1972", "1994"]), "{years:?}");
     assert!(!among(&["1983"]), "its El Niño had faded: {years:?}");
 
-    let october = outlook("1997-10");
-    let alert = &october["alert"];
-    assert_eq!(
-        [&alert["level"], &alert["phase"], &alert["strength"]],
-        ["event", "positive", "strong"]
-    );
-    assert!(
-        october["headline"].as_str().unwrap().starts_with("A strong positive dipole is under way.")
-    );
-    assert!(alert["record"].as_array().unwrap().iter().any(|record| record["level"] == "event"));
+    for (init, strength) in [("1997-10", "moderate"), ("1997-11", "strong")] {
+        let peak = outlook(init);
+        let alert = &peak["alert"];
+        assert_eq!(
+            [&alert["level"], &alert["phase"], &alert["strength"], &alert["target"]],
+            ["event", "positive", strength, "1997-OND"]
+        );
+        let headline = peak["headline"].as_str().unwrap();
+        let under_way = format!("A {strength} positive dipole is under way. A positive dipole is");
+        assert!(headline.starts_with(&under_way), "{headline}");
+        assert!(headline.contains("likely in October–December 1997"), "{headline}");
+        assert_eq!(
+            peak["summary"].as_str().unwrap().contains("expected to fade"),
+            init == "1997-10"
+        );
+        assert!(
+            alert["record"].as_array().unwrap().iter().any(|record| record["level"] == "event")
+        );
+    }
 }

@@ -22,7 +22,7 @@ pub struct Alert {
     pub phase: Option<Phase>,
     /// Of an event; null at every other level.
     pub strength: Option<Strength>,
-    /// The season that raised a watch or a warning.
+    /// The season that the alert speaks of; null at level neutral.
     pub target: Option<Target>,
     /// The seasons that can raise a watch or a warning. With none, only an event can be declared.
     pub seasons: Vec<Target>,
@@ -46,7 +46,7 @@ impl Alert {
             strength: decision.strength,
             target: decision.target,
             rule: rule.describe(),
-            record: record::back_test(rule, init, &decision.seasons, hindcasts),
+            record: record::back_test(rule, init, issued, hindcasts),
             seasons: decision.seasons,
         }
     }

@@ -81,9 +81,9 @@ impl Rule {
         };
         format!(
             "Event: the last observed month{when} and the two before it \
-             were all in the phase, and that phase is the likeliest for the next three months. \
-             Otherwise, warning or watch: a season within the next six months, among those \
-             forecast with useful skill, has at least a 70% or a 50% chance of the phase."
+             were all in the phase, and that phase is the likeliest for the season in progress. \
+             Otherwise, warning or watch: a season that ends within the next six months, among \
+             those forecast with useful skill, has at least a 70% or a 50% chance of the phase."
         )
     }
 
@@ -102,9 +102,7 @@ impl Rule {
             Verdict::of(&verify::skill(&cases, &Bootstrap::default())) != Verdict::NoUsefulSkill
         };
         let mut watched = issued.to_vec();
-        watched.retain(|f| {
-            f.target.calendar().is_season() && LEADS.contains(&f.lead()) && has_skill(f)
-        });
+        watched.retain(|f| self.may_watch(init, f.target) && has_skill(f));
         let seasons = watched.iter().map(|season| season.target).collect();
         let neutral = Decision {
             level: AlertLevel::Neutral,
@@ -113,37 +111,65 @@ impl Rule {
             target: None,
             seasons,
         };
-        if let Some((phase, strength)) = self.event(init, issued) {
+        if let Some((phase, strength, season)) = self.event(init, issued) {
             return Decision {
                 level: AlertLevel::Event,
                 phase: Some(phase),
                 strength: Some(strength),
+                target: Some(season),
                 ..neutral
             };
         }
-        let chances = PHASES.into_iter().flat_map(|phase| {
-            watched.iter().map(move |season| (self.chance(season, phase), phase, season.target))
-        });
-        match chances.max_by(|a, b| a.0.total_cmp(&b.0)) {
-            Some((chance @ WATCH.., phase, season)) => {
-                let level = if chance >= WARNING { AlertLevel::Warning } else { AlertLevel::Watch };
+        let raised = |season: &Forecast, phase| {
+            let chance = self.chance(season, phase);
+            let level = match chance {
+                WARNING.. => AlertLevel::Warning,
+                WATCH.. => AlertLevel::Watch,
+                _ => return None,
+            };
+            // At one level, a season that is wholly to come leaves more time to act.
+            Some(((level, season.target.first() > init), chance, phase, season.target))
+        };
+        let alerts = watched.iter().flat_map(|season| PHASES.map(|phase| raised(season, phase)));
+        match alerts.flatten().max_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1))) {
+            Some(((level, _), _, phase, season)) => {
                 Decision { level, phase: Some(phase), target: Some(season), ..neutral }
             }
-            _ => neutral,
+            None => neutral,
         }
     }
 
-    /// The next three months are what the outlook's headline speaks of, so the two cannot disagree.
-    fn event(&self, init: Month, issued: &[&Forecast]) -> Option<(Phase, Strength)> {
-        let (past, coming) = (Target::Season(init - 2), Target::Season(init + 1));
+    /// Whether a target can raise a watch or a warning, given skill.
+    pub(super) fn may_watch(&self, init: Month, target: Target) -> bool {
+        let to_come = target.calendar().is_season() && LEADS.contains(&target.lead(init));
+        to_come || self.in_progress(init).first() == Some(&target)
+    }
+
+    /// The seasons that are partly observed at `init`, latest first; none outside the index's own
+    /// season. Events collapse as that ends, so the latest must not reach beyond it.
+    pub(super) fn in_progress(&self, init: Month) -> Vec<Target> {
+        match (self.index.in_season(init), self.index.in_season(init + 2)) {
+            (true, true) => vec![Target::Season(init), Target::Season(init - 1)],
+            (true, false) => vec![Target::Season(init - 1)],
+            (false, _) => Vec::new(),
+        }
+    }
+
+    /// The headline speaks of the season that is returned, so the two cannot disagree.
+    fn event(&self, init: Month, issued: &[&Forecast]) -> Option<(Phase, Strength, Target)> {
+        let past = Target::Season(init - 2);
         let mean = past.mean(|month| self.observed.get(month))?;
         let phase = Phase::of(mean, self.threshold);
         let in_phase =
             |month| self.observed.get(month).is_some_and(|x| Phase::of(x, self.threshold) == phase);
-        let coming = issued.iter().find(|forecast| forecast.target == coming)?;
-        let mut others =
-            [Phase::Negative, Phase::Neutral, Phase::Positive].into_iter().filter(|p| *p != phase);
-        let expected = others.all(|other| self.chance(coming, phase) > self.chance(coming, other));
+        let likeliest_in = |season: &Forecast| {
+            let all = [Phase::Negative, Phase::Neutral, Phase::Positive];
+            let mut others = all.into_iter().filter(|other| *other != phase);
+            others.all(|other| self.chance(season, phase) > self.chance(season, other))
+        };
+        let expected =
+            |season: &Target| issued.iter().any(|f| f.target == *season && likeliest_in(f));
+        let season = self.in_progress(init).into_iter().find(expected)?;
         let [moderate, strong] = self.index.phases?.strengths;
         let strength = match mean.abs() / self.threshold {
             size if size >= strong => Strength::Strong,
@@ -151,7 +177,7 @@ impl Rule {
             _ => Strength::Weak,
         };
         let sustained = phase != Phase::Neutral && past.months().all(in_phase);
-        (self.index.in_season(init) && sustained && expected).then_some((phase, strength))
+        sustained.then_some((phase, strength, season))
     }
 
     fn chance(&self, forecast: &Forecast, phase: Phase) -> f64 {

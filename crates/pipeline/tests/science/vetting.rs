@@ -135,6 +135,18 @@ fn caveats_name_a_short_input_and_an_index_that_ends_early() {
     inputs.series.values_mut().for_each(|wwv| wwv.values.retain(|month| month.year() > 2009));
     assert!(caveats(&inputs, plan("blend", "7", "8")).starts_with("wwv has under 15"));
 
+    let mut seasonal =
+        Inputs { coupled: Ocean::default().everything().coupled, ..Ocean::default().sst_only() };
+    seasonal
+        .coupled
+        .values_mut()
+        .for_each(|system| system.retain(|init, _| init.calendar().number() != 7));
+    let said = caveats(&seasonal, plan("blend", "7", "8"));
+    assert!(
+        said.contains("has no forecast with an init of July") && !said.contains("15"),
+        "{said}"
+    );
+
     let mut other = Ocean { seed: 2, ..Ocean::default() }.sst_only().sst.index(Predictand::DMI);
     other.retain(|m| m <= month(INIT));
     inputs.observed = published(other);
