@@ -183,7 +183,7 @@ def alerts(study: Study) -> None:
 
         return [month, *map(counts, ["watch", "warning", "event"])]
 
-    table(["From", "Watch", "Warning", "Event"], map(row, ["May", "July", "September"]))
+    table(["From", "Watch", "Warning", "Event"], map(row, ["May", "July", "September", "November"]))
 
 
 def inputs(study: Study) -> None:
