@@ -53,6 +53,11 @@ impl Date {
         self.days < MIDNIGHT_DAYS
     }
 
+    /// Whether it may be midnight on the first of the next month east of Greenwich, written as UTC.
+    pub(crate) fn may_be_local_midnight(self) -> bool {
+        (0.01..0.6).contains(&self.days_left())
+    }
+
     pub fn is_mid_month(self) -> bool {
         (13.0..=16.0).contains(&self.days)
     }

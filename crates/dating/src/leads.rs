@@ -7,7 +7,7 @@ use climate::Month;
 
 use crate::date::Date;
 use crate::doubt::{Doubt, doubt, refuse};
-use crate::steps::{Stamp, StepMonths, TimeSteps};
+use crate::steps::{Stamp, StepMonths, TimeSteps, WITHIN_OR_END, check_not_local_midnights};
 
 const HOW_TO_SETTLE: &str = "say which lead is the month of the start with PATH#@first-lead=0 or \
                              PATH#@first-lead=1";
@@ -24,10 +24,19 @@ pub enum Leads {
     Days(Vec<f64>),
 }
 
+/// The month that the user says a start after the first of a month belongs to.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum StartMonth {
+    /// The date only names its month.
+    Own,
+    /// It is a lagged member of the next month's forecast.
+    Next,
+}
+
 /// All the evidence on the steps of one start.
 pub struct ForecastSteps<'a> {
     pub start: Date,
-    /// Whether every start of the file is dated mid-month, and so only names its month.
+    /// Whether every start of the file is dated mid-month, and so may only name its month.
     pub starts_mid_month: bool,
     /// The places on the lead axis that hold data. cfgrib leaves most of them empty.
     pub places: &'a [usize],
@@ -36,13 +45,15 @@ pub struct ForecastSteps<'a> {
     pub valid: Option<TimeSteps>,
     pub stated_first_lead: Option<i32>,
     pub stated_stamp: Option<Stamp>,
+    pub stated_start: Option<StartMonth>,
 }
 
 impl ForecastSteps<'_> {
     /// The init, and the target of each of the `places`.
     pub fn months(mut self) -> Result<(Month, StepMonths), Doubt> {
-        let (start, by_lead) = (self.nominal_start(), self.by_lead()?);
-        let targets = match (by_lead, self.valid_times()?) {
+        let start = self.nominal_start()?;
+        self.valid.iter().try_for_each(TimeSteps::check_not_declared_longer)?;
+        let targets = match (self.by_lead(start)?, self.valid_times()?) {
             (Some(months), None) => StepMonths { months, incomplete: Vec::new() },
             (Some(months), Some(valid)) => self.confirm(months, &valid)?,
             (None, Some(mut valid)) => {
@@ -69,21 +80,36 @@ impl ForecastSteps<'_> {
     }
 
     /// A lagged system starts its members on several days, up to the first of the nominal month.
-    fn nominal_start(&self) -> Month {
-        let names_month =
-            self.starts_mid_month && matches!(self.leads, None | Some(Leads::Months(_)));
-        self.start.month + i32::from(self.start.days >= 1.0 && !names_month)
+    fn nominal_start(&self) -> Result<Month, Doubt> {
+        let own = self.start.month;
+        let has_own_target =
+            self.valid.iter().flat_map(|valid| &valid.stamps).any(|s| s.month == own);
+        Ok(match (self.stated_start, self.leads) {
+            _ if self.start.days < 1.0 => own,
+            (Some(stated), _) => own + i32::from(stated == StartMonth::Next),
+            (_, Some(Leads::Steps(_) | Leads::Days(_))) => own + 1,
+            _ if !self.starts_mid_month => own + 1,
+            _ if has_own_target => own,
+            (_, Some(Leads::Months(leads)))
+                if from_zero(leads) && self.stated_first_lead.is_none() =>
+            {
+                own
+            }
+            _ => refuse!(
+                "its starts are dated mid-month; say PATH#@start=own-month if that of {own} only \
+                 names its month, or PATH#@start=next-month if it is a lagged member of {}",
+                own + 1
+            ),
+        })
     }
 
     /// `None` where the leads alone leave doubt.
-    fn by_lead(&self) -> Result<Option<Vec<Month>>, Doubt> {
-        let start = self.nominal_start();
+    fn by_lead(&self, start: Month) -> Result<Option<Vec<Month>>, Doubt> {
         let counted = |leads: &[f64], first_lead: i32| {
             let month =
                 |at: &usize| start + (leads[*at].floor().clamp(-2.0, 1e4) as i32 - first_lead);
             self.places.iter().map(month).collect()
         };
-        let from_zero = |leads: &[f64]| leads.iter().any(|lead| *lead < 1.0 || lead.fract() == 0.5);
         Ok(match (self.leads, self.stated_first_lead) {
             (Some(Leads::Months(leads) | Leads::ForecastMonths(leads)), Some(first_lead)) => {
                 Some(counted(leads, first_lead))
@@ -145,7 +171,8 @@ impl ForecastSteps<'_> {
             || self.stated_first_lead.is_some()
             || self.stated_stamp == Some(Stamp::End);
         let fits = |(month, stamp): (&Month, &Date)| {
-            stamp.month == *month || may_end && stamp.days < 1.0 && stamp.month == *month + 1
+            let meant = Stamp::month_of(self.stated_stamp.filter(|s| *s == Stamp::Start), stamp);
+            meant == *month || may_end && stamp.days < 1.0 && stamp.month == *month + 1
         };
         let by_bounds = (!valid.bounds.is_empty()).then(|| valid.months()).transpose()?;
         match by_bounds {
@@ -160,4 +187,29 @@ impl ForecastSteps<'_> {
             ),
         }
     }
+}
+
+fn from_zero(leads: &[f64]) -> bool {
+    leads.iter().any(|lead| *lead < 1.0 || lead.fract() == 0.5)
+}
+
+/// The init and the target of each row of a table, whose init is the last observed month.
+pub fn table_months(
+    inits: &[Date],
+    targets: &[Date],
+    stated: Option<Stamp>,
+) -> Result<[Vec<Month>; 2], Doubt> {
+    if stated.is_none() {
+        check_not_local_midnights(inits).and(check_not_local_midnights(targets))?;
+        let leads = inits.iter().zip(targets).map(|(init, target)| target.month - init.month);
+        if leads.min() == Some(2) && targets.iter().all(|target| target.begins_month()) {
+            refuse!(
+                "its targets are the first of each month, and may end the month before, as \
+                 cfgrib's valid_time does, since none is of the month after its init; {WITHIN_OR_END}"
+            );
+        }
+    }
+    let of_inits = stated.filter(|stamp| *stamp != Stamp::End);
+    Ok([(inits, of_inits), (targets, stated)]
+        .map(|(dates, stated)| dates.iter().map(|date| Stamp::month_of(stated, date)).collect()))
 }

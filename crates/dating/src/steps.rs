@@ -10,8 +10,8 @@ use climate::Month;
 use crate::date::Date;
 use crate::doubt::{Doubt, doubt, refuse};
 
-const HOW_TO_SETTLE: &str = "say which with PATH#@stamp=within, if each date lies in its own \
-                             month, or PATH#@stamp=end, if the first of a month ends the month before";
+pub(crate) const WITHIN_OR_END: &str = "say which with PATH#@stamp=within, if each date lies in its own \
+    month, or PATH#@stamp=end, if the first of a month ends the month before";
 /// CDO bounds a mean by its first and last sample, which for daily data is a day short of the month.
 const DAILY_SLACK_DAYS: f64 = 1.01;
 const WEEKLY_SLACK_DAYS: f64 = 7.01;
@@ -25,6 +25,18 @@ pub enum Stamp {
     Within,
     /// The first of a month stands for the month that has just ended.
     End,
+    /// The last hours of a month stand for the next, as local midnight does when written as UTC.
+    Start,
+}
+
+impl Stamp {
+    pub(crate) fn month_of(stated: Option<Self>, date: &Date) -> Month {
+        match stated {
+            Some(Self::End) if date.days < 1.0 => date.month - 1,
+            Some(Self::Start) if date.may_be_local_midnight() => date.month + 1,
+            _ => date.month,
+        }
+    }
 }
 
 /// All the evidence on the steps of one file.
@@ -38,10 +50,13 @@ pub struct TimeSteps {
     /// Where it says that they are of less. Averaging leaves such words behind, so they count only
     /// against a single step.
     pub declared_shorter: Option<String>,
-    /// Whether it says that they are of one month, which one step a year would leave in doubt.
+    /// Whether it shows that they are of one month, which one step a year would leave in doubt. A
+    /// name such as "Monthly mean" does not, since averaging leaves it behind.
     pub declared_monthly: bool,
     /// A reason to think that the stamps may end their months.
     pub end_stamp_sign: Option<&'static str>,
+    /// A weaker reason, which counts only if the record begins in February.
+    pub often_end_stamped: bool,
     /// Whether the file shows that its stamps lie within their months.
     pub known_within: bool,
     /// What the file's name claims.
@@ -60,10 +75,13 @@ pub struct StepMonths {
 }
 
 impl TimeSteps {
+    pub(crate) fn check_not_declared_longer(&self) -> Result<(), Doubt> {
+        let Some(source) = &self.declared_longer else { return Ok(()) };
+        refuse!("is not monthly means: {source} says that they are of seasons or years")
+    }
+
     pub fn months(&self) -> Result<StepMonths, Doubt> {
-        if let Some(source) = &self.declared_longer {
-            refuse!("is not monthly means: {source} says that they are of seasons or years");
-        }
+        self.check_not_declared_longer()?;
         if !self.stamps.is_empty() && self.stamps.iter().all(|stamp| stamp.month.year() < 1000) {
             refuse!(
                 "begins in the year {}, so it is a climatology or counts model years; a record \
@@ -112,10 +130,15 @@ impl TimeSteps {
                 !(stamp.begins_month() && stamp.month == months[at] + 1)
             }
         };
-        match (0..months.len()).find(|at| straddles(*at) || disowned(*at)) {
+        // Some tools guess bounds from the stamps, and so repeat the mistake that the user corrects.
+        let overruled = |at: usize| {
+            let stated = Stamp::month_of(self.stated, &self.stamps[at]);
+            stated != self.stamps[at].month && stated != months[at]
+        };
+        match (0..months.len()).find(|at| straddles(*at) || disowned(*at) || overruled(*at)) {
             Some(_) if self.stated.is_some() => return Ok(None),
             Some(at) => refuse!(
-                "the bounds of its step dated {} do not fit that month; {HOW_TO_SETTLE}",
+                "the bounds of its step dated {} do not fit that month; {WITHIN_OR_END}",
                 self.stamps[at].month
             ),
             None => {}
@@ -133,18 +156,18 @@ impl TimeSteps {
     }
 
     fn by_stamps(&self) -> Result<Vec<Month>, Doubt> {
-        let ends_month = |stamp: &Date| self.stated == Some(Stamp::End) && stamp.days < 1.0;
-        let months: Vec<Month> =
-            self.stamps.iter().map(|stamp| stamp.month - i32::from(ends_month(stamp))).collect();
+        let month_of = |stamp: &Date| Stamp::month_of(self.stated, stamp);
+        let months: Vec<Month> = self.stamps.iter().map(month_of).collect();
+        if self.stated.is_none() {
+            check_not_local_midnights(&self.stamps)?;
+        }
         self.check_one_step_a_month(&months)?;
         let mut sorted = self.stamps.clone();
         sorted.sort_by_key(|stamp| stamp.month);
         let skips_a_month = |pair: &&[Date]| {
-            pair[1].month - pair[0].month > 1 && pair[0].days_until(pair[1]) < 45.0
+            month_of(&pair[1]) - month_of(&pair[0]) > 1 && pair[0].days_until(pair[1]) < 45.0
         };
-        if let Some(pair) =
-            sorted.windows(2).find(skips_a_month).filter(|_| !ends_month(&sorted[0]))
-        {
+        if let Some(pair) = sorted.windows(2).find(skips_a_month) {
             refuse!(
                 "its dates drift: one step of {:.0} days leads from {} to {}; give each step a \
                  date in its own month",
@@ -162,20 +185,19 @@ impl TimeSteps {
                  mean, say so with PATH#@stamp=within"
             );
         }
-        let mut gaps = sorted.windows(2).map(|pair| pair[1].month - pair[0].month);
-        if let Some(gap) = gaps.next().filter(|_| sorted.len() > 3)
-            && ((2..=6).contains(&gap) || gap == 12 && !self.declared_monthly)
-            && gaps.all(|other| other == gap)
+        let gaps = sorted.windows(2).map(|pair| pair[1].month - pair[0].month);
+        if let Some(gap @ 2..) = gaps.min().filter(|_| sorted.len() > 3)
+            && (gap < 12 || !self.declared_monthly)
         {
             refuse!(
-                "is not monthly means: its steps are {gap} months apart, as seasons, quarters and \
-                 years are; if each is one month's mean, say so with PATH#@stamp=within"
+                "is not monthly means: its steps are at least {gap} months apart, as seasons, \
+                 quarters and years are; if each is one month's mean, say so with PATH#@stamp=within"
             );
         }
         if let Some(sign) = self.end_stamp_doubt(&sorted) {
             refuse!(
                 "its dates are the first of each month, and may begin or end it, since {sign}; \
-                 {HOW_TO_SETTLE}"
+                 {WITHIN_OR_END}"
             );
         }
         Ok(months)
@@ -187,8 +209,11 @@ impl TimeSteps {
             return None;
         }
         let calendar_months = [span.start(), span.end()].map(|month| month.calendar().number());
-        let shifted_years =
-            (calendar_months == [2, 1]).then_some("it runs from February to January");
+        let shifted_years = match calendar_months {
+            [2, 1] => Some("it runs from February to January"),
+            [2, _] if self.often_end_stamped && sorted.len() > 12 => Some("it begins in February"),
+            _ => None,
+        };
         self.end_stamp_sign.or(shifted_years).filter(|_| sorted.iter().all(|s| s.begins_month()))
     }
 
@@ -228,7 +253,7 @@ impl TimeSteps {
         let span = *first..=*last;
         let advice = match self.name_offset(&span) {
             None | Some(0) => return Ok(()),
-            Some(1) if self.bounds.is_empty() => HOW_TO_SETTLE,
+            Some(1) if self.bounds.is_empty() => WITHIN_OR_END,
             Some(_) => "rename it, or trust its dates with PATH#@stamp=within",
         };
         let [holds, says] = [&span, named].map(|span| match span.start() == span.end() {
@@ -237,6 +262,20 @@ impl TimeSteps {
         });
         refuse!("holds {holds}, although its name says {says}; {advice}")
     }
+}
+
+/// Noon on the last day is no such doubt: it is the last sample of many daily records.
+pub(crate) fn check_not_local_midnights(stamps: &[Date]) -> Result<(), Doubt> {
+    if stamps.iter().all(|stamp| stamp.may_be_local_midnight() || stamp.begins_month())
+        && stamps.iter().any(|stamp| stamp.may_be_local_midnight() && stamp.days_left() != 0.5)
+    {
+        refuse!(
+            "its dates are in the last hours of each month, as local midnight is when written as \
+             UTC; say PATH#@stamp=start if each begins the next month, or PATH#@stamp=within if \
+             it lies in its own"
+        );
+    }
+    Ok(())
 }
 
 /// How short of its month a whole step may fall. The steps between the first and the last, which

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 use climate::{SST, SST_CHECK};
-use dating::Stamp;
+use dating::{Stamp, StartMonth};
 use tables::RainUnits;
 
 const LONGEST_NAME: usize = 32;
@@ -18,10 +18,12 @@ pub struct Location {
     pub variable: Option<String>,
     /// Points on further axes. A number may be a level: hPa for pressure, metres for depth.
     pub labels: Vec<String>,
-    /// `@stamp=within` or `@stamp=end`.
+    /// `@stamp=within`, `@stamp=end` or `@stamp=start`.
     pub stamp: Option<Stamp>,
     /// `@first-lead=0` or `@first-lead=1`: the lead that is the month of a forecast's start.
     pub first_lead: Option<i32>,
+    /// `@start=own-month` or `@start=next-month`: that of a forecast which starts after the first.
+    pub start: Option<StartMonth>,
     /// `@anomalies`: the values are anomalies, though the file does not say so.
     pub anomalies: bool,
     /// `@units=mm/day`: those of rainfall, whatever the file says.
@@ -48,6 +50,9 @@ impl Location {
             match choice {
                 "stamp=within" => location.stamp = Some(Stamp::Within),
                 "stamp=end" => location.stamp = Some(Stamp::End),
+                "stamp=start" => location.stamp = Some(Stamp::Start),
+                "start=own-month" => location.start = Some(StartMonth::Own),
+                "start=next-month" => location.start = Some(StartMonth::Next),
                 "first-lead=0" => location.first_lead = Some(0),
                 "first-lead=1" => location.first_lead = Some(1),
                 "anomalies" => location.anomalies = true,
@@ -57,7 +62,8 @@ impl Location {
                 _ if choice.is_empty() || choice.contains('=') => {
                     return Err(format!(
                         "\"{choice}\" is none of: a level such as 850, a label, stamp=within, \
-                         stamp=end, first-lead=0, first-lead=1, anomalies, units=mm/day"
+                         stamp=end, stamp=start, start=own-month, start=next-month, \
+                         first-lead=0, first-lead=1, anomalies, units=mm/day"
                     ));
                 }
                 label => location.labels.push(label.to_owned()),

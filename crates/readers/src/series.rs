@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use climate::{Month, NamedSeries};
+use climate::{Month, NamedSeries, Predictand};
 use dating::StepMonths;
 use tables::{Selection, blank_markers, series_in};
 
@@ -60,6 +60,9 @@ fn read_file(
         let (dataset, asked) = (Dataset::open(data_file)?, location.variable.as_deref());
         let mut cube = Cube::open(dataset, asked, &[name], 1)?;
         let steps = cube.record_months(location)?;
+        if Predictand::indices().any(|index| index.to_string() == name) {
+            cube.check_is_mean()?;
+        }
         cube.select(location, Quantity::level_of(name), name)?;
         cube.allow_only(&[Role::Time])?;
         let slab = cube.read(&[(Role::Time, 0..steps.months.len())])?;

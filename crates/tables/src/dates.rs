@@ -13,8 +13,10 @@ use crate::cells::TableCell;
 use crate::dialect::{DateOrder, Dialect};
 use crate::error::{Error, invalid, refuse};
 
-static CLOCK_TIME: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"[T ,]+[0-9]{1,2}:[0-9]{2}.*$").expect("the pattern is valid"));
+static CLOCK_TIME: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"[T ,]+([0-9]{1,2}):([0-9]{2})(?:[0-9:. ]*([AaPp])[Mm])?.*$")
+        .expect("the pattern is valid")
+});
 
 /// Any three or more in a row spell a season, as OND and JJAS do.
 const MONTH_INITIALS: &str = "JFMAMJJASONDJFMAM";
@@ -39,7 +41,7 @@ type Day = (CalendarMonth, Option<u8>);
 
 /// A date's year, and the rest of it if the day comes first and if the month does.
 #[derive(Debug, Clone, Copy)]
-struct Reading {
+struct ParsedDate {
     year: Year,
     dmy: Option<Day>,
     mdy: Option<Day>,
@@ -60,10 +62,10 @@ pub(crate) fn whole_number(text: &str) -> Option<i32> {
 }
 
 pub(crate) fn is_date(text: &str) -> bool {
-    reading(text).is_some() || decimal_year(text).is_some()
+    parse_date(text).is_some() || decimal_year(text).is_some()
 }
 
-fn decimal_year(text: &str) -> Option<f64> {
+pub(crate) fn decimal_year(text: &str) -> Option<f64> {
     let year: f64 = text.replace(',', ".").parse().ok()?;
     ((1800.0..2200.0).contains(&year) && text.contains(['.', ','])).then_some(year)
 }
@@ -81,7 +83,7 @@ pub(crate) fn other_period(text: &str) -> Option<&'static str> {
     Some(if letter.eq_ignore_ascii_case("q") { "quarter" } else { "week" })
 }
 
-fn reading(text: &str) -> Option<Reading> {
+fn parse_date(text: &str) -> Option<ParsedDate> {
     if !text.starts_with(char::is_alphanumeric) || other_period(text).is_some() {
         return None;
     }
@@ -98,7 +100,7 @@ fn reading(text: &str) -> Option<Reading> {
         2 => word.parse().ok().map(Year::TwoDigits),
         _ => year_of(word).map(Year::Full),
     };
-    let sure = |year, day| Some(Reading { year, dmy: Some(day), mdy: Some(day) });
+    let sure = |year, day| Some(ParsedDate { year, dmy: Some(day), mdy: Some(day) });
     let month_and_day = |m, d| Some((month(m)?, Some(day(d)?)));
     match words[..] {
         [only] if !text.bytes().all(|byte| byte.is_ascii_digit()) || only.len() < 5 => None,
@@ -123,10 +125,22 @@ fn reading(text: &str) -> Option<Reading> {
             if is_name(a) || is_name(b) {
                 return sure(year(y)?, dmy.or(mdy)?);
             }
-            dmy.or(mdy).and(Some(Reading { year: year(y)?, dmy, mdy }))
+            dmy.or(mdy).and(Some(ParsedDate { year: year(y)?, dmy, mdy }))
         }
         _ => None,
     }
+}
+
+/// The share of its day that a date's clock time has used.
+fn time_of_day(text: &str) -> Option<f64> {
+    let parts = text.contains(':').then(|| CLOCK_TIME.captures(text))??;
+    let (hour, minute): (f64, f64) = (parts[1].parse().ok()?, parts[2].parse().ok()?);
+    let hour = match parts.get(3).map(|half| half.as_str()) {
+        Some("P" | "p") => hour % 12.0 + 12.0,
+        Some(_) => hour % 12.0,
+        None => hour,
+    };
+    Some((hour + minute / 60.0) / 24.0).filter(|share| *share < 1.0)
 }
 
 /// The runs of digits, and those of three letters or more.
@@ -158,8 +172,13 @@ fn read_decimal_years(cells: &[TableCell]) -> Option<Result<Vec<Date>, Error>> {
     if years.iter().all(|year| year.fract() == 0.0) && !years.is_empty() {
         return Some(Err(invalid!("is not monthly means: its dates are whole years")));
     }
-    if cells.iter().all(|cell| reading(cell.text).is_some()) {
-        return None;
+    if cells.iter().all(|cell| parse_date(cell.text).is_some()) {
+        let pads_months = cells.iter().any(|cell| cell.text.contains(".0"));
+        let TableCell { line, text } =
+            cells.iter().find(|cell| pads_months && cell.text.ends_with(".1"))?;
+        return Some(Err(invalid!(
+            "line {line}: \"{text}\" may be October without its last zero; write dates such as 2018-10"
+        )));
     }
     years.into_iter().map(Date::from_decimal_year).collect::<Option<_>>().map(Ok)
 }
@@ -168,15 +187,15 @@ pub(crate) fn read_dates(cells: &[TableCell], dialect: Dialect) -> Result<Vec<Da
     if let Some(dates) = read_decimal_years(cells) {
         return dates;
     }
-    let mut readings: Vec<(i32, Reading)> = Vec::with_capacity(cells.len());
+    let mut parsed_dates: Vec<(i32, ParsedDate)> = Vec::with_capacity(cells.len());
     for TableCell { line, text } in cells {
-        let reading = reading(text).ok_or_else(|| match other_period(text) {
+        let parsed = parse_date(text).ok_or_else(|| match other_period(text) {
             Some(period) => {
                 invalid!("line {line}: \"{text}\" is a {period}, and months are needed")
             }
             None => invalid!("line {line}: \"{text}\" is not a date such as 2018-04"),
         })?;
-        let year = match (reading.year, dialect.two_digit_years_from) {
+        let year = match (parsed.year, dialect.two_digit_years_from) {
             (Year::Full(year), _) => year,
             (Year::TwoDigits(digits), Some(first)) => first + (digits - first).rem_euclid(100),
             (Year::TwoDigits(_), None) => refuse!(
@@ -184,21 +203,19 @@ pub(crate) fn read_dates(cells: &[TableCell], dialect: Dialect) -> Result<Vec<Da
                  earliest year with --two-digit-years-from"
             ),
         };
-        readings.push((year, reading));
+        parsed_dates.push((year, parsed));
     }
     // The months, or the first cell that cannot be read in this order.
     let in_order = |order| -> Result<Vec<Date>, &TableCell> {
-        let month = |((year, reading), cell): (&(i32, Reading), _)| match if order == DateOrder::Dmy
-        {
-            reading.dmy
-        } else {
-            reading.mdy
-        } {
-            Some((month, Some(day))) => Ok(Date::gregorian(month.of(*year), f64::from(day - 1))),
-            Some((month, None)) => Ok(Date::middle_of(month.of(*year))),
-            None => Err(cell),
-        };
-        readings.iter().zip(cells).map(month).collect()
+        let rows = parsed_dates.iter().zip(cells);
+        rows.map(|((year, parsed), cell)| {
+            let (month, day) =
+                if order == DateOrder::Dmy { parsed.dmy } else { parsed.mdy }.ok_or(cell)?;
+            let days = day.map(|day| f64::from(day - 1) + time_of_day(cell.text).unwrap_or(0.0));
+            let month = month.of(*year);
+            Ok(days.map_or_else(|| Date::middle_of(month), |days| Date::gregorian(month, days)))
+        })
+        .collect()
     };
     let unfit = |TableCell { line, text }: &TableCell| {
         invalid!("line {line}: \"{text}\" has its day and month in another order than expected")

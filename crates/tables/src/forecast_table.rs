@@ -1,9 +1,10 @@
 //! A table of forecasts: a header that names the columns, and rows with an init and a target.
 
 use climate::Month;
+use dating::{Stamp, check_not_long_mean, table_months};
 
 use crate::cells::{Row, Table, TableCell};
-use crate::dates::read_months;
+use crate::dates::{read_dates, read_months};
 use crate::dialect::Dialect;
 use crate::error::{Error, invalid, refuse};
 use crate::markers::declared_markers;
@@ -40,6 +41,10 @@ impl ForecastTable {
             });
         };
         let dates = ["init", "target"].map(|heading| header.column(heading).unwrap_or_default());
+        check_not_long_mean(
+            "heading",
+            header.text(header.column(value_heading).unwrap_or_default()),
+        )?;
         let (header_line, width) = (header.line, header.width);
         let found = Self { table, header_line, dates, markers: declared_markers(text), dialect };
         if let Some(row) = found.rows().find(|row| row.width > width) {
@@ -74,6 +79,12 @@ impl ForecastTable {
 
     pub fn months(&self, heading: &str) -> Result<Vec<Month>, Error> {
         read_months(&self.cells(heading)?, self.dialect)
+    }
+
+    /// For forecasts of single months. `stamp` is what the user says that their dates mean.
+    pub fn inits_and_targets(&self, stamp: Option<Stamp>) -> Result<[Vec<Month>; 2], Error> {
+        let dates = |heading| read_dates(&self.cells(heading)?, self.dialect);
+        Ok(table_months(&dates("init")?, &dates("target")?, stamp)?)
     }
 
     /// NaN stands for a missing value.

@@ -1,6 +1,6 @@
 //! A series with a row per month, as CPC publishes them and as most CSVs are.
 
-use dating::Date;
+use dating::{Date, check_not_long_mean};
 
 use crate::cells::{Row, TableCell};
 use crate::dates::{is_date, read_dates};
@@ -9,26 +9,47 @@ use crate::error::{Error, refuse};
 use crate::numbers::{is_number, read_numbers};
 use crate::shape::{Body, is_date_heading};
 
-const END_HEADINGS: [&str; 4] = ["end", "to", "until", "stop"];
+const START_HEADINGS: [&str; 4] = ["start", "from", "begin", "beginning"];
+const END_HEADINGS: [&str; 6] = ["end", "to", "until", "stop", "ending", "ended"];
 
-/// The span of each row, where a second column of dates gives the end of what the first begins.
+/// Whether a column's heading has one of these words, as `period_end` and `EndDate` do.
+fn is_headed(body: &Body, column: usize, words: &[&str]) -> bool {
+    let heading = body.header.map_or("", |header| header.text(column)).to_lowercase();
+    let heading = heading.replace("date", " ").replace("period", " ");
+    heading.split(|c: char| !c.is_alphabetic()).any(|word| words.contains(&word))
+}
+
+pub(crate) fn is_headed_as_end(body: &Body, column: usize) -> bool {
+    is_headed(body, column, &END_HEADINGS)
+}
+
+/// The columns that begin and end each row's span, where that of the dates is one of the two.
+pub(crate) fn span_columns(body: &Body, column: usize) -> Option<[usize; 2]> {
+    let has_dates =
+        |at: &usize| *at != column && body.rows.iter().all(|row| is_date(row.text(*at)));
+    let Some(header) = body.header else {
+        let is_alike = |row: &Row| {
+            row.width > column + 2
+                && row.text(column).len().abs_diff(row.text(column + 1).len()) <= 1
+        };
+        return (has_dates(&(column + 1)) && body.rows.iter().all(is_alike))
+            .then_some([column, column + 1]);
+    };
+    let other = |words| (0..header.width).filter(|at| is_headed(body, *at, words)).find(has_dates);
+    match is_headed_as_end(body, column) {
+        true => Some([other(&START_HEADINGS)?, column]),
+        false => Some([column, other(&END_HEADINGS)?]),
+    }
+}
+
+/// The span of each row. Empty if its ends cannot be read.
 pub(crate) fn spans(
     body: &Body,
-    column: usize,
     starts: &[Date],
+    ends: usize,
     dialect: Dialect,
 ) -> Vec<(Date, Date)> {
-    let heading = body.header.map(|header| header.text(column + 1).to_lowercase());
-    let names_end = |heading: String| {
-        heading.split(|c: char| !c.is_alphabetic()).any(|word| END_HEADINGS.contains(&word))
-    };
-    let is_alike = |row: &Row| row.text(column).len().abs_diff(row.text(column + 1).len()) <= 1;
-    let has_ends =
-        |row: &Row| is_date(row.text(column + 1)) && is_alike(row) && row.width > column + 2;
-    if !heading.is_none_or(names_end) || !body.rows.iter().all(has_ends) {
-        return Vec::new();
-    }
-    let ends = read_dates(&cells(body, column + 1), dialect).unwrap_or_default();
+    let ends = read_dates(&cells(body, ends), dialect).unwrap_or_default();
     // A date without a day stands for its whole month.
     let has_days = starts.iter().chain(&ends).any(|date| *date != Date::middle_of(date.month));
     let span = |(from, to): (&Date, Date)| match has_days {
@@ -81,9 +102,9 @@ pub(crate) fn value_column(
         if heading(*at).is_empty() { (at + 1).to_string() } else { heading(*at).to_owned() }
     };
     let listed = || candidates.iter().map(label).collect::<Vec<_>>().join(", ");
-    match (&headed[..], numbered, asked, &candidates[..]) {
+    let column = match (&headed[..], numbered, asked, &candidates[..]) {
         (.., []) => refuse!("has dates but no numbers"),
-        ([only], ..) | ([], Some(only), ..) | ([], _, None, [only]) => Ok(*only),
+        ([only], ..) | ([], Some(only), ..) | ([], _, None, [only]) => *only,
         ([_, _, ..], ..) => {
             let with_neighbour =
                 |at: &usize| format!("{} (after {})", at + 1, heading(at.saturating_sub(1)));
@@ -94,10 +115,15 @@ pub(crate) fn value_column(
         (.., [west, east, dmi])
             if name == "dmi" && is_difference([west, east, dmi].map(|at| cells(body, *at))) =>
         {
-            Ok(*dmi)
+            *dmi
         }
         _ => refuse!("has the columns {}; choose one with PATH#COLUMN", listed()),
-    }
+    };
+    // Blanks split a heading of several words.
+    let whole_header = body.header.filter(|_| header.is_none() && candidates.len() == 1);
+    let words = whole_header.map_or(heading(column).to_owned(), |header| header.joined(" "));
+    check_not_long_mean("heading", &words)?;
+    Ok(column)
 }
 
 /// CPC's table of the DMI gives its two boxes and their difference, under headings that may change.

@@ -7,7 +7,7 @@ use climate::Month;
 use dating::{Date, Stamp, StepMonths, TimeSteps, months_in_name};
 
 use crate::cells::{Row, TRIAL_ROWS, Table, TableCell};
-use crate::dates::read_dates;
+use crate::dates::{decimal_year, is_date, read_dates};
 use crate::dialect::{DecimalMark, Dialect};
 use crate::error::{Error, refuse};
 use crate::markers::declared_markers;
@@ -43,6 +43,9 @@ pub fn series_in(
         // Where no separator gave a series, the one that was taken is a guess.
         let widest = Table::read(text, |row| row.width > 1)?;
         other_layouts::check(text, &widest.rows().take(TRIAL_ROWS).collect::<Vec<_>>(), None)?;
+        if widest.rows().filter(|row| is_date(row.text(0))).nth(1).is_some() {
+            refuse!("has dates but no numbers beside them");
+        }
         refuse!(
             "holds no monthly series: expected rows of a date and a value, of a year, a month and \
              a value, or of a year and twelve values"
@@ -69,15 +72,25 @@ pub fn series_in(
     let kept = without_repeats(&body, &stamps, &cells, &values)?;
     let (stamps, lines) = kept.iter().map(|at| (stamps[*at], cells[*at].line)).unzip();
     let bounds = kept.iter().filter_map(|at| bounds.get(*at).copied()).collect();
-    let steps = TimeSteps { bounds, ..time_steps(stamps, lines, selection) };
+    let steps = TimeSteps { bounds, ..time_steps(&body, shape, stamps, lines, selection) };
     Ok((steps.months()?, kept.iter().map(|at| values[*at]).collect()))
 }
 
-pub(crate) fn time_steps(stamps: Vec<Date>, lines: Vec<u64>, selection: &Selection) -> TimeSteps {
+pub(crate) fn time_steps(
+    body: &Body,
+    shape: Shape,
+    stamps: Vec<Date>,
+    lines: Vec<u64>,
+    selection: &Selection,
+) -> TimeSteps {
+    let [column, _] = shape.columns();
     TimeSteps {
         // A name may settle what the dates leave open, but a month or a year in a row is beyond doubt.
         named: months_in_name(selection.path).filter(|_| stamps.iter().all(|s| s.begins_month())),
-        declared_monthly: stamps.iter().all(|stamp| *stamp == Date::middle_of(stamp.month)),
+        declared_monthly: !matches!(shape, Shape::Date(_)),
+        end_stamp_sign: month_rows::is_headed_as_end(body, column)
+            .then_some("their heading names an end"),
+        often_end_stamped: body.rows.iter().all(|row| decimal_year(row.text(column)).is_some()),
         stated: selection.stamp,
         stamps,
         lines,
@@ -112,10 +125,11 @@ fn dated_cells<'a>(
             (middles(months), Vec::new(), values([year, month])?)
         }
         Shape::Date(column) => {
-            let stamps = read_dates(&month_rows::cells(body, column), dialect)?;
-            let spans = month_rows::spans(body, column, &stamps, dialect);
-            let cells = values([column, column + usize::from(!spans.is_empty())])?;
-            (stamps, spans, cells)
+            let span = month_rows::span_columns(body, column);
+            let columns = span.unwrap_or([column; 2]);
+            let stamps = read_dates(&month_rows::cells(body, columns[0]), dialect)?;
+            let spans = span.map(|[_, ends]| month_rows::spans(body, &stamps, ends, dialect));
+            (stamps, spans.unwrap_or_default(), values(columns)?)
         }
     })
 }

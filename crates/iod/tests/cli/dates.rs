@@ -1,7 +1,7 @@
 //! Which month each map of a file belongs to.
 
 use climate::Month;
-use fixtures::{NetCdf, Style, Variable, days_since_1900};
+use fixtures::{NetCdf, Style, Time, Variable, days_since_1900};
 use simulation::Ocean;
 
 use crate::Folder;
@@ -68,6 +68,69 @@ fn stamps_that_may_end_their_month_need_bounds_or_the_option() {
 }
 
 #[test]
+fn a_stated_end_overrules_bounds_that_were_guessed_from_the_stamps() {
+    let (folder, mut file) = (Folder::new(), end_stamped());
+    file.add_bounds("time", months().map(|m| [m + 1, m + 2].map(days_since_1900)));
+    file.write(folder.path("f.nc"));
+    assert_same_index(&folder, "--sst f.nc#@stamp=end", 0.0);
+}
+
+#[test]
+fn a_mean_or_a_model_that_begins_in_february_needs_the_option() {
+    let (folder, mut field) = (Folder::new(), Ocean::default().sst_only().sst.field);
+    field.retain(|month| month < months().last().unwrap());
+    for (time, methods) in [(Time::DaysSince1800, "time: mean"), (Time::NoLeap, "")] {
+        let mut file = Style::default().file("sst", &field);
+        *file.variable("time") = time.axis("time", field.months().map(|month| month + 1));
+        file.set("sst", "cell_methods", methods);
+        file.write(folder.path("f.nc"));
+        folder.refuses("index --sst f.nc", "since it begins in February");
+        let read = dmi(&folder, "--sst f.nc#@stamp=end");
+        assert_eq!(read["1997-11"], dmi(&folder, "--sst sst.nc")["1997-11"]);
+    }
+}
+
+#[test]
+fn local_midnight_written_as_utc_needs_the_option() {
+    let folder = Folder::new();
+    // Nairobi, and London, which is an hour ahead only in summer.
+    for hours in [[3.0, 3.0], [0.0, 1.0]] {
+        let ahead = |m: Month| hours[usize::from((4..=10).contains(&m.calendar().number()))];
+        dated(DAYS, |month| days_since_1900(month) - ahead(month) / 24.0)
+            .write(folder.path("f.nc"));
+        folder.refuses("index --sst f.nc", "local midnight");
+        assert_same_index(&folder, "--sst f.nc#@stamp=start", 0.0);
+    }
+    dated(DAYS, |month| days_since_1900(month + 1) - 0.5).write(folder.path("noon.nc"));
+    assert_same_index(&folder, "--sst noon.nc", 0.0);
+}
+
+#[test]
+fn steps_without_neighbours_need_the_option_whatever_the_names_say() {
+    let folder = Folder::new();
+    for (numbers, gap) in [(&[9][..], 12), (&[3, 9, 12], 3)] {
+        let mut field = Ocean::default().sst_only().sst.field;
+        field.retain(|month| numbers.contains(&month.calendar().number()));
+        let mut file = Style::default().file("sst", &field);
+        file.set("sst", "long_name", "Monthly Means of Sea Surface Temperature");
+        file.set("time", "avg_period", "0000-01-00 00:00:00");
+        file.write(folder.path("f.nc"));
+        folder.refuses("index --sst f.nc", &format!("at least {gap} months apart"));
+        let read = dmi(&folder, "--sst f.nc#@stamp=within");
+        assert_eq!(read["1997-09"], dmi(&folder, "--sst sst.nc")["1997-09"]);
+    }
+}
+
+#[test]
+fn nemos_dates_are_found_beside_an_empty_time_axis() {
+    let (folder, mut file) = (Folder::new(), dated("", |_| 0.0));
+    let middles = months().map(|month| days_since_1900(month) + 15.0);
+    file.variables.push(Variable::new("time_centered", &["time"], middles).with("units", DAYS));
+    file.write(folder.path("f.nc"));
+    assert_same_index(&folder, "--sst f.nc", 0.0);
+}
+
+#[test]
 fn cdos_means_are_read_without_their_incomplete_last_month() {
     let (folder, last) = (Folder::new(), months().last().unwrap());
     let days = |month| [days_since_1900(month), days_since_1900(month + 1) - 1.0];
@@ -115,11 +178,14 @@ fn what_is_not_a_record_of_months_is_refused_by_name() {
     guessed.add_bounds("time", months().map(|m| [m - 1, m].map(|m| days_since_1900(m) + 15.0)));
     let mut seasonal = dated("months since 1960-01-01", |month| since(1960, month) + 0.5);
     seasonal.set("time", "pointwidth", 3.0);
+    let mut maxima = dated(DAYS, days_since_1900);
+    maxima.set("sst", "cell_methods", "area: mean time: maximum");
     let no_leap = |month: Month| {
         365.0 * f64::from(month.year() - 1850) + days_since_1900(month.calendar().of(1900)) + 14.0
     };
     for (file, cause) in [
         (guessed, "the bounds of its step dated 1981-01 do not fit"),
+        (maxima, "its cell_methods say \"time: maximum\""),
         (seasonal, "pointwidth of its axis time says that they are of seasons"),
         (dated("months since 1800-01-01", |month| 3.0 * since(1981, month)), "3 months apart"),
         (dated("months since 1500-01-01", |month| 12.0 * since(1981, month)), "12 months apart"),

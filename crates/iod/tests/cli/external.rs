@@ -168,23 +168,109 @@ fn means_stamped_at_their_end_go_by_their_bounds() {
     assert_perfect(&folder, "cpc", 5);
 }
 
-#[test]
-fn forecasts_of_the_index_itself_are_read() {
-    let (folder, truth) = (Folder::new(), truth());
+/// Perfect forecasts of the index for five months from each August. The starts are `days` after the
+/// first, and the leads count from `first_lead`.
+fn index_file(days: f64, lead: &str, first_lead: i32) -> NetCdf {
+    let truth = truth();
     let values =
         augusts().flat_map(|start| start.through(start + 4)).map(|month| truth.get(month).unwrap());
     let variables = vec![
-        Variable::axis("init", augusts().map(days_since_1900))
+        Variable::axis("init", augusts().map(|start| days_since_1900(start) + days))
             .with("units", "days since 1900-01-01"),
-        Variable::axis("lead", (0..5).map(f64::from)).with("units", "months"),
-        Variable::new("dmi", &["init", "lead"], values),
+        Variable::axis(lead, (first_lead..first_lead + 5).map(f64::from)).with("units", "months"),
+        Variable::new("dmi", &["init", lead], values),
     ];
-    let mut file = NetCdf { variables, ..NetCdf::default() };
+    NetCdf { variables, ..NetCdf::default() }
+}
+
+#[test]
+fn starts_dated_mid_month_may_be_lagged_or_name_their_month() {
+    let folder = Folder::new();
+    for (days, lead, choice, start) in
+        [(14.0, "forecastMonth", "", "own-month"), (-15.0, "lead", "@first-lead=1", "next-month")]
+    {
+        index_file(days, lead, 1).write(folder.path("f.nc"));
+        folder.refuses(&format!("{HINDCAST} m=f.nc#{choice}"), "its starts are dated mid-month");
+        assert_perfect(&folder, &format!("m=f.nc#{choice}@start={start}"), 5);
+    }
+    index_file(14.0, "lead", 0).write(folder.path("f.nc"));
+    assert_perfect(&folder, "m=f.nc", 5);
+}
+
+#[test]
+fn a_start_without_a_day_names_its_month() {
+    let (folder, mut file) = (Folder::new(), index_file(0.0, "forecastMonth", 1));
+    *file.variable("init") =
+        Variable::axis("init", augusts().map(|m| f64::from(100 * m.year() + 8)));
+    file.write(folder.path("f.nc"));
+    assert_perfect(&folder, "m=f.nc", 5);
+}
+
+#[test]
+fn forecasts_of_seasons_are_not_taken_for_months() {
+    let folder = Folder::new();
+    let [mut named, mut bounded, mut lead_named] = [(); 3].map(|()| index_file(0.0, "lead", 0));
+    named.set("dmi", "long_name", "3-month mean DMI");
+    bounded.add_bounds("lead", (0..5).map(|lead| [lead, lead + 3].map(f64::from)));
+    for file in [named, bounded] {
+        file.write(folder.path("f.nc"));
+        folder.refuses(&format!("{HINDCAST} m=f.nc"), "seasons");
+    }
+    lead_named.set("dmi", "long_name", "DMI at 0 to 4 months lead");
+    lead_named.add_bounds("lead", (0..5).map(|lead| [lead, lead + 1].map(f64::from)));
+    lead_named.write(folder.path("f.nc"));
+    assert_perfect(&folder, "m=f.nc", 5);
+}
+
+#[test]
+fn valid_times_may_have_gaps_where_there_is_no_forecast() {
+    let (folder, truth, starts) = (Folder::new(), truth(), Vec::from_iter(augusts()));
+    // A lagged member makes each start fill only some of the steps.
+    let mut file = C3s::Steps.file(&starts, &[8.0, 0.0], 5, |target, _| truth.get(target).unwrap());
+    let [days, hours] = ["time", "step"].map(|name| file.variable(name).values.clone());
+    let firsts: Vec<f64> = Ocean::default().years.months().map(days_since_1900).collect();
+    let reached = days.iter().flat_map(|day| hours.iter().map(move |hours| day + hours / 24.0));
+    let valid = reached.map(|day| if firsts.contains(&day) { day } else { f64::NAN });
+    let valid = Variable::new("valid_time", &["time", "step"], valid);
+    file.variables.push(valid.with("units", "days since 1900-01-01"));
+    file.write(folder.path("f.nc"));
+    assert_perfect(&folder, "m=f.nc", 5);
+}
+
+#[test]
+fn a_tables_targets_that_may_end_their_month_need_the_option() {
+    let (folder, truth, mut table) = (Folder::new(), truth(), "init,target,value\n".to_owned());
+    for start in augusts() {
+        for target in start.through(start + 4) {
+            table +=
+                &format!("{}-01,{}-01,{}\n", start - 1, target + 1, truth.get(target).unwrap());
+        }
+    }
+    folder.write("f.csv", &table);
+    folder.refuses(&format!("{HINDCAST} m=f.csv"), "PATH#@stamp=end");
+    folder.refuses(&format!("{HINDCAST} m=f.csv#@3"), "leave out 3");
+    assert_perfect(&folder, "m=f.csv#@stamp=end", 5);
+}
+
+#[test]
+fn one_boxs_temperature_is_not_the_dipole() {
+    let (folder, mut file) = (Folder::new(), index_file(0.0, "lead", 0));
+    file.variable("dmi").values.iter_mut().for_each(|value| *value += 301.0);
+    file.variable("dmi").name = "sst".to_owned();
+    file.write(folder.path("f.nc"));
+    folder.refuses(&format!("{HINDCAST} m=f.nc"), "holds the temperature of one area");
+}
+
+#[test]
+fn forecasts_of_the_index_itself_are_read() {
+    let (folder, mut file) = (Folder::new(), index_file(0.0, "lead", 0));
     file.add_axis("dmi", Variable::axis("member", [1.0, 2.0]), |member, value| {
         [value, -999.0][member]
     });
     file.write(folder.path("f.nc"));
     assert_perfect(&folder, "m=f.nc", 5);
+    assert_perfect(&folder, "m=f.nc#@1", 5);
+    folder.refuses(&format!("{HINDCAST} m=f.nc#@9"), "has no label 9");
     file.variable("dmi").name = "nino34".to_owned();
     file.write(folder.path("f.nc"));
     folder.refuses(&format!("{HINDCAST} m=f.nc"), "holds an index of ENSO");
@@ -209,6 +295,9 @@ fn a_system_may_be_a_folder_a_pattern_or_a_list_of_tables() {
     }
     for (table, cause) in [
         ("init,target,value\n1997-07,1997-09/11,1", "\"1997-09/11\" is a season"),
+        ("init,target,value (3-month mean)\n1997-07,1997-09,1", "of seasons"),
+        ("init,target,value\n1997-07,1997-09,", "its column value has no numbers"),
+        ("init,target,value\n1997-06-30T21:00Z,1997-07-31T21:00Z,1", "local midnight"),
         ("init,target,value\n1997-07,1997-Q4,1", "is a quarter"),
         ("init,target,value,value\n1997-07,1997-09,1,2", "columns 3 and 4 are both headed value"),
         ("init,target,run,value\n1997-07,1997-09,1,1\n1997-07,1997-09,2,2", "no column member"),

@@ -158,3 +158,38 @@ fn a_label_chooses_a_series_on_a_further_axis() {
     folder.refuses("index --sst sst.nc --observed places.nc", "PATH#@LABEL: Chile, Kenya");
     assert_same_index(&folder, "--sst sst.nc --observed places.nc#@kenya", 1e-6);
 }
+
+#[test]
+fn an_ocean_models_coordinates_may_have_other_names_and_repeat_along_time() {
+    let (folder, mut field) = (Folder::new(), sst());
+    field.retain(|month| month.year() < 1985);
+    let plain = sheared_grid(&field);
+    let index = |file: &NetCdf| {
+        file.write(folder.path("f.nc"));
+        dmi(&folder, "--sst f.nc --base 1981-1984")
+    };
+    let [mut renamed, mut repeated] = [plain.clone(), plain.clone()];
+    for (name, pops) in [("nav_lat", "TLAT"), ("nav_lon", "TLONG")] {
+        renamed.variable(name).name = pops.to_owned();
+        let map = repeated.variable(name);
+        map.values = map.values.repeat(48);
+        map.dimensions.insert(0, "time_counter".to_owned());
+    }
+    assert_eq!([index(&renamed), index(&repeated)], [index(&plain), index(&plain)]);
+}
+
+#[test]
+fn a_level_or_a_member_is_never_taken_unasked() {
+    let (folder, field) = (Folder::new(), sst());
+    folder.refuses("index --sst sst.nc#@100", "has no label 100, nor such a level");
+    for (axis, cause, choice) in [
+        (Variable::axis("lev", [105.0]), "none at the surface", 105),
+        (Variable::axis("member", [1.0, 2.0]), "PATH#@LABEL: 1, 2", 2),
+    ] {
+        let mut file = Style::default().file("sst", &field);
+        file.add_axis("sst", axis, |_, value| value);
+        file.write(folder.path("f.nc"));
+        folder.refuses("index --sst f.nc", cause);
+        assert_same_index(&folder, &format!("--sst f.nc#@{choice}"), 0.0);
+    }
+}

@@ -71,6 +71,35 @@ fn columns_go_by_their_headings_and_dates_by_their_spelling() {
 }
 
 #[test]
+fn dates_that_may_be_of_another_month_go_by_their_start_or_the_option() {
+    let tables = Tables::new();
+    let month = |year, number| Month::new(year, number).unwrap();
+    let span = |y, m, v| format!("{}-01,{}-01,{v}", month(y, m) + 1, month(y, m));
+    tables.folder.write("dmi.txt", &tables.by_month("period_end,period_start,dmi", span));
+    assert_same_index(&tables.folder, OPTIONS, 1e-9);
+
+    let eve = |y, m| month(y, m).first_day().pred_opt().unwrap();
+    let twelfths = |y, m, v| match (y, m) {
+        (2020, 12) => String::new(),
+        _ => format!("{:.4},{v}", f64::from(y) + f64::from(m) / 12.0),
+    };
+    let end = |y, m, v| format!("{}-01,{v}", month(y, m) + 1);
+    for (text, cause, stamp) in [
+        (tables.by_month("period_end,dmi", end), "their heading names an end", "end"),
+        (tables.by_month("year,dmi", twelfths), "it begins in February", "end"),
+        (tables.by_month("", |y, m, v| format!("{}T21:00:00.000Z,{v}", eve(y, m))), "UTC", "start"),
+        (tables.by_month("", |y, m, v| format!("{} 9:00 PM,{v}", eve(y, m))), "UTC", "start"),
+    ] {
+        tables.folder.write("dmi.txt", &text);
+        tables.folder.refuses(&format!("index {OPTIONS}"), cause);
+        let read = dmi(&tables.folder, &format!("{OPTIONS}#@stamp={stamp}"));
+        let (month, right) = tables.index[200];
+        assert!((read[&month.to_string()] - right).abs() < 0.05, "{cause}");
+        assert_eq!(read.keys().next().unwrap(), "1981-01");
+    }
+}
+
+#[test]
 fn excel_on_windows_is_read() {
     let tables = Tables::new();
     let row = |y, m, v: f64| format!("01/{m:02}/{y};0,1;{}\r", v.to_string().replace('.', ","));
@@ -111,6 +140,14 @@ fn other_periods_and_layouts_are_refused_by_name() {
         (tables.by_month("", |y, m, v| format!("{y}-W{m:02},{v}")), "week"),
         (tables.by_month("year,week,dmi", |y, m, v| format!("{y},{m},{v}")), "its rows are weeks"),
         (tables.by_month("", |y, m, v| format!("{y}{m:02}01,{y}{m:02}07,{v}")), "weekly"),
+        (
+            tables.by_month("date,DMI (3-month running mean)", |y, m, v| format!("{y}-{m:02},{v}")),
+            "its heading, \"DMI (3-month running mean)\", says that they are of seasons",
+        ),
+        ("1997-01,1\n1997-04,2\n1997-10,3\n1998-01,4\n".to_owned(), "at least 3 months apart"),
+        ("1997-01,1\n1998-01,2\n1999-01,3\n2000-01,4\n".to_owned(), "at least 12 months apart"),
+        ("1997.01,1\n1997.09,2\n1997.1,3\n".to_owned(), "October without its last zero"),
+        ("date,dmi\n1997-01,\n1997-02,\n".to_owned(), "has dates but no numbers"),
         ("1997Q1,1\n1997Q2,2\n1997Q3,3\n".to_owned(), "quarter"),
         ("1997 1 1\n1997 2 1\n1997 3 1\n1997 4 1\n1998 1 1\n".to_owned(), "as quarters do"),
         (

@@ -67,6 +67,14 @@ impl Forecasts {
         self.ensembles.is_empty()
     }
 
+    /// Whether it holds an index whose every value could be a sea's temperature, in °C or K.
+    pub fn index_is_temperature(&self) -> bool {
+        let is_temperature = |(key, ensemble): (&ForecastKey, &Ensemble)| {
+            key.index_box.is_none() && matches!(ensemble.mean(), 15.0..45.0 | 283.0..318.0)
+        };
+        !self.is_empty() && self.ensembles.iter().all(is_temperature)
+    }
+
     pub fn insert(&mut self, key: ForecastKey, ensemble: Ensemble) -> Result<(), Defect> {
         if self.ensembles.insert(key, ensemble).is_some_and(|old| old.mean() != ensemble.mean()) {
             let (system, ForecastKey { init, target, .. }) = (&self.system, key);

@@ -33,7 +33,7 @@ pub fn read_coupled(
             let add = || {
                 let data_file = DataFile::open(&file)?;
                 let found = match data_file.format {
-                    Format::Text => table::read(&data_file, external.system.as_deref(), dialect)?,
+                    Format::Text => table::read(&data_file, external, dialect)?,
                     _ => vec![netcdf_file::read(
                         data_file,
                         &file,

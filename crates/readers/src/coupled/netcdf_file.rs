@@ -59,6 +59,9 @@ pub(super) fn read(
                 }
             }
         }
+        if predictand.boxes().len() > 1 && forecasts.index_is_temperature() {
+            refuse!("holds the temperature of one area, but {predictand} is the difference of two");
+        }
         forecasts.anomalies = reader.anomalies;
         Ok(forecasts)
     })

@@ -7,7 +7,7 @@ use tables::ForecastTable;
 use super::forecasts::{Ensemble, ForecastKey, Forecasts, check_system_count};
 use crate::data_file::DataFile;
 use crate::error::refuse;
-use crate::{Defect, Dialect};
+use crate::{Defect, Dialect, SystemLocation};
 
 /// Ours, and those of C3S, CF and the NMME.
 const MEMBER_HEADINGS: [&str; 5] = ["member", "number", "realization", "ensemble", "m"];
@@ -15,12 +15,22 @@ const LONGEST_NAME: usize = 40;
 
 pub(super) fn read(
     data_file: &DataFile,
-    given_system: Option<&str>,
+    external: &SystemLocation,
     dialect: Dialect,
 ) -> Result<Vec<Forecasts>, Defect> {
+    let (given_system, location) = (external.system.as_deref(), &external.location);
+    let column = location.variable.iter().filter(|column| !column.eq_ignore_ascii_case("value"));
+    if let Some(choice) = column.chain(&location.labels).next() {
+        refuse!(
+            "is a table of forecasts, whose column value is read whole; leave out {choice} after the #"
+        );
+    }
     let table = ForecastTable::parse(&data_file.text()?, "value", dialect)?;
-    let (inits, targets, values) =
-        (table.months("init")?, table.months("target")?, table.numbers("value")?);
+    let [inits, targets] = table.inits_and_targets(location.stamp)?;
+    let values = table.numbers("value")?;
+    if values.iter().all(|value| value.is_nan()) {
+        refuse!("holds no forecast: its column value has no numbers");
+    }
     let (system, member) = (table.optional(&["system"])?, table.optional(&MEMBER_HEADINGS)?);
     let lines = table.lines();
     if system.is_some() && given_system.is_some() {

@@ -31,6 +31,9 @@ pub(super) fn open(
         let coordinates = Coordinates::of(&cube)?;
         let steps = cube.record_months(location)?;
         check_level_in_name(&cube, source)?;
+        if quantity != Quantity::Other {
+            cube.check_is_mean()?;
+        }
         cube.select(location, Quantity::level_of(&source.name), "")?;
         cube.allow_only(&[Role::Latitude, Role::Longitude, Role::Time, Role::Version])?;
         let mut cleaner =

@@ -25,8 +25,8 @@ pub(crate) enum Role {
 
 /// Each role's names, standard names and `axis` letter.
 const NAMES: [(Role, &str); 8] = [
-    (Role::Latitude, "lat latitude lats y latitude_north nav_lat"),
-    (Role::Longitude, "lon longitude lons long x longitude_east nav_lon"),
+    (Role::Latitude, "lat latitude lats y latitude_north nav_lat tlat geolat"),
+    (Role::Longitude, "lon longitude lons long x longitude_east nav_lon tlong tlon geolon"),
     (Role::Time, "time t valid_time verifying_time valid_month date target time_counter"),
     (
         Role::Level,
@@ -146,16 +146,26 @@ pub(super) fn axes_of(file: &netcdf::File, variable: &Variable) -> Result<Vec<Ax
 }
 
 /// On a curvilinear grid, latitude and longitude are each a map. The first dimension of those maps
-/// takes the role of latitude, whatever index or nominal degrees it has of its own.
+/// takes the role of latitude, whatever index or nominal degrees it has of its own. Joining files
+/// with xarray may repeat the maps along time.
 fn use_two_dimensional_coordinates(file: &netcdf::File, variable: &Variable, axes: &mut [Axis]) {
     let listed = variable.text("coordinates").unwrap_or_default();
-    let places = |other: &Variable| -> Option<Vec<usize>> {
+    let places = |other: &Variable| -> Option<[usize; 2]> {
         let place = |name: String| axes.iter().position(|axis| axis.name == name);
-        other.dimensions().iter().map(|dimension| place(dimension.name())).collect()
+        let places = other.dimensions().iter().map(|dimension| place(dimension.name()));
+        match places.collect::<Option<Vec<_>>>()?[..] {
+            [time, rows, columns]
+                if Role::named(&other.name()).is_some() && axes[time].role == Role::Time =>
+            {
+                Some([rows, columns])
+            }
+            [rows, columns] => Some([rows, columns]),
+            _ => None,
+        }
     };
     let find = |role| {
         let listed = listed.split_whitespace().filter_map(|name| file.variable(name));
-        let mut maps = listed.chain(file.variables()).filter(|other| other.dimensions().len() == 2);
+        let mut maps = listed.chain(file.variables());
         maps.find_map(|map| (Role::of(&map) == role).then(|| Some((places(&map)?, map.name())))?)
     };
     let (Some((places, lat)), Some((lon_places, lon))) =

@@ -95,25 +95,17 @@ impl Cube {
         })
     }
 
-    /// Refuses an axis of several points that the caller has no use for.
-    pub fn allow_only(&self, roles: &[Role]) -> Result<(), Defect> {
-        let used = |axis: &Axis| {
-            roles.contains(&axis.role) && self.axis(axis.role).is_some_and(|a| a.name == axis.name)
-        };
-        match self.axes.iter().find(|axis| axis.range().len() > 1 && !used(axis)) {
-            Some(Axis { name, len, .. }) => {
-                refuse!("its variable {} has a further axis, {name}, of {len} points", self.name)
-            }
-            None => Ok(()),
-        }
-    }
-
     pub fn values(&self, axis: &Axis) -> Result<Vec<f64>, Defect> {
         let coordinate = self.coordinate(axis)?;
-        if coordinate.len() > limits::CELLS {
-            refuse!("its maps have {} cells; the limit is {}", coordinate.len(), limits::CELLS);
+        let mut extents: Vec<_> =
+            coordinate.dimensions().iter().map(|along| 0..along.len()).collect();
+        // Of maps of latitude that are repeated along time, the first stands for all.
+        extents.iter_mut().rev().skip(2).for_each(|repeats| repeats.end = 1);
+        let cells: usize = extents.iter().map(Range::len).product();
+        if cells > limits::CELLS {
+            refuse!("its maps have {cells} cells; the limit is {}", limits::CELLS);
         }
-        let mut values: Vec<f64> = read_values(&coordinate, (..).into())?;
+        let mut values: Vec<f64> = read_values(&coordinate, extents.as_slice().into())?;
         if let Some(scale) = coordinate.numbers("scale_factor").first() {
             let offset = coordinate.numbers("add_offset").first().copied().unwrap_or(0.0);
             values.iter_mut().for_each(|value| *value = *value * scale + offset);

@@ -2,13 +2,13 @@
 //! months.
 
 use climate::Month;
-use dating::{Date, ForecastSteps, Leads, StepMonths, TimeSteps, days_per_unit};
+use dating::{Date, ForecastSteps, Leads, StepMonths, TimeSteps, TimeUnits, days_per_unit};
 use netcdf::Variable;
 
 use super::attributes::Attributes;
 use super::axis::{Axis, Role};
 use super::cube::Cube;
-use super::time::{dates, units_of};
+use super::time::{dates, units_of, values_of};
 use crate::error::refuse;
 use crate::{Defect, Location};
 
@@ -21,16 +21,25 @@ pub(crate) struct ForecastAxes {
     /// The axis that tells the forecasts of one start apart: leads or valid times.
     pub step: Axis,
     leads: Option<Leads>,
-    /// The valid times, and how far apart in them neighbouring starts and steps lie.
-    valid: Option<(TimeSteps, [usize; 2])>,
+    valid: Option<ValidTimes>,
+}
+
+struct ValidTimes {
+    /// xarray leaves gaps where it joins starts that have different steps.
+    stamps: Vec<Option<Date>>,
+    /// What else the coordinate shows.
+    steps: TimeSteps,
+    /// How far apart in it neighbouring starts and steps lie.
+    strides: [usize; 2],
 }
 
 impl ForecastAxes {
     pub fn of(cube: &mut Cube) -> Result<Self, Defect> {
+        cube.check_names_one_month().and(cube.check_is_mean())?;
         cube.find_start_axis();
         let Some(start) = cube.axis(Role::Start) else {
             refuse!(
-                "has no axis of starts among {}; call it forecast_reference_time or init",
+                "does not show which of its axes, {}, holds the starts; rename that one to init",
                 cube.axis_names()
             );
         };
@@ -45,15 +54,28 @@ impl ForecastAxes {
         };
         let valid = valid.map(|valid| {
             let known_within = TARGET_NAMES.contains(&valid.name().as_str());
-            let steps = TimeSteps { known_within, ..cube.time_steps(&valid)? };
-            Ok::<_, Defect>((steps, [start, step].map(|axis| stride(&valid, axis))))
+            let units = units_of(&valid)?;
+            let stamps: Vec<_> = match step.role {
+                Role::Lead => values_of(&valid)?.iter().map(|value| units.date(*value)).collect(),
+                _ => dates(&valid, &units)?.into_iter().map(Some).collect(),
+            };
+            let steps = cube.time_steps(&valid, stamps.iter().flatten().copied().collect())?;
+            let strides = [start, step].map(|axis| stride(&valid, axis));
+            Ok::<_, Defect>(ValidTimes {
+                stamps,
+                steps: TimeSteps { known_within, ..steps },
+                strides,
+            })
         });
-        Ok(Self {
-            starts: dates(&start_coordinate, &units_of(&start_coordinate)?)?,
-            step: step.clone(),
-            leads,
-            valid: valid.transpose()?,
-        })
+        let start_units = units_of(&start_coordinate)?;
+        let mut starts = dates(&start_coordinate, &start_units)?;
+        // 199308 has no day, so it is no lagged start.
+        if matches!(start_units, TimeUnits::Absolute)
+            && values_of(&start_coordinate)?.iter().all(|value| (1e5..1e6).contains(value))
+        {
+            starts.iter_mut().for_each(|start| start.days = 0.0);
+        }
+        Ok(Self { starts, step: step.clone(), leads, valid: valid.transpose()? })
     }
 
     /// The init of one start, and the target of each of some places on the step axis.
@@ -63,16 +85,17 @@ impl ForecastAxes {
         places: &[usize],
         location: &Location,
     ) -> Result<(Month, StepMonths), Defect> {
-        let valid = self.valid.as_ref().map(|(all, [by_start, by_step])| {
+        let valid = self.valid.as_ref().and_then(|valid| {
+            let ValidTimes { stamps, steps: all, strides: [by_start, by_step] } = valid;
             let indices = places.iter().map(|place| start * by_start + place * by_step);
-            TimeSteps {
-                stamps: indices.clone().map(|at| all.stamps[at]).collect(),
+            Some(TimeSteps {
+                stamps: indices.clone().map(|at| stamps[at]).collect::<Option<_>>()?,
                 bounds: indices.filter_map(|at| all.bounds.get(at).copied()).collect(),
                 declared_longer: all.declared_longer.clone(),
                 known_within: all.known_within,
                 stated: location.stamp,
                 ..TimeSteps::default()
-            }
+            })
         });
         ForecastSteps {
             start: self.starts[start],
@@ -82,6 +105,7 @@ impl ForecastAxes {
             valid,
             stated_first_lead: location.first_lead,
             stated_stamp: location.stamp,
+            stated_start: location.start,
         }
         .months()
         .map_err(Defect::from)
@@ -105,15 +129,19 @@ impl Cube {
     fn leads(&self, axis: &Axis) -> Result<Leads, Defect> {
         let (coordinate, values) = (self.coordinate(axis)?, self.values(axis)?);
         let (name, units) = (coordinate.name().to_lowercase(), coordinate.lowercase("units"));
+        let bounds = coordinate.text("bounds").and_then(|name| self.dataset.file.variable(&name));
+        let bounds = bounds.map(|bounds| values_of(&bounds)).transpose()?.unwrap_or_default();
+        let spans = bounds.as_chunks().0.iter().map(|[from, to]| to - from);
+        let months_per_unit = days_per_unit(&units).map_or(1.0, |days| days / 30.0);
+        if spans.chain(coordinate.numbers("pointwidth")).any(|span| span * months_per_unit > 1.5) {
+            refuse!("is not monthly means: the bounds or the pointwidth of its leads span seasons");
+        }
         if let Some(days_per_unit) = days_per_unit(&units) {
             let days = values.iter().map(|value| value * days_per_unit).collect();
             return Ok(if name == "step" { Leads::Steps(days) } else { Leads::Days(days) });
         }
         if !(units.is_empty() || units == "1" || units.starts_with("month")) {
             refuse!("its leads are in {units}, not in months");
-        }
-        if coordinate.numbers("pointwidth").first().is_some_and(|months| *months > 1.5) {
-            refuse!("is not monthly means: the pointwidth of its leads says that they are seasons");
         }
         // cfgrib gives `forecastMonth` this long name, which survives renaming.
         let is_c3s = ["forecastmonth", "fcmonth", "leadtime_month"].contains(&name.as_str())

@@ -29,19 +29,50 @@ impl Cube {
     /// Applies the level and the labels of a location. `name` is the label to take if it gives none.
     pub fn select(&mut self, location: &Location, level: Level, name: &str) -> Result<(), Defect> {
         let mut unused: Vec<&String> = location.labels.iter().collect();
+        let number = unused.iter().position(|label| label.parse::<f64>().is_ok());
+        // A pressure may also say which level a file without levels holds.
+        let is_level = self.axis(Role::Level).is_some()
+            || level != Level::SeaSurface
+                && location.level().is_some_and(|level| STANDARD_PRESSURES.contains(&level))
+                && self.axes.iter().all(|axis| axis.len == 1 || !has_labels(axis));
+        if let Some(at) = number.filter(|_| is_level) {
+            unused.remove(at);
+        }
         for at in 0..self.axes.len() {
             let axis = &self.axes[at];
-            let chosen = match axis.role {
+            self.axes[at].chosen = match axis.role {
                 Role::Level => Some(self.level_index(axis, location.level(), level)?),
-                Role::Member | Role::Unknown => self.label_index(axis, &mut unused, name)?,
+                _ if has_labels(axis) => self.label_index(axis, &mut unused, name)?,
                 _ => None,
             };
-            self.axes[at].chosen = chosen;
         }
-        match unused.iter().find(|label| label.parse::<f64>().is_err()) {
-            Some(label) => refuse!("has no label {label} on its axes, {}", self.axis_names()),
+        match unused.first() {
+            Some(label) => refuse!(
+                "has no label {label}, nor such a level, on its axes, {}",
+                self.axis_names()
+            ),
             None => Ok(()),
         }
+    }
+
+    /// Refuses an axis of several points that the caller has no use for.
+    pub fn allow_only(&self, roles: &[Role]) -> Result<(), Defect> {
+        let used = |axis: &Axis| {
+            roles.contains(&axis.role) && self.axis(axis.role).is_some_and(|a| a.name == axis.name)
+        };
+        match self.axes.iter().find(|axis| axis.range().len() > 1 && !used(axis)) {
+            Some(axis) => Err(self.further_axis(axis)),
+            None => Ok(()),
+        }
+    }
+
+    fn further_axis(&self, axis: &Axis) -> Defect {
+        let advice = match self.labels(axis).unwrap_or_default().join(", ") {
+            labels if labels.is_empty() || !has_labels(axis) => "keep one of them".to_owned(),
+            labels => format!("choose one of its labels with PATH#@LABEL: {labels}"),
+        };
+        let Axis { name, len, .. } = axis;
+        defect!("its variable {} has a further axis, {name}, of {len} points; {advice}", self.name)
     }
 
     /// Levels are picked by value, because their order differs between files.
@@ -63,7 +94,7 @@ impl Cube {
             (None, Level::SeaSurface) => {
                 let top = (0..axis.len).min_by(|a, b| levels[*a].total_cmp(&levels[*b]));
                 let is_deep =
-                    |top: &usize| (is_length || axis.len > 1) && levels[*top] > SURFACE_DEPTH;
+                    |top: &usize| (!is_pressure || axis.len > 1) && levels[*top] > SURFACE_DEPTH;
                 return top.filter(|top| !is_deep(top)).ok_or_else(|| {
                     defect!(
                         "has the levels {listed}, and none at the surface; choose one with \
@@ -111,13 +142,7 @@ impl Cube {
         match places(wanted)[..] {
             [only] => Ok(Some(only)),
             [] if axis.len == 1 || axis.role == Role::Member || labels.is_empty() => Ok(None),
-            [] => refuse!(
-                "its variable {} has a further axis, {}; choose one of its labels with \
-                 PATH#@LABEL: {}",
-                self.name,
-                axis.name,
-                labels.join(", ")
-            ),
+            [] => Err(self.further_axis(axis)),
             _ => refuse!("its axis {} has the label {wanted} more than once", axis.name),
         }
     }
@@ -143,4 +168,8 @@ impl Cube {
         }
         Ok(self.values(axis).unwrap_or_default().iter().map(f64::to_string).collect())
     }
+}
+
+fn has_labels(axis: &Axis) -> bool {
+    matches!(axis.role, Role::Member | Role::Unknown)
 }

@@ -1,6 +1,8 @@
 //! What a NetCDF file shows of the months of its steps. [`dating`] decides them.
 
-use dating::{Date, StepMonths, TimeSteps, TimeUnits, days_per_unit, months_in_name};
+use dating::{
+    Date, StepMonths, TimeSteps, TimeUnits, check_not_long_mean, days_per_unit, months_in_name,
+};
 use netcdf::Variable;
 use netcdf::types::{FloatType, NcVariableType};
 
@@ -12,15 +14,7 @@ use crate::error::{defect, refuse};
 use crate::{Defect, Location};
 
 const MODEL_CALENDARS: [&str; 3] = ["noleap", "365_day", "360_day"];
-const LONGER_THAN_A_MONTH: [&str; 7] = [
-    "seasonal mean",
-    "seasonal average",
-    "3-month",
-    "3 month",
-    "three-month",
-    "running mean",
-    "annual mean",
-];
+const NOT_MEANS: [&str; 5] = ["maximum", "minimum", "range", "variance", "standard_deviation"];
 
 impl Cube {
     /// The months of a record of observations, whose axis then has the role [`Role::Time`].
@@ -32,17 +26,19 @@ impl Cube {
         {
             refuse!("is a climatology of long-term means, not a record of particular months");
         }
-        let steps = self.time_steps(&coordinate)?;
+        self.check_names_one_month()?;
+        let steps = self.time_steps(&coordinate, dates(&coordinate, &units_of(&coordinate)?)?)?;
         check_calendar(&coordinate, &steps)?;
         // NOAA's files, which alone have this attribute, are never dated by a month's end.
         let is_noaas = coordinate.lowercase("avg_period").starts_with("0000-01-00");
         TimeSteps {
-            declared_monthly: is_noaas
-                || coordinate.attribute("pointwidth").is_some()
-                || self.variable().lowercase("GRIB_stepType").starts_with("avg")
-                || self.variable().lowercase("long_name").contains("monthly"),
+            // IRI dates mid-month. Resampling moves the dates, and leaves the attribute.
+            declared_monthly: coordinate.attribute("pointwidth").is_some()
+                && steps.stamps.iter().all(|stamp| stamp.is_mid_month()),
             declared_shorter: self.declared_shorter(&coordinate),
             end_stamp_sign: self.end_stamp_sign(&coordinate),
+            often_end_stamped: self.model_mean_signs(&coordinate).contains(&true)
+                || coordinate.lowercase("units").contains("year"),
             known_within: is_noaas,
             named: months_in_name(self.dataset.original_path()),
             stated: location.stamp,
@@ -52,13 +48,16 @@ impl Cube {
         .map_err(Defect::from)
     }
 
-    /// cfgrib lays every record out as a forecast, along its starts or along its steps.
+    /// cfgrib lays every record out as a forecast, along its starts or along its steps. NEMO may keep
+    /// its dates beside its time axis.
     fn find_record_axis(&mut self) -> Result<(), Defect> {
-        if self.axis(Role::Time).is_some_and(|axis| axis.len > 1) {
-            return Ok(());
-        }
+        let undated = self.axis(Role::Time).filter(|axis| {
+            self.coordinate(axis).and_then(|time| dates(&time, &units_of(&time)?)).is_err()
+        });
         let long = |role| self.axis(role).filter(|axis| axis.len > 1);
         let axis = match (long(Role::Start), long(Role::Lead)) {
+            (None, None) if undated.is_some() => undated,
+            _ if long(Role::Time).is_some() => return Ok(()),
             (Some(_), Some(_)) => {
                 refuse!("holds forecasts by start and lead; give it as --external")
             }
@@ -68,19 +67,40 @@ impl Cube {
         let Some(mut axis) = axis.cloned() else { return Ok(()) };
         match self.valid_time().filter(|valid| valid.len() == axis.len) {
             Some(valid) => axis.coordinate = Some(valid.name()),
-            None if axis.role == Role::Lead => return Ok(()),
+            None if axis.role != Role::Start => return Ok(()),
             None => {}
         }
-        self.axes.retain(|other| other.role != Role::Time);
+        self.axes.retain(|other| other.role != Role::Time || other.name == axis.name);
         for other in self.axes.iter_mut().filter(|other| other.name == axis.name) {
             (other.role, other.coordinate) = (Role::Time, axis.coordinate.clone());
         }
         Ok(())
     }
 
-    /// The stamps and the bounds of a coordinate, and whether it declares long steps.
-    pub(super) fn time_steps(&self, coordinate: &Variable) -> Result<TimeSteps, Defect> {
-        let stamps = dates(coordinate, &units_of(coordinate)?)?;
+    pub(super) fn check_names_one_month(&self) -> Result<(), Defect> {
+        check_not_long_mean("long_name", &self.variable().lowercase("long_name"))?;
+        Ok(check_not_long_mean("variable's name", &self.name)?)
+    }
+
+    /// Refuses the extremes or the spread of each month, as CDO's `monmax` writes them.
+    pub fn check_is_mean(&self) -> Result<(), Defect> {
+        let methods = self.variable().lowercase("cell_methods");
+        let mut in_time =
+            methods.split("time:").skip(1).filter_map(|rest| rest.split_whitespace().next());
+        match in_time.find(|method| NOT_MEANS.contains(method)) {
+            Some(method) => {
+                refuse!("is not monthly means: its cell_methods say \"time: {method}\"")
+            }
+            None => Ok(()),
+        }
+    }
+
+    /// The stamps of a coordinate with its bounds, and whether it declares long steps.
+    pub(super) fn time_steps(
+        &self,
+        coordinate: &Variable,
+        stamps: Vec<Date>,
+    ) -> Result<TimeSteps, Defect> {
         Ok(TimeSteps {
             bounds: self.bounds(coordinate, &stamps)?,
             declared_longer: self.declared_longer(coordinate)?,
@@ -97,7 +117,7 @@ impl Cube {
         let unnamed = unnamed.into_iter().filter(|_| stamps.iter().all(|s| s.begins_month()));
         let mut names = coordinate.text("bounds").into_iter().chain(unnamed);
         let bounds = names.find_map(|name| self.dataset.file.variable(&name));
-        let Some(bounds) = bounds.filter(|bounds| bounds.len() == 2 * stamps.len()) else {
+        let Some(bounds) = bounds.filter(|bounds| bounds.len() == 2 * coordinate.len()) else {
             return Ok(Vec::new());
         };
         let own_or_inherited = |name| {
@@ -123,12 +143,8 @@ impl Cube {
         }
         // NOAA writes a period as years, months and days.
         let period = coordinate.lowercase("avg_period");
-        if period.starts_with("000") && period.as_str() >= "0000-02" {
-            return Ok(Some(format!("the avg_period of its axis {}", coordinate.name())));
-        }
-        let long_name = self.variable().lowercase("long_name");
-        let longer = LONGER_THAN_A_MONTH.iter().any(|words| long_name.contains(words));
-        Ok(longer.then(|| format!("its long_name, \"{long_name}\",")))
+        let longer = period.starts_with("000") && period.as_str() >= "0000-02";
+        Ok(longer.then(|| format!("the avg_period of its axis {}", coordinate.name())))
     }
 
     fn declared_shorter(&self, coordinate: &Variable) -> Option<String> {
@@ -150,10 +166,17 @@ impl Cube {
         Some(values.into_iter().reduce(f64::min)? * days_per_unit(&lead.lowercase("units"))?)
     }
 
+    /// Whether it has a model's calendar, and whether it calls itself a time mean.
+    fn model_mean_signs(&self, coordinate: &Variable) -> [bool; 2] {
+        [
+            MODEL_CALENDARS.contains(&coordinate.lowercase("calendar").as_str()),
+            self.variable().lowercase("cell_methods").contains("time: mean"),
+        ]
+    }
+
     fn end_stamp_sign(&self, coordinate: &Variable) -> Option<&'static str> {
         let bounds = coordinate.text("bounds");
-        let is_model_mean = MODEL_CALENDARS.contains(&coordinate.lowercase("calendar").as_str())
-            && self.variable().lowercase("cell_methods").contains("time: mean");
+        let is_model_mean = self.model_mean_signs(coordinate) == [true; 2];
         if bounds.is_some_and(|name| self.dataset.file.variable(&name).is_none()) {
             Some("the bounds that its time axis names are not in the file")
         } else if self.shortest_lead_days().is_some_and(|days| days >= 28.0) {
@@ -170,7 +193,7 @@ pub(super) fn units_of(coordinate: &Variable) -> Result<TimeUnits, Defect> {
 }
 
 /// Single precision may put midnight minutes early, and so in the month before.
-fn values_of(coordinate: &Variable) -> Result<Vec<f64>, Defect> {
+pub(super) fn values_of(coordinate: &Variable) -> Result<Vec<f64>, Defect> {
     let values: Vec<f64> = read_values(coordinate, (..).into())?;
     let single = coordinate.vartype() == NcVariableType::Float(FloatType::F32);
     let is_count = coordinate.lowercase("units").starts_with(['s', 'm', 'h']);

@@ -113,8 +113,9 @@ fn first_months() -> impl Strategy<Value = Month> {
     (0..600).prop_map(|months| Month::new(1955, 1).unwrap() + months)
 }
 
+/// Negative, so that it cannot pass for a temperature.
 fn number(month: Month) -> f64 {
-    f64::from(month.ordinal() - 12 * 1950) + 0.25
+    f64::from(12 * 1950 - month.ordinal()) - 0.25
 }
 
 fn add_bounds(file: &mut NetCdf, clock: Clock, months: &[Month], place: Place, bounds: Bounds) {

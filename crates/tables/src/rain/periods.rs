@@ -70,7 +70,7 @@ pub(super) fn of_dates(
     let distinct: BTreeMap<_, _> =
         stamps.iter().map(key).zip(stamps.iter().copied().zip(lines)).collect();
     let (distinct_stamps, lines) = distinct.values().copied().unzip();
-    let months = time_steps(distinct_stamps, lines, selection).months()?.months;
+    let months = time_steps(body, shape, distinct_stamps, lines, selection).months()?.months;
     let by_stamp: BTreeMap<_, _> = distinct.into_keys().zip(months).collect();
     let by_text: BTreeMap<&str, Month> =
         cells.iter().zip(&stamps).map(|(cell, stamp)| (cell.text, by_stamp[&key(stamp)])).collect();
