@@ -3,14 +3,14 @@
 //! Everything here is a plain value. A missing cell is NaN; a missing month is absent.
 
 mod anomalies;
-mod boxes;
+mod baseline;
+mod box_means;
 mod coarsen;
 mod coupled;
 mod departures;
 mod error;
 mod field;
 mod grid;
-mod index;
 mod input_key;
 mod inputs;
 mod lead;
@@ -25,14 +25,14 @@ mod sst;
 mod target;
 
 pub use anomalies::{AnomalyMaps, STRIP_CELLS, Strip, StripValues};
-pub use boxes::{BoxMean, BoxMeans, BoxWeights};
+pub use baseline::{Baseline, IndexSettings};
+pub use box_means::{BoxMean, BoxMeans, BoxWeights};
 pub use coarsen::Coarsener;
 pub use coupled::{CoupledForecasts, CoupledSystem};
 pub use departures::Departures;
 pub use error::Error;
 pub use field::Field;
 pub use grid::{AreaWeights, Grid, LatLonBox};
-pub use index::{Baseline, IndexSettings};
 pub use input_key::{InputKey, InputKind};
 pub use inputs::{FieldKind, Inputs, NamedSeries, SST, SST_CHECK};
 pub use lead::{ByLead, LEADS, Lead};

@@ -1,3 +1,5 @@
+//! The normal of each calendar month, which turns raw values into anomalies.
+
 use serde::{Deserialize, Serialize};
 
 use crate::{CalendarMonth, Error, Line, Month, Series, Years};
