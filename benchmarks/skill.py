@@ -14,6 +14,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import indices
+
 Json = dict[str, Any]
 
 RECORD = ["--years", "1949-2018"]
@@ -213,6 +215,15 @@ def inputs(study: Study) -> None:
     table(["Input", "ACC"], rows)
 
 
+def other_indices(study: Study) -> None:
+    asked = ["--predictand", ",".join(indices.PREDICTANDS), "--beside", ",".join(indices.BESIDE)]
+    path = study.hindcast("indices", *study.ersst(), *study.sea_level(), *asked, *indices.CELLS)
+    scores = json.loads(study.run("verify", str(path), "--format", "json"))
+    table(indices.HEADER, (indices.row(reply, shown) for reply in scores))
+    xro, blend, count = indices.with_xro(path, study.data / "peers/xro-nino34.csv")
+    print(f"Mean ACC on the same {count} forecasts of nino34: XRO {xro:.3f}, blend {blend:.3f}\n")
+
+
 def paper(study: Study) -> None:
     ersst = [*study.ersst(), *study.published()]
     hadisst = [
@@ -298,6 +309,7 @@ def main() -> None:
         "tails": tails,
         "alerts": alerts,
         "inputs": inputs,
+        "indices": other_indices,
         "paper": paper,
         "checks": checks,
     }

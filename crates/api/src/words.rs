@@ -1,11 +1,11 @@
 //! Numbers, dates and names as readers expect them.
 
-pub use charts::{chance, number};
+pub use charts::{capitalised, chance, number, with_units};
 use chrono::{DateTime, NaiveDate, SecondsFormat, Utc};
 use climate::{CalendarTarget, InitSelection, Month, Predictand, Target};
 use evaluation::{Side, Threshold};
 use maud::{Html, html};
-use pipeline::{AlertLevel, TargetOutlook};
+use pipeline::{AlertLevel, Enso, EnsoState, TargetOutlook};
 use verify::{Contingency, Estimate, Phase};
 
 use crate::Provenance;
@@ -51,17 +51,58 @@ pub fn months(months: &InitSelection) -> String {
 
 /// With a capital letter and a full stop.
 pub fn sentence(message: impl ToString) -> String {
-    let message = message.to_string();
-    let (first, rest) = message.split_at(message.ceil_char_boundary(1));
-    format!("{}{rest}.", first.to_uppercase())
+    capitalised(&message.to_string()) + "."
 }
 
 /// "+0.4 °C or more", "−0.4 °C or less" or "200 mm or less".
 pub fn event(Threshold { value, side }: Threshold, predictand: Predictand) -> String {
     let plus = if predictand.index().is_some() { "+" } else { "" };
-    let amount =
-        format!("{}{} {}", if value < 0.0 { "−" } else { plus }, value.abs(), predictand.units());
-    format!("{} or {}", amount.trim_end(), if side == Side::Below { "less" } else { "more" })
+    let amount = before_units(
+        format!("{}{}", if value < 0.0 { "−" } else { plus }, value.abs()),
+        predictand,
+    );
+    format!("{amount} or {}", if side == Side::Below { "less" } else { "more" })
+}
+
+/// An index as "+0.42", rain as "120", and a series with two decimals or three significant digits.
+pub fn value(value: f64, predictand: Predictand) -> String {
+    match predictand {
+        Predictand::Index(_) => signed(value),
+        Predictand::Rain(_) => number(value, 0),
+        Predictand::Series(_) if value == 0.0 => number(value, 0),
+        Predictand::Series(_) => {
+            number(value, (2.0 - value.abs().log10().floor()).clamp(2.0, 12.0) as usize)
+        }
+    }
+}
+
+/// The same with its units, if they are known.
+pub fn amount(amount: f64, predictand: Predictand) -> String {
+    before_units(value(amount, predictand), predictand)
+}
+
+fn before_units(number: String, predictand: Predictand) -> String {
+    format!("{number} {}", predictand.units()).trim_end().to_owned()
+}
+
+/// The state of ENSO, with the index that tells it.
+pub fn enso(enso: Enso) -> String {
+    let state = match enso.state {
+        EnsoState::ElNino => "El Niño conditions",
+        EnsoState::Neutral => "Neither El Niño nor La Niña",
+        EnsoState::LaNina => "La Niña conditions",
+    };
+    let plain = signed(enso.nino34);
+    match enso.relative_nino34.map(signed) {
+        Some(relative) => format!(
+            "{state}: the relative Niño 3.4 index, NOAA's official index, averaged {relative} °C \
+             over the last three months. Plain Niño 3.4 was {plain} °C from its trend."
+        ),
+        None => format!(
+            "{state}: plain Niño 3.4 averaged {plain} °C from its trend over the last three months. \
+             NOAA's official index is the relative one, which this outlook lacks."
+        ),
+    }
 }
 
 /// "135%".
@@ -112,11 +153,13 @@ fn value_and_interval(estimate: &Estimate) -> (String, Option<String>) {
     (value, ends.map(|[low, high]| format!("({low} to {high})")))
 }
 
-pub fn phase(phase: Phase) -> &'static str {
+/// "positive" or "El Niño"; for a predictand without phases, "above normal".
+pub fn phase(phase: Phase, predictand: Predictand) -> &'static str {
+    let [negative, neutral, positive] = predictand.classes();
     match phase {
-        Phase::Negative => "negative",
-        Phase::Neutral => "neutral",
-        Phase::Positive => "positive",
+        Phase::Negative => negative,
+        Phase::Neutral => neutral,
+        Phase::Positive => positive,
     }
 }
 
@@ -172,9 +215,11 @@ pub fn alert_record(alert: &pipeline::Alert) -> String {
     format!("{state}In {}, {subject} from this month {caught}{caution}.", count(years, "past year"))
 }
 
-/// "neutral" or "positive watch".
-pub fn alert(alert: &pipeline::Alert) -> String {
-    alert.phase.map(phase).into_iter().chain([alert.level.name()]).collect::<Vec<_>>().join(" ")
+/// "neutral", "positive watch" or "El Niño watch"; `None` for an outlook without an alert.
+pub fn alert(outlook: &pipeline::Outlook) -> Option<String> {
+    let alert = outlook.alert.as_ref()?;
+    let phase = alert.phase.map(|own| phase(own, outlook.index.predictand));
+    Some(Vec::from_iter(phase.into_iter().chain([alert.level.name()])).join(" "))
 }
 
 /// "1 year" or "3 years".
@@ -196,6 +241,7 @@ pub fn lines(lines: impl IntoIterator<Item = String>) -> String {
 
 /// A subject with its units, product and base.
 pub fn title(subject: &str, provenance: &Provenance) -> String {
+    let subject = capitalised(subject);
     match &*provenance.index.units {
         "" => format!("{subject} ({})", provenance.index),
         units => format!("{subject} ({units}; {})", provenance.index),

@@ -10,16 +10,28 @@ pub struct Axis {
     pub ticks: Vec<(f64, String)>,
 }
 
+/// An axis includes zero unless its values lie this many times their range away from it, and are
+/// larger than any score or anomaly.
+const FAR_FROM_ZERO: f64 = 2.0;
+const NEAR_ZERO: f64 = 5.0;
+
 impl Axis {
     /// The range between round numbers that holds all the finite values and zero.
     pub fn covering(values: impl IntoIterator<Item = f64>) -> Self {
-        let (low, high) = range(values.into_iter().chain([0.0])).unwrap_or_default();
-        let high = if high - low < 1e-6 { low + 1.0 } else { high };
+        let (mut low, mut high) = range(values).unwrap_or_default();
+        // Zero would flatten a series that varies little around a large value, such as a lake's level.
+        if low.abs().min(high.abs()) < FAR_FROM_ZERO * (high - low)
+            || high - low < 1e-9 * high.abs()
+            || low.abs().max(high.abs()) <= NEAR_ZERO
+        {
+            (low, high) = (low.min(0.0), high.max(0.0));
+        }
+        let high = if high - low < 1e-12 { low + 1.0 } else { high };
         let step = round_step((high - low) / 7.0);
         // A value on a round number must not add a step through rounding.
         let (first, last) = ((low / step + 1e-9).floor(), (high / step - 1e-9).ceil());
         let decimals = (-step.log10().floor()).max(0.0) as usize;
-        let ticks = (first as i32..=last as i32).map(|steps| f64::from(steps) * step);
+        let ticks = (first as i64..=last as i64).map(|steps| steps as f64 * step);
         let ticks = ticks.map(|value| (value, number(value, decimals))).collect();
         Self { from: first * step, to: last * step, ticks }
     }

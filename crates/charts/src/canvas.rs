@@ -107,6 +107,7 @@ impl<'a> Canvas<'a> {
 #[derive(Debug, Clone)]
 pub struct Chart {
     svg: Html,
+    width: f64,
     height: f64,
 }
 
@@ -122,19 +123,20 @@ impl Chart {
                 @for part in parts { (part) }
             }
         };
-        Self { svg: Html::from_already_escaped(legal_xml(&svg.into_string())), height }
+        Self { svg: Html::from_already_escaped(legal_xml(&svg.into_string())), width, height }
     }
 
-    /// Several charts as one, two to a row. Only screen readers get the heading.
+    /// Several charts as one, in rows of equally wide ones. Only screen readers get the heading.
     pub fn sheet<const N: usize>(heading: &Heading, rows: &[[Self; N]]) -> Self {
         let (mut parts, mut y) = (Vec::new(), 0.0);
+        let width = rows.iter().flatten().map(|chart| chart.width).fold(WIDTH, f64::max);
         for row in rows {
             parts.extend(row.iter().enumerate().map(|(column, chart)| {
-                html! { svg x=(column as f64 * WIDTH) y=(y) width=(WIDTH) height=(chart.height) { (chart) } }
+                html! { svg x=(column as f64 * width) y=(y) width=(chart.width) height=(chart.height) { (chart) } }
             }));
             y += row.iter().map(|chart| chart.height).fold(0.0, f64::max);
         }
-        Self::new(heading, N as f64 * WIDTH, y, parts)
+        Self::new(heading, N as f64 * width, y, parts)
     }
 
     pub fn into_string(self) -> String {

@@ -33,7 +33,7 @@ pub use polygons::polygons;
 pub use reliability::reliability;
 pub use skill_map::{SkillCell, skill_map};
 pub use style::LineStyle;
-pub use text::{axis_title, chance, legal_xml, number};
+pub use text::{axis_title, capitalised, chance, legal_xml, number, with_units};
 pub use time_series::{YearlySeries, time_series};
 pub use totals::seasonal_totals;
 

@@ -1,3 +1,4 @@
+use climate::Predictand;
 use maud::html;
 use verify::{Phase, Phases};
 
@@ -7,24 +8,33 @@ use super::colour::legible_on;
 use super::legend::{Key, legend};
 use super::plot::Plot;
 use super::style::LineStyle;
-use super::text::chance;
+use super::text::{capitalised, chance};
 
-const STACK: [(Phase, &str, &str); 3] = [
-    (Phase::Negative, "Negative", LineStyle::BLUE.colour),
-    (Phase::Neutral, "Neutral", "#ddd"),
-    (Phase::Positive, "Positive", LineStyle::ORANGE.colour),
+const STACK: [(Phase, &str); 3] = [
+    (Phase::Negative, LineStyle::BLUE.colour),
+    (Phase::Neutral, "#ddd"),
+    (Phase::Positive, LineStyle::ORANGE.colour),
 ];
 
-/// One stacked bar of phase probabilities for each labelled target. Up to a dozen fit.
-pub fn phase_bars(heading: &Heading, targets: &[(String, Phases)]) -> Chart {
+/// One stacked bar of the chances of the predictand's classes for each labelled target. Up to a
+/// dozen fit.
+pub fn phase_bars(
+    heading: &Heading,
+    predictand: Predictand,
+    targets: &[(String, Phases)],
+) -> Chart {
     let mut canvas = Canvas::new(heading);
-    legend(&mut canvas, STACK.map(|(_, name, colour)| (Key::Fill(colour), name)));
+    let names = predictand.classes().map(capitalised);
+    legend(
+        &mut canvas,
+        STACK.iter().zip(&names).map(|((_, colour), name)| (Key::Fill(colour), name.as_str())),
+    );
     let labels: Vec<&String> = targets.iter().map(|(label, _)| label).collect();
     let plot =
         Plot::new(&mut canvas, 210.0, Axis::slots(&labels), Axis::percent(), "Probability (%)");
     for (slot, (_, phases)) in targets.iter().enumerate() {
         let (slot, mut below) = (slot as f64, 0.0);
-        for (phase, _, colour) in STACK {
+        for (phase, colour) in STACK {
             let probability = phases.of(phase);
             let (bottom, top) = (plot.y(below), plot.y(below + probability));
             let percent = chance(probability).replace('%', "");

@@ -8,7 +8,7 @@ use super::colour::{GUIDE, SHADE};
 use super::legend::{Key, legend};
 use super::plot::Plot;
 use super::style::LineStyle;
-use super::text::{axis_title, number};
+use super::text::{axis_title, capitalised, number};
 
 pub(super) const OUTER: &str = "#c6dff0";
 pub(super) const INNER: &str = "#86badf";
@@ -67,6 +67,7 @@ pub fn plume(heading: &Heading, plume: &Plume) -> Chart {
     let history = months.iter().map(|month| {
         observed.iter().find(|(seen, _)| seen == month).map(|(_, value)| at(*month, *value))
     });
+    let [negative, _, positive] = predictand.classes().map(capitalised);
     let ((left, _), (top, bottom)) = (plot.across(), plot.down());
     canvas.draw(html! {
         (plot.grid())
@@ -77,8 +78,8 @@ pub fn plume(heading: &Heading, plume: &Plume) -> Chart {
         @if let Some(threshold) = threshold {
             g stroke-dasharray="3 3" { (plot.level(threshold, GUIDE)) (plot.level(-threshold, GUIDE)) }
             g fill="#555" {
-                (label(left + 5.0, top + 10.0, Anchor::Start, "Positive"))
-                (label(left + 5.0, bottom - 10.0, Anchor::Start, "Negative"))
+                (label(left + 5.0, top + 10.0, Anchor::Start, &positive))
+                (label(left + 5.0, bottom - 10.0, Anchor::Start, &negative))
             }
         }
         (LineStyle::BLUE.line(along(|q| q.q50).map(Some)))

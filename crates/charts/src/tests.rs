@@ -46,7 +46,11 @@ fn charts(name: &str, count: usize) -> Vec<Chart> {
                 predictand: Default::default(),
             },
         ),
-        phase_bars(&heading, &vec![(name.to_owned(), forecast.phases(0.4)); count]),
+        phase_bars(
+            &heading,
+            Default::default(),
+            &vec![(name.to_owned(), forecast.phases(0.4)); count],
+        ),
         skill_map(&heading, &(1..=count as i32).map(cell).collect::<Vec<_>>(), &scale),
         time_series(&heading, name, None, &[track]),
         reliability(&heading, &[(name, LineStyle::BLUE, &vec![bin; count])]),
@@ -75,14 +79,17 @@ fn one_point_or_none_gives_finite_coordinates() {
 
 #[test]
 fn a_stamp_is_both_drawn_and_spoken() {
-    let svg = phase_bars(&Heading::new("Phases", "").stamped(Some("in sample")), &[]).into_string();
+    let svg =
+        phase_bars(&Heading::new("Phases", "").stamped(Some("in sample")), Default::default(), &[])
+            .into_string();
     assert!(svg.contains("<title>Phases (in sample)</title>") && svg.contains(">in sample</text>"));
 }
 
 #[test]
 fn no_phase_is_rounded_up_to_certainty() {
     let phases = Phases { negative: 0.001, neutral: 0.001, positive: 0.998 };
-    let svg = phase_bars(&Heading::new("", ""), &[("Oct".into(), phases)]).into_string();
+    let svg = phase_bars(&Heading::new("", ""), Default::default(), &[("Oct".into(), phases)])
+        .into_string();
     assert!(svg.contains(">&gt;99</text>"));
 }
 

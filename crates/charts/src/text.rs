@@ -1,5 +1,7 @@
 //! Numbers and text as they are printed, in charts and elsewhere.
 
+use climate::Predictand;
+
 /// Rounding never makes an outcome look certain or impossible.
 pub fn chance(probability: f64) -> String {
     match probability {
@@ -22,6 +24,19 @@ pub fn legal_xml(xml: &str) -> String {
     xml.replace(|c| !is_legal(c), "\u{fffd}")
 }
 
-pub fn axis_title(predictand: climate::Predictand) -> String {
-    format!("{} ({})", predictand.label(), predictand.units())
+pub fn capitalised(text: &str) -> String {
+    let (first, rest) = text.split_at(text.ceil_char_boundary(1));
+    first.to_uppercase() + rest
+}
+
+/// "Push (°C)", or "Push" where the units are unknown.
+pub fn with_units(quantity: &str, predictand: Predictand) -> String {
+    match predictand.units() {
+        "" => quantity.to_owned(),
+        units => format!("{quantity} ({units})"),
+    }
+}
+
+pub fn axis_title(predictand: Predictand) -> String {
+    with_units(&capitalised(&predictand.label()), predictand)
 }

@@ -39,8 +39,8 @@ pub use lead::{ByLead, LEADS, Lead};
 pub use line::Line;
 pub use month::{CalendarMonth, Month, Years};
 pub use predictand::{
-    EAST_BOX, Index, IndexBox, NINO_34, Name, PhaseDefinition, Predictand, PredictandList,
-    WEST_BOX, Wording,
+    EAST_BOX, Index, IndexBox, NINO_34, Name, PhaseDefinition, Predictability, Predictand,
+    PredictandList, WEST_BOX, Wording,
 };
 pub use rain::{Location, Outline, Polygon, Position, RainRecord};
 pub use rescaling::Rescaling;

@@ -7,6 +7,7 @@ use climate::{
 use screening::MAX_LATITUDE;
 
 use crate::model::TrainingData;
+use crate::priors::Priors;
 use crate::protocol::Protocol;
 use crate::split::Split;
 
@@ -106,6 +107,10 @@ impl Fold {
     /// The inputs that the fold kept.
     pub fn inputs(&self) -> &Inputs {
         &self.inputs
+    }
+
+    pub(crate) fn priors(&self) -> Priors {
+        Priors::of(self.inputs.predictand)
     }
 
     pub(crate) fn outer(&self) -> &Split {

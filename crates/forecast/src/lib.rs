@@ -16,6 +16,7 @@ mod math;
 mod method;
 mod model;
 mod predictors;
+mod priors;
 mod protocol;
 mod rain;
 mod screen;

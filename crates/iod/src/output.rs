@@ -55,9 +55,17 @@ impl Output {
 }
 
 impl Destination {
-    /// One reply per predictand.
-    pub fn write_all(&self, replies: impl IntoIterator<Item = impl Reply>) -> anyhow::Result<()> {
-        deliver(self.out.as_deref(), &Several(Vec::from_iter(replies)).encode(self.format)?)
+    /// One reply for each of the `asked` predictands that was not left out.
+    pub fn write_all(
+        &self,
+        asked: usize,
+        replies: impl IntoIterator<Item = impl Reply>,
+    ) -> anyhow::Result<()> {
+        deliver(
+            self.out.as_deref(),
+            &Several { replies: Vec::from_iter(replies), is_list: asked > 1 }
+                .encode(self.format)?,
+        )
     }
 }
 

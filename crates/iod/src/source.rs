@@ -15,7 +15,8 @@ pub struct Source {
     /// Use the bundled sample (HadISST, 1981 to April 2022) in place of files
     #[arg(long)]
     pub sample: bool,
-    /// What to work on: dmi, west, east or nino34; several with commas
+    /// What to work on: dmi, west, east, nino34, relative-nino34, series:NAME, rain:PLACE, or rain for
+    /// every place; several with commas
     #[arg(long, value_name = "NAME[,NAME…]", default_value_t)]
     predictand: PredictandList,
     /// Use this month, such as 2026-07, although it looks spoilt; may be repeated
@@ -31,8 +32,11 @@ impl Source {
         self.predictand.resolve(inputs.rain.keys().filter_map(|place| place.parse().ok()))
     }
 
-    /// The index that --observed and the tables of --external are of.
+    /// The index whose boxes the files must cover. Published values and tables are of the DMI.
     fn given_index(&self) -> Predictand {
+        if self.files.observed.is_some() || !self.files.external.is_empty() {
+            return Predictand::DMI;
+        }
         let asked = self.predictand.resolve([]).into_iter().flat_map(Predictand::needs);
         Predictand::main_of(&Vec::from_iter(asked.filter(|own| own.index().is_some())))
     }
@@ -43,9 +47,16 @@ impl Source {
 
     /// Only what the index needs, checked as for a forecast.
     pub fn load_index(&self, years: Option<Years>) -> anyhow::Result<Inputs> {
-        let alone = self.predictand.resolve([]) == [self.given_index()];
-        let inputs = self.read(years, if alone { Need::IndexAroundBoxes } else { Need::Index })?;
-        self.name_files(pipeline::check_index(&inputs))?;
+        let asked = self.predictand.resolve([]);
+        let need = match asked.iter().any(|own| matches!(own, Predictand::Series(_))) {
+            true => Need::Forecast,
+            false if asked == [self.given_index()] => Need::IndexAroundBoxes,
+            false => Need::Index,
+        };
+        let inputs = self.read(years, need)?;
+        for own in asked.into_iter().filter(|own| own.place().is_none()) {
+            self.name_files(pipeline::check_index(&inputs.for_predictand(own)))?;
+        }
         self.with_rain(inputs, years, Need::Index)
     }
 
@@ -121,6 +132,23 @@ impl Source {
 
     /// Joins a plan to the inputs from here, and warns of what is amiss in them.
     pub fn start(&self, inputs: &Inputs, plan: Plan) -> anyhow::Result<Run> {
+        let main = plan.main();
+        ensure!(
+            plan.settings.threshold.is_none() || main.phases().is_some(),
+            "--threshold sets where phases begin, and {main} has no phases; for the chance of a value, give --exceedance"
+        );
+        let needs_dipole = plan
+            .predictands
+            .iter()
+            .flat_map(|own| own.needs())
+            .any(|own| own.boxes().iter().any(|own| Predictand::DMI.has_box(own.name)));
+        let has_tables =
+            inputs.coupled.keys().any(|system| !inputs.coupled_boxes.contains_key(system));
+        if !needs_dipole && (inputs.observed.is_some() || has_tables) {
+            eprintln!(
+                "warning: --observed and the tables of --external are of the DMI, and are not used for {main}"
+            );
+        }
         let run = self.name_files(Run::new(inputs, plan))?;
         run.caveats(inputs).iter().for_each(|caveat| eprintln!("warning: {caveat}"));
         Ok(run)

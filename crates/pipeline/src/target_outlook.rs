@@ -44,6 +44,11 @@ pub struct TargetOutlook {
 }
 
 impl TargetOutlook {
+    /// The chances of the phases, or else of the terciles' classes in their place.
+    pub fn classes(&self) -> Phases {
+        self.probabilities.unwrap_or(self.terciles.as_phases())
+    }
+
     pub(crate) fn new(forecast: &Forecast, skill: Skill, why: Option<&Explanation>) -> Self {
         let Forecast { init, target, distribution, reference, climate_spread, networks, .. } =
             *forecast;

@@ -20,13 +20,21 @@ pub fn targets<'a>(
         .filter(move |target| target.target.calendar().is_season() == seasons)
 }
 
-pub fn plume(reply: &OutlookReply) -> Figure {
+/// The outlook in one chart.
+pub fn overview(reply: &OutlookReply) -> Figure {
+    if reply.outlook.place.is_some() { super::rain::totals(reply) } else { plume(reply) }
+}
+
+fn plume(reply: &OutlookReply) -> Figure {
     let (outlook, caption) = (reply.outlook, Caption::of(reply));
     let recent = &outlook.recent[outlook.recent.len().saturating_sub(OBSERVED_MONTHS)..];
     let observed: Vec<_> = recent.iter().map(|value| (value.month, value.value)).collect();
     let forecast: Vec<_> = targets(reply, false).map(|t| (t.target.first(), t.quantiles)).collect();
     let heading = caption
-        .heading("The index so far, and its forecast", &reply.summary)
+        .heading(
+            format!("The {} so far, and its forecast", caption.predictand().noun()),
+            &reply.summary,
+        )
         .with_footnote(skill_limits(outlook));
     let plume = Plume {
         observed: &observed,
@@ -51,20 +59,30 @@ pub fn phases(reply: &OutlookReply, seasons: bool) -> Figure {
     let is_unskilled = |target: &TargetOutlook| target.verdict == Verdict::NoUsefulSkill;
     let bar = |target: &TargetOutlook| {
         let mark = if is_unskilled(target) { "*" } else { "" };
-        Some((target.target.calendar().label() + mark, target.probabilities?))
+        (target.target.calendar().label() + mark, target.classes())
     };
-    let title = format!("Chance of each phase, by {}", if seasons { "season" } else { "month" });
-    let mut heading =
-        caption.heading(title, "Stacked bars of the negative, neutral and positive phases.");
+    let predictand = caption.predictand();
+    let class = if predictand.phases().is_some() { "phase" } else { "tercile" };
+    let title = format!("Chance of each {class}, by {}", if seasons { "season" } else { "month" });
+    let mut heading = caption.heading(
+        title,
+        format!("Stacked bars of the chances: {}.", predictand.classes().join(", ")),
+    );
     if targets(reply, seasons).any(is_unskilled) {
         heading = heading.with_footnote("* No useful skill");
     }
-    let data = Table::of(targets(reply, seasons))
-        .column("target", |target| target.target)
-        .phases(|target| target.probabilities)
-        .column("verdict", |target| target.verdict);
+    let data = Table::of(targets(reply, seasons)).column("target", |target| target.target);
+    let data = match predictand.phases() {
+        Some(_) => data.phases(|target| target.probabilities),
+        None => data.terciles(|target| target.terciles),
+    };
+    let data = data.column("verdict", |target| target.verdict);
     caption.figure(
-        charts::phase_bars(&heading, &targets(reply, seasons).filter_map(bar).collect::<Vec<_>>()),
+        charts::phase_bars(
+            &heading,
+            predictand,
+            &targets(reply, seasons).map(bar).collect::<Vec<_>>(),
+        ),
         data,
     )
 }

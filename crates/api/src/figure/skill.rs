@@ -70,13 +70,14 @@ pub fn hindcast(caption: &Caption, title: &str, forecasts: &[&Forecast]) -> Figu
 }
 
 pub fn reliability(caption: &Caption, pooled: &Scores) -> Figure {
+    let [negative, _, positive] = caption.predictand().classes().map(charts::capitalised);
     let events = [
-        ("Positive", LineStyle::ORANGE, &pooled.positive.reliability[..]),
-        ("Negative", LineStyle::BLUE, &pooled.negative.reliability[..]),
+        (positive.as_str(), LineStyle::ORANGE, &pooled.positive.reliability[..]),
+        (negative.as_str(), LineStyle::BLUE, &pooled.negative.reliability[..]),
     ];
     let heading = caption.heading(
         "Do the chances come true?",
-        "How often each phase followed the chance given to it.",
+        "How often each outcome followed the chance given to it.",
     );
     let bins = events.iter().flat_map(|(phase, _, bins)| bins.iter().map(move |bin| (phase, bin)));
     let data = Table::of(bins)

@@ -103,7 +103,10 @@ pub fn analogues(reply: &OutlookReply) -> Figure {
         leads().map(|lead| (outlook.init + lead).calendar().abbreviation().to_owned()).collect();
     let heading = caption.heading(
         "What followed similar years",
-        "The index after each analogue year, beside the forecast.",
+        format!(
+            "The {} after each analogue year, beside the forecast.",
+            caption.predictand().noun()
+        ),
     );
     let quantity = &charts::axis_title(caption.predictand());
     let groups = CategoryChart {
@@ -111,7 +114,7 @@ pub fn analogues(reply: &OutlookReply) -> Figure {
         series: &series,
         quantity,
         range: None,
-        benchmark: Some(0.0),
+        benchmark: caption.predictand().index().map(|_| 0.0),
     };
     let data = by_series_and_lead(&series, "series", 0)
         .column(&caption.predictand().to_string(), |(.., point)| point.value);

@@ -57,7 +57,7 @@ impl From<OutlookReply<'_>> for ArchiveEntry {
             superseded: reply.superseded,
             retrospective: reply.retrospective,
             in_sample: reply.outlook.in_sample,
-            alert: reply.outlook.alert.as_ref().map(words::alert),
+            alert: words::alert(reply.outlook),
             headline: reply.headline,
             address: reply.address,
         }

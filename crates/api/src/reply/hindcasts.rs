@@ -122,8 +122,7 @@ impl Reply for Hindcasts {
     }
 
     fn forecast_file(&self) -> Option<ForecastFile> {
-        let title =
-            ("title", format!("Hindcasts of the {}", self.provenance.predictand().phenomenon()));
+        let title = ("title", format!("Hindcasts of the {}", self.provenance.predictand().label()));
         let event = self
             .event()
             .map(|own| ("exceedance_event", words::event(own, self.provenance.predictand())));

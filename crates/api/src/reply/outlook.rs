@@ -11,7 +11,7 @@ use utoipa::ToSchema;
 use verify::Phase;
 
 use super::{Exceedance, rain, summary};
-use crate::table::Table;
+use crate::table::{Table, Value};
 use crate::write::{ForecastFile, INDEX_UNITS, Variable};
 use crate::{Format, Provenance, Reply, address, figure, schema, words};
 
@@ -179,19 +179,16 @@ impl<'a> OutlookReply<'a> {
 
     /// The table for readers.
     fn index_text(&self) -> String {
+        let predictand = self.index.predictand;
         let chance = |probability| format!("{:>4}", words::chance(probability));
         let mut table = Table::of(&self.outlook.targets)
             .column("target", |t| t.target)
             .column("lead", |t| t.lead)
-            .columns(["mean", "q05", "q95"], |t| [t.mean, t.quantiles.q05, t.quantiles.q95]);
-        table = match self.threshold {
-            Some(_) => table.columns(PHASES.map(words::phase), |t| {
-                PHASES.map(|phase| Some(chance(t.probabilities?.of(phase))))
-            }),
-            None => table.columns(["below", "normal", "above"], |t| {
-                [t.terciles.below, t.terciles.normal, t.terciles.above].map(chance)
-            }),
-        };
+            .columns(["mean", "q05", "q95"], |t| {
+                [t.mean, t.quantiles.q05, t.quantiles.q95].map(|value| Value::of(value, predictand))
+            });
+        table = table
+            .columns(predictand.classes(), |t| PHASES.map(|phase| chance(t.classes().of(phase))));
         if let Some(threshold) = self.asked_threshold() {
             let event = words::event(threshold, self.provenance().predictand());
             table = table.column(&event, |t| chance(threshold.probability(&t.distribution)));
@@ -206,10 +203,10 @@ impl<'a> OutlookReply<'a> {
     /// What the text says below its table.
     fn notes(&self) -> Vec<String> {
         let Outlook { method, method_version, protocol, context, .. } = self.outlook;
-        let enso = context.enso.map(|enso| format!("Niño 3.4: {} °C.", words::signed(enso.nino34)));
+        let enso = context.enso.map(words::enso).filter(|enso| !self.summary.contains(enso));
         let years = words::list(context.analogues.iter().map(|year| year.init.year().to_string()));
         let notes = [
-            self.alert.map(|alert| format!("Alert: {}.", words::alert(alert))),
+            words::alert(self.outlook).map(|alert| format!("Alert: {alert}.")),
             self.alert.map(words::alert_record),
             Some(format!(
                 "Method {method}, version {method_version}; skill from {protocol} hindcasts."
@@ -272,7 +269,7 @@ impl Reply for OutlookReply<'_> {
             .with("threshold", self.outlook.threshold)
             .with("method", self.method)
             .with("in_sample", self.outlook.in_sample)
-            .with("alert", self.alert.map(words::alert))
+            .with("alert", words::alert(self.outlook))
             .with("issued_at", self.issued_at)
             .with("revision", self.revision)
             .with("retrospective", self.retrospective);
@@ -304,8 +301,7 @@ impl Reply for OutlookReply<'_> {
     }
 
     fn chart(&self) -> Option<Chart> {
-        let draw = if self.place.is_some() { figure::rain::totals } else { figure::outlook::plume };
-        Some(draw(self).chart)
+        Some(figure::outlook::overview(self).chart)
     }
 
     fn forecast_file(&self) -> Option<ForecastFile> {
@@ -343,7 +339,7 @@ impl Reply for OutlookReply<'_> {
             ("retrospective", self.retrospective.to_string()),
             ("method_version", self.outlook.method_version.to_string()),
         ];
-        attributes.extend(self.alert.map(|alert| ("alert", words::alert(alert))));
+        attributes.extend(words::alert(self.outlook).map(|alert| ("alert", alert)));
         attributes.extend(self.address.clone().map(|address| ("address", address)));
         attributes.extend(self.withdrawal.map(|own| ("withdrawal_reason", own.reason.clone())));
         if let Some(threshold) = self.asked_threshold() {

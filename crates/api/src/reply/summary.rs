@@ -2,7 +2,7 @@
 
 use climate::{Predictand, Target};
 use evaluation::{IssuedOutlook, Status, Withdrawal};
-use pipeline::{AlertLevel, InputStatus, Outlook, TargetOutlook, Terciles, Verdict};
+use pipeline::{AlertLevel, InputStatus, Outlook, TargetOutlook, Verdict};
 use verify::Phase;
 
 use super::rain::sentences;
@@ -10,11 +10,15 @@ use crate::{Provenance, words};
 
 /// The season that the alert speaks of, or else the first that is wholly to come.
 pub fn featured(issue: &IssuedOutlook) -> Option<&TargetOutlook> {
-    if issue.outlook.place.is_some() {
-        return sentences::featured(&issue.outlook);
+    featured_in(&issue.outlook)
+}
+
+fn featured_in(outlook: &Outlook) -> Option<&TargetOutlook> {
+    if outlook.place.is_some() {
+        return sentences::featured(outlook);
     }
-    let targets = &issue.outlook.targets;
-    let alerted = issue.outlook.alert.as_ref().and_then(|alert| alert.target);
+    let targets = &outlook.targets;
+    let alerted = outlook.alert.as_ref().and_then(|alert| alert.target);
     let alerted = targets.iter().find(|target| Some(target.target) == alerted);
     let whole = |t: &&TargetOutlook| t.target.calendar().is_season() && t.observed_months == 0;
     alerted.or_else(|| targets.iter().find(whole)).or(targets.first())
@@ -32,7 +36,7 @@ pub fn headline(issue: &IssuedOutlook) -> String {
             Some((strength, (_article, name))) => format!("a {} {name}", strength.name()),
             None => named,
         };
-        Some(words::sentence(subject + " is under way"))
+        Some(words::sentence(subject + " is under way" + &measure(predictand)))
     });
     let expected = featured(issue).map(|target| expectation(target, predictand));
     under_way.into_iter().chain(expected).collect::<Vec<_>>().join(" ")
@@ -43,30 +47,39 @@ fn expectation(target: &TargetOutlook, predictand: Predictand) -> String {
     if target.verdict == Verdict::NoUsefulSkill {
         return format!("The forecast for {when} has no useful skill.");
     }
-    let Some(probabilities) = target.probabilities else {
-        let Terciles { below, normal, above, .. } = target.terciles;
-        let [below, normal, above] = [below, normal, above].map(words::chance);
-        return format!(
-            "The chances for {when} are {below} below normal, {normal} near normal and {above} above normal."
-        );
-    };
     let chances = [Phase::Negative, Phase::Positive, Phase::Neutral]
-        .map(|phase| (phase, probabilities.of(phase)));
+        .map(|phase| (phase, target.classes().of(phase)));
     let (phase, chance) =
         chances.into_iter().fold(chances[0], |a, b| if b.1 >= a.1 { b } else { a });
-    let (name, percent) = (words::phase(phase), words::chance(chance));
+    let (name, percent) = (words::phase(phase, predictand), words::chance(chance));
+    let measure = measure(predictand);
     // The words of the IPCC's likelihood scale.
     let likelihood = match chance {
         0.9.. => "very likely",
         0.66.. => "likely",
         0.5.. => "more likely than not",
         _ => {
-            return format!("No phase is clearly favoured in {when}; {name} leads with {percent}.");
+            let class = if predictand.phases().is_some() { "phase" } else { "tercile" };
+            return format!(
+                "No {class} is clearly favoured in {when}{measure}; {name} leads with {percent}."
+            );
         }
     };
+    if predictand.phases().is_none() {
+        return format!(
+            "The {} is {likelihood} to be {name} in {when} ({percent} chance).",
+            predictand.label()
+        );
+    }
     let subject = words::named_phase(phase, predictand);
     let verb = if phase == Phase::Neutral { "are" } else { "is" };
-    words::sentence(format!("{subject} {verb} {likelihood} in {when} ({percent} chance)"))
+    words::sentence(format!("{subject} {verb} {likelihood} in {when} ({percent} chance){measure}"))
+}
+
+/// ", by the relative Niño 3.4 index", for phases that two indices have.
+fn measure(predictand: Predictand) -> String {
+    let measure = predictand.phases().and_then(|phases| phases.measure);
+    measure.map(|measure| format!(", {measure}")).unwrap_or_default()
 }
 
 /// The warning that opens the summary of an outlook that is not current.
@@ -95,19 +108,33 @@ fn withdrawal(issue: &IssuedOutlook) -> Option<String> {
 
 /// The sentences that follow the headline.
 pub fn details(outlook: &Outlook) -> Vec<String> {
+    let predictand = outlook.index.predictand;
     let observed = outlook.recent.last().map(|now| {
-        let (value, month, units) =
-            (words::signed(now.value), words::month(now.month), &outlook.index.units);
+        let (value, month) = (words::amount(now.value, predictand), words::month(now.month));
         let Some(threshold) = outlook.threshold else {
-            return format!("The index was {value} {units} in {month}.");
+            return format!("The {} was {value} in {month}.", predictand.noun());
         };
         let phase = Phase::of(now.value, threshold);
         // A value just short of the threshold may be rounded up to it in print.
         let as_read = Phase::of((100.0 * now.value).round() / 100.0, threshold);
         let (place, phase) =
-            (if as_read == phase { "in" } else { "just inside" }, words::phase(phase));
-        format!("The index was {value} {units} in {month}, {place} the {phase} range.")
+            (if as_read == phase { "in" } else { "just inside" }, words::phase(phase, predictand));
+        format!("The index was {value} in {month}, {place} the {phase} range.")
     });
+    // The poles have warmed, so their normal lies well above zero.
+    let normal = featured_in(outlook).filter(|_| outlook.threshold.is_none()).map(|target| {
+        let (lower, upper) = (
+            words::value(target.terciles.lower, predictand),
+            words::amount(target.terciles.upper, predictand),
+        );
+        format!(
+            "Near normal for {} is {lower} to {upper}, allowing for the long-term trend.",
+            words::target(target.target)
+        )
+    });
+    // Whoever reads of El Niño by another index should also learn NOAA's view.
+    let official =
+        outlook.context.enso.filter(|_| predictand == Predictand::NINO34).map(words::enso);
     let without = |status, why: &str| {
         let inputs = outlook.inputs.iter().filter(|input| input.status == status);
         let names = words::list(inputs.map(|input| input.name.clone()));
@@ -119,9 +146,10 @@ pub fn details(outlook: &Outlook) -> Vec<String> {
     let in_sample = outlook.in_sample.then(|| words::IN_SAMPLE.to_owned());
     let own = match &outlook.place {
         Some(place) => sentences::details(outlook, place),
-        None => {
-            [observed, fading(outlook), Some(skill_limits(outlook))].into_iter().flatten().collect()
-        }
+        None => [observed, fading(outlook), normal, official, Some(skill_limits(outlook))]
+            .into_iter()
+            .flatten()
+            .collect(),
     };
     own.into_iter().chain([late, implausible, in_sample].into_iter().flatten()).collect()
 }
@@ -133,8 +161,9 @@ fn fading(outlook: &Outlook) -> Option<String> {
     let (phase, when) = (event.phase?, words::target(next.target));
     let chance = next.probabilities?.of(phase);
     (chance < 0.5 && next.verdict != Verdict::NoUsefulSkill).then(|| {
-        let (phase, chance) = (words::phase(phase), words::chance(chance));
-        format!("It is expected to fade: the chance of a {phase} {when} is {chance}.")
+        let (phase, chance) =
+            (words::named_phase(phase, outlook.index.predictand), words::chance(chance));
+        format!("It is expected to fade: the chance of {phase} in {when} is {chance}.")
     })
 }
 

@@ -15,6 +15,8 @@ pub enum Value {
     Text(String),
     Count(i64),
     Number(f64),
+    /// A number that is already written for readers.
+    Written(String),
 }
 
 impl Value {
@@ -22,12 +24,20 @@ impl Value {
         Self::Text(text.to_string())
     }
 
+    /// For readers. A user's series may need more decimals than other numbers get.
+    pub(crate) fn of(value: f64, predictand: Predictand) -> Self {
+        match predictand {
+            Predictand::Index(_) => value.into(),
+            _ => Self::Written(crate::words::value(value, predictand).replace('−', "-")),
+        }
+    }
+
     /// Numbers read back with the same bits, and text stays text in a spreadsheet.
     pub(super) fn for_csv(&self) -> String {
         match self {
             Self::Empty => String::new(),
             Self::Text(text) if text.starts_with(FORMULA_STARTS) => format!("'{text}"),
-            Self::Text(text) => text.clone(),
+            Self::Text(text) | Self::Written(text) => text.clone(),
             Self::Count(count) => count.to_string(),
             Self::Number(number) => format!("{number:?}"),
         }
@@ -37,7 +47,7 @@ impl Value {
     pub(super) fn for_readers(&self) -> String {
         match self {
             Self::Empty => "-".to_owned(),
-            Self::Text(text) => text.replace(char::is_control, " "),
+            Self::Text(text) | Self::Written(text) => text.replace(char::is_control, " "),
             Self::Count(count) => count.to_string(),
             Self::Number(number) => format!("{number:.2}").replace("-0.00", "0.00"),
         }

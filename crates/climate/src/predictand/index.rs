@@ -30,8 +30,18 @@ pub struct Index {
     pub asymmetry: f64,
     /// No real event departs further than this from the index's climatology and trend.
     pub largest_departure: f64,
-    /// What coupled systems' correlation with it typically loses per month of lead.
-    pub coupled_decay: f64,
+    pub predictability: Predictability,
+}
+
+/// How much of an index the ocean holds months ahead. The less, the further its models are shrunk.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Predictability {
+    /// As for the dipole, which weather can start or end.
+    Low,
+    /// As for a sea that follows ENSO.
+    Moderate,
+    /// As for ENSO itself.
+    High,
 }
 
 /// One term of an index.
@@ -51,6 +61,8 @@ pub struct PhaseDefinition {
     pub threshold: f64,
     /// The three-month means, in thresholds, from which an event is moderate and strong.
     pub strengths: [f64; 2],
+    /// What the negative, neutral and positive phases are called in tables and charts.
+    pub names: [&'static str; 3],
     /// What each phase is called in a sentence.
     pub negative: &'static str,
     pub positive: &'static str,
@@ -86,6 +98,7 @@ pub(super) const DMI: Index = Index {
     phases: Some(PhaseDefinition {
         threshold: 0.4,
         strengths: [1.5, 2.0],
+        names: ["negative", "neutral", "positive"],
         negative: "negative dipole",
         positive: "positive dipole",
         measure: None,
@@ -102,7 +115,7 @@ pub(super) const DMI: Index = Index {
     season: &[7, 8, 9, 10, 11, 12],
     asymmetry: 1.0,
     largest_departure: 3.0,
-    coupled_decay: 0.1,
+    predictability: Predictability::Low,
 };
 
 pub(super) const WEST: Index = Index {
@@ -145,7 +158,7 @@ pub(super) const MEAN_OF_POLES: Index = Index {
     name: "mean-of-poles",
     label: "mean of the poles",
     boxes: &[IndexBox { weight: 0.5, ..WESTERN_POLE }, IndexBox { weight: 0.5, ..EASTERN_POLE }],
-    coupled_decay: 0.05,
+    predictability: Predictability::Moderate,
     ..WEST
 };
 
@@ -153,6 +166,7 @@ pub(super) const MEAN_OF_POLES: Index = Index {
 const ENSO_PHASES: PhaseDefinition = PhaseDefinition {
     threshold: 0.5,
     strengths: [2.0, 3.0],
+    names: ["La Niña", "neutral", "El Niño"],
     negative: "La Niña",
     positive: "El Niño",
     measure: Some("by the plain Niño 3.4 index"),
@@ -176,7 +190,7 @@ pub(super) const NINO34: Index = Index {
     season: &[1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12],
     asymmetry: 0.0,
     largest_departure: 4.5,
-    coupled_decay: 0.025,
+    predictability: Predictability::High,
 };
 
 /// Van Oldenborgh et al. (2021), rescaled as by L'Heureux et al. (2024).

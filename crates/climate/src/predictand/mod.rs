@@ -10,7 +10,9 @@ use std::str::FromStr;
 use schemars::JsonSchema;
 use serde_with::{DeserializeFromStr, SerializeDisplay};
 
-pub use self::index::{EAST_BOX, Index, IndexBox, NINO_34, PhaseDefinition, WEST_BOX, Wording};
+pub use self::index::{
+    EAST_BOX, Index, IndexBox, NINO_34, PhaseDefinition, Predictability, WEST_BOX, Wording,
+};
 pub use self::list::PredictandList;
 pub use self::name::Name;
 use crate::Error;
@@ -132,6 +134,20 @@ impl Predictand {
     /// One without phases has no alert either, and is told in terciles.
     pub fn phases(self) -> Option<PhaseDefinition> {
         self.index()?.phases
+    }
+
+    /// The names of its phases, or else of its terciles' classes, from low to high.
+    pub fn classes(self) -> [&'static str; 3] {
+        self.phases().map_or(["below normal", "near normal", "above normal"], |phases| phases.names)
+    }
+
+    /// As in "the … so far".
+    pub fn noun(self) -> &'static str {
+        match self {
+            Self::Index(_) => "index",
+            Self::Rain(_) => "rainfall",
+            Self::Series(_) => "series",
+        }
     }
 }
 

@@ -22,24 +22,14 @@ use crate::math::{gaussian_weight, rms};
 use crate::{Error, Fold, Method};
 
 pub(super) const FAMILY: Family = Family {
-    members: || {
-        STATISTICAL
-            .into_iter()
-            .map(|(method, _)| method)
-            .chain([Method::REGRESSION, Method::COUPLED])
-            .collect()
-    },
+    members: || STATISTICAL.into_iter().chain([Method::REGRESSION, Method::COUPLED]).collect(),
     pools_leads: true,
     ..Family::new("blend", forecast)
 };
 
-/// Each family with its prior weight.
-const STATISTICAL: [(Method, f64); 4] = [
-    (Method::OSCILLATOR, 0.45),
-    (Method::RIDGE, 0.35),
-    (Method::NETWORKS, 0.15),
-    (Method::DAMPED_PERSISTENCE, 0.05),
-];
+/// Their prior weights are in `priors.rs`.
+const STATISTICAL: [Method; 4] =
+    [Method::OSCILLATOR, Method::RIDGE, Method::NETWORKS, Method::DAMPED_PERSISTENCE];
 /// The families are so alike that a few decades cannot rank them, so the prior is strong.
 const PRIOR_STRENGTH: f64 = 100.0;
 /// The standard deviation of the weight that pools leads.
@@ -61,8 +51,8 @@ fn forecast(request: &FitRequest) -> Result<FamilyForecasts, Error> {
         weights: ByLead::from_fn(|_| vec![(method.clone(), 1.0)]),
         ..request.fitted[method].clone()
     };
-    let families = STATISTICAL.map(|(method, _)| member(&method));
-    let statistical = combine(fold, &families, STATISTICAL.map(|(_, prior)| prior));
+    let families = STATISTICAL.map(|method| member(&method));
+    let statistical = combine(fold, &families, fold.priors().weights);
     let blend = add_coupled(fold, &statistical, &member(&Method::COUPLED));
     let blend = SPIKE_AND_SLAB.apply(fold, &blend, &member(&Method::REGRESSION));
     // The statistical errors go back furthest, so they set the width, scaled by what the rest gained.

@@ -13,7 +13,7 @@
 
 use std::collections::BTreeMap;
 
-use climate::{ByLead, Index, Lead, Line, Month, Series};
+use climate::{ByLead, Lead, Line, Month, Series};
 
 use super::definition::{Family, FitRequest};
 use crate::Error;
@@ -30,8 +30,8 @@ const PRIOR_YEARS: f64 = 30.0;
 /// A system may reach some leads in only a few of its years, too few to know its drift.
 const MIN_ROWS: usize = 8;
 
-fn typical_correlation(index: &Index, lead: Lead) -> f64 {
-    0.9 - index.coupled_decay * f64::from(lead.months())
+fn typical_correlation(decay: f64, lead: Lead) -> f64 {
+    0.9 - decay * f64::from(lead.months())
 }
 
 /// Each system's forecasts from one init, by the system's name.
@@ -39,7 +39,7 @@ type Start<'a> = BTreeMap<&'a str, &'a Series>;
 
 fn forecast(request: &FitRequest) -> Result<FamilyForecasts, Error> {
     let (fold, mut starts) = (request.fold, BTreeMap::<Month, Start>::new());
-    let Some(index) = fold.inputs.predictand.index() else { return Ok(FamilyForecasts::default()) };
+    let decay = fold.priors().coupled_decay;
     let chosen = |name: &str| request.system.is_none_or(|only| only == name);
     for (name, system) in fold.inputs.coupled.iter().filter(|(name, _)| chosen(name)) {
         for (init, forecasts) in system.iter().filter(|s| s.0.calendar() == fold.init.calendar()) {
@@ -47,13 +47,13 @@ fn forecast(request: &FitRequest) -> Result<FamilyForecasts, Error> {
         }
     }
     Ok(cross_validate(fold, &starts, |data, starts| {
-        Some(Coupled { leads: ByLead::from_fn(|lead| AtLead::fit(data, starts, lead)), index })
+        Some(Coupled { leads: ByLead::from_fn(|lead| AtLead::fit(data, starts, lead)), decay })
     }))
 }
 
 struct Coupled<'a> {
     leads: ByLead<AtLead<'a>>,
-    index: &'static Index,
+    decay: f64,
 }
 
 /// What training shows at one lead.
@@ -147,7 +147,7 @@ impl<'a> Coupled<'a> {
         let pairs = own.multi_model_mean(&members);
         let years = pairs.len() as f64;
         let pooled = self.pooled(lead, |at| correlation(&at.multi_model_mean(&members)))?;
-        let r = (years * pooled + PRIOR_YEARS * typical_correlation(self.index, lead))
+        let r = (years * pooled + PRIOR_YEARS * typical_correlation(self.decay, lead))
             / (years + PRIOR_YEARS);
         let scale = rms(own.outcomes.iter().copied())? / rms(pairs.iter().map(|pair| pair.0))?;
         let term = |((name, weight), z)| (name, r.clamp(0.0, 1.0) * scale * weight * z);

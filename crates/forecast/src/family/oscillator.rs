@@ -95,7 +95,10 @@ fn forecast(request: &FitRequest) -> Result<FamilyForecasts, Error> {
     let mut states: BTreeMap<Month, State> = months.map(|month| (month, Vec::new())).collect();
     states.iter_mut().for_each(|(month, state)| state.extend(series.iter().map(|s| s.get(*month))));
     Ok(cross_validate(fold, &states, |data, states| {
-        Some(Bridged::fit(data, Oscillator::fit(&variables, data, states)?))
+        Some(Bridged::fit(
+            data,
+            Oscillator::fit(&variables, fold.priors().penalty_scale, data, states)?,
+        ))
     }))
 }
 
@@ -161,7 +164,12 @@ struct Oscillator<'a> {
 }
 
 impl<'a> Oscillator<'a> {
-    fn fit(all: &'a [Variable], data: &TrainingData, states: &Features<State>) -> Option<Self> {
+    fn fit(
+        all: &'a [Variable],
+        penalty_scale: f64,
+        data: &TrainingData,
+        states: &Features<State>,
+    ) -> Option<Self> {
         let steps: Vec<(Month, &State, Option<&State>)> = (data.sst_index.iter())
             .map(|(month, _)| (month, states[&month], states.get(&(month + 1)).copied()))
             .collect();
@@ -197,7 +205,7 @@ impl<'a> Oscillator<'a> {
             });
             let mut system = gram.clone();
             for (column, entry) in system.diag_mut().iter_mut().enumerate() {
-                *entry += penalty(variable, active[column / HARMONICS].0);
+                *entry += penalty_scale * penalty(variable, active[column / HARMONICS].0);
             }
             let right = design.t().dot(&Array1::from(changes).insert_axis(Axis(1)));
             coupling.assign(&solve(system.view(), right.view())?.column(0));

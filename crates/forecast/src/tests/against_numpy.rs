@@ -56,6 +56,12 @@ fn damped_persistence() {
 }
 
 #[test]
+fn the_warming_of_the_whole_ocean() {
+    let fold = fold(&inputs());
+    assert_agrees("warming", &fold, &crate::warming::forecast(&fold), SINGLE_PRECISION);
+}
+
+#[test]
 fn the_coupled_systems() {
     family_agrees(Method::COUPLED, DOUBLE_PRECISION);
 }

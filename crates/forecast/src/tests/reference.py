@@ -111,7 +111,9 @@ INITS = MONTHS[(POOLING == 1) & ~np.isnan(TARGET + OUTCOMES[:, 0])]
 def system(stream: int, units: float, skill: float) -> Array:
     """Inits by leads, with drift and a trend, from the tenth year on."""
     errors = np.array([noise(stream, month, LEADS) for month in MONTHS])
-    return withheld(units * (LEADS / 4 + (MONTHS / 500 - skill * signal(1))[:, None] + errors), start=120)
+    return withheld(
+        units * (LEADS / 4 + (MONTHS / 500 - skill * signal(1))[:, None] + errors), start=120
+    )
 
 
 SYSTEMS = [system(7, 1.0, 1.0), system(8, 30.0, 1.0), system(9, 1.0, 0.0)]
@@ -132,6 +134,26 @@ def cross_validate(family: Family) -> Array:
 def damped(visible: Array) -> Callable[[int], Array]:
     y = TARGET * visible
     return lambda init: np.array([slope(y, later(y, n), POOLING) for n in LEADS]) * TARGET[init]
+
+
+def warming(visible: Array) -> Callable[[int], Array]:
+    whole = departures(GLOBAL_MEAN)
+    enso = departures(box_mean(SST, (-5, 5, 190, 240))) - whole
+
+    def levels(g: Array) -> Array:
+        windows = (g[max(t - 35, 0) : t + 1] for t in MONTHS)
+        return np.array([np.nan if np.isnan(w[-1]) else np.nanmean(w) for w in windows])
+
+    def at_lead(lead: int, init: int) -> float:
+        x, y = np.column_stack([seen - level, enso]), later(seen, lead) - level
+        rows = (POOLING > 0) & ~np.isnan(y)
+        root = np.sqrt(POOLING[rows])
+        a, b = np.linalg.lstsq(x[rows] * root[:, None], y[rows] * root)[0]
+        return known[init] + a * (whole[init] - known[init]) + b * enso[init]
+
+    seen = whole * visible
+    level, known = levels(seen), levels(whole)
+    return lambda init: np.array([at_lead(lead, init) for lead in LEADS])
 
 
 def bridged(visible: Array, model: Callable[[int], Array]) -> Callable[[int], Array]:
@@ -164,7 +186,9 @@ def oscillator(visible: Array) -> Callable[[int], Array]:
         known = ~np.isnan(change)
         prior = np.diag(np.sqrt(np.repeat(penalties[row], 3)))
         wanted = np.concatenate([change[known], np.zeros(len(prior))])
-        couplings[row] = np.linalg.lstsq(np.vstack([design[known], prior]), wanted)[0].reshape(-1, 3)
+        couplings[row] = np.linalg.lstsq(np.vstack([design[known], prior]), wanted)[0].reshape(
+            -1, 3
+        )
 
     def run(init: int) -> Array:
         now, index = np.nan_to_num(state[init] / spread), []
@@ -194,7 +218,9 @@ def map_features(maps: Array, weight: float) -> Array:
 def ridge(visible: Array) -> Callable[[int], Array]:
     """In its primal form, where the Rust code solves the dual."""
     y = OWN * visible
-    rows = np.array([t for t in MONTHS[2:-9] if POOLING[t] and not np.isnan(y[t - 2 : t + 10].sum())])
+    rows = np.array(
+        [t for t in MONTHS[2:-9] if POOLING[t] and not np.isnan(y[t - 2 : t + 10].sum())]
+    )
     index = OWN[:, None] * np.sqrt(3) / rms(y[rows])
     features = np.hstack([map_features(RELATIVE_SST, 1.0), map_features(SEA_LEVEL, 0.3), index])
     time = (rows - rows.mean()) / rows.std()
@@ -275,7 +301,10 @@ def combine(families: list[Array], priors: list[float]) -> Array:
         x = (forecasts[INITS] * factor[:, None]).reshape(-1, len(priors))
         y = (OUTCOMES[INITS] * factor).ravel()
         known = ~np.isnan(y + x.sum(axis=1))
-        x, y = np.vstack([x[known], 10 * np.eye(len(priors))]), [*y[known], *(10 * np.array(priors))]
+        x, y = (
+            np.vstack([x[known], 10 * np.eye(len(priors))]),
+            [*y[known], *(10 * np.array(priors))],
+        )
         combined[:, column] = forecasts[:, column] @ nnls(x, y)[0]
     return combined
 
@@ -308,6 +337,7 @@ def distribution(forecasts: Array, leads: list[int]) -> list[float]:
 def main() -> None:
     families = {"oscillator": oscillator, "ridge": ridge, "damped-persistence": damped}
     forecasts = {name: cross_validate(f) for name, f in {**families, "coupled": coupled}.items()}
+    forecasts["warming"] = cross_validate(warming)
     three = [forecasts[name] for name in families]
     # The second priors give one family a weight of zero, on its bound.
     forecasts["weights"] = combine(three, [0.5, 0.4, 0.1])

@@ -65,9 +65,12 @@ impl Forecast {
         };
         let clock = Clock { today: now.date_naive(), grace_days: DEFAULT_GRACE_DAYS };
         let issues = Vec::from_iter(outlooks.into_iter().map(issue));
-        destination.write_all(issues.iter().map(|issue| {
-            OutlookReply::new(issue, clock, false)
-                .with_threshold(self.exceedance.of(issue.outlook.index.predictand))
-        }))
+        destination.write_all(
+            run.plan().predictands.len(),
+            issues.iter().map(|issue| {
+                OutlookReply::new(issue, clock, false)
+                    .with_threshold(self.exceedance.of(issue.outlook.index.predictand))
+            }),
+        )
     }
 }

@@ -88,6 +88,6 @@ impl Hindcast {
             }
             .with_threshold(self.exceedance.of(predictand))
         };
-        destination.write_all(run.observed().map(reply))
+        destination.write_all(run.plan().predictands.len(), run.observed().map(reply))
     }
 }

@@ -28,6 +28,6 @@ impl Index {
             Ok(IndexReply { provenance, page: Pagination::whole(months.len()), months })
         };
         let replies = self.source.predictands(&inputs).into_iter().map(reply);
-        destination.write_all(replies.collect::<anyhow::Result<Vec<_>>>()?)
+        destination.write_all(1, replies.collect::<anyhow::Result<Vec<_>>>()?)
     }
 }

@@ -60,6 +60,7 @@ impl Verify {
             targets: self.targets.unwrap_or_default(),
             years: self.years,
         };
+        let asked = sets.len();
         let (mut scored, mut failures) = (Vec::new(), Vec::new());
         for set in sets {
             let predictand = set.index.predictand;
@@ -74,7 +75,7 @@ impl Verify {
         for (predictand, error) in failures {
             eprintln!("warning: {predictand} is left out: {error}");
         }
-        destination.write_all(scored)
+        destination.write_all(asked, scored)
     }
 }
 

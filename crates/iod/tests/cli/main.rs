@@ -9,6 +9,7 @@ mod grids;
 mod hindcast;
 mod index;
 mod limits;
+mod predictands;
 mod regions;
 mod reproduce;
 mod sources;

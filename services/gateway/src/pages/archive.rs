@@ -23,7 +23,7 @@ pub fn archive(catalogue: &Catalogue, offset: usize) -> Page {
             td.number { (issue.revision.unwrap_or(1)) }
             td { (words::day(issue.issued_at.date_naive())) }
             td { (outlook.method) (parts::tag(outlook.in_sample, "in sample")) }
-            td { (outlook.alert.as_ref().map_or("–".to_owned(), words::alert)) }
+            td { (words::alert(outlook).unwrap_or("–".to_owned())) }
         } }
     };
     let issues = || catalogue.archive.all().skip(offset);

@@ -53,7 +53,7 @@ pub fn feed(catalogue: &Catalogue) -> String {
                     }
                     updated { (words::instant(changed(issue))) }
                     @if withdrawn { category term="withdrawn" {} }
-                    @else if let Some(alert) = &outlook.alert { category term=(words::alert(alert)) {} }
+                    @else if let Some(alert) = words::alert(outlook) { category term=(alert) {} }
                     link href=[address::of_page(issue)] {}
                     link rel="related" type="application/json" href=[address::of_outlook(issue)] {}
                     summary { (catalogue.reply(issue).summary) }

@@ -63,7 +63,7 @@ pub fn document(page: &Page, predictands: &[Predictand]) -> Html {
                 @if predictands.len() > 1 {
                     nav.predictands.wide aria-label="What is forecast" {
                         @for &other in predictands {
-                            a href=(address::for_predictand(page.section.1, other)) aria-current=[(other == page.predictand).then_some("true")] { (other.label()) }
+                            a href=(address::for_predictand(page.section.1, other)) aria-current=[(other == page.predictand).then_some("true")] { (api::words::capitalised(&other.label())) }
                         }
                     }
                 }

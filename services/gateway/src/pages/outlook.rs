@@ -1,6 +1,9 @@
 //! The outlook, which prints as a one-page bulletin.
 
-use api::figure::outlook::{phases, plume};
+use api::figure::{
+    self,
+    outlook::{overview, phases},
+};
 use api::reply::{OutlookReply, TargetReply, summary};
 use api::words::number;
 use api::{address, words};
@@ -18,6 +21,9 @@ pub fn outlook(reply: &OutlookReply) -> Page {
     let section = if reply.superseded { Section::ARCHIVE } else { Section::OUTLOOK };
     let mut page = Page::new(section, title, &address).about_outlook(reply);
     let formats = [("json", "JSON"), ("csv", "CSV"), ("netcdf", "NetCDF"), ("cpt", "CPT")];
+    let kinds = [(true, "seasons"), (false, "months")]
+        .into_iter()
+        .filter(|(seasons, _)| figure::outlook::targets(reply, *seasons).next().is_some());
     let body = html! {
         section.lead {
             p.eyebrow {
@@ -31,11 +37,11 @@ pub fn outlook(reply: &OutlookReply) -> Page {
             @if let Some(note) = &reply.stand_in_note { p.note { (note) } }
         }
         .columns {
-            (page.show("plume", plume(reply)))
-            .beside { @if let Some(own) = &outlook.alert { (alert(own)) } (meaning(page.predictand, outlook.threshold)) }
+            (page.show("plume", overview(reply)))
+            .beside { @if let Some(own) = &outlook.alert { (alert(outlook, own)) } (meaning(page.predictand, outlook.threshold)) }
         }
         .columns {
-            @for (seasons, name) in [(true, "seasons"), (false, "months")] {
+            @for (seasons, name) in kinds {
                 section { (page.show(name, phases(reply, seasons))) (targets(reply, seasons)) }
             }
         }
@@ -54,58 +60,71 @@ pub fn outlook(reply: &OutlookReply) -> Page {
     page.with_body(body)
 }
 
-fn alert(alert: &Alert) -> Html {
+fn alert(outlook: &Outlook, alert: &Alert) -> Html {
+    let predictand = outlook.index.predictand;
+    let [low, _, high] = predictand.classes();
+    let class = |phase| match phase {
+        Some(Phase::Negative) => "negative",
+        Some(Phase::Positive) => "positive",
+        _ => "neither",
+    };
     use AlertLevel::{Event, Neutral, Warning, Watch};
     let side = |phase| [Watch, Warning, Event].map(|level| (Some(phase), level));
     let negative = side(Phase::Negative).into_iter().rev();
     let steps = negative.chain([(None, Neutral)]).chain(side(Phase::Positive));
     html! {
         section.card.alert {
-            h2 { "Alert: " (words::alert(alert)) }
+            h2 { "Alert: " (words::alert(outlook).unwrap_or_default()) }
             ol.gauge aria-hidden="true" {
                 @for (phase, level) in steps {
-                    li.(phase.map_or("neither", words::phase)).(level.name()).now[(phase, level) == (alert.phase, alert.level)] {
+                    li.(class(phase)).(level.name()).now[(phase, level) == (alert.phase, alert.level)] {
                         (level.name())
                     }
                 }
             }
-            p.ends aria-hidden="true" { span { "← negative" } span { "positive →" } }
+            p.ends aria-hidden="true" { span { "← " (low) } span { (high) " →" } }
             p { (words::alert_record(alert)) }
             details { summary { "The rule" } p { (alert.rule) } }
             @if !alert.record.is_empty() {
                 details {
                     summary { "Every level's record" }
                     p { "The rule, tried from this month of each past year without that year's outcome. A level counts whenever it or a higher one was reached." }
-                    (parts::table(&["Alert", "#Right", "#False", "#Missed"], alert.record.iter().map(record)))
+                    (parts::table(&["Alert", "#Right", "#False", "#Missed"], alert.record.iter().map(|own| record(own, predictand))))
                 }
             }
         }
     }
 }
 
-fn record(record: &AlertRecord) -> Html {
+fn record(record: &AlertRecord, predictand: Predictand) -> Html {
     let Contingency { hits, misses, false_alarms, .. } = record.outcomes;
     html! { tr {
-        th scope="row" { (words::phase(record.phase)) " " (record.level.name()) }
+        th scope="row" { (words::phase(record.phase, predictand)) " " (record.level.name()) }
         @for count in [hits, false_alarms, misses] { td.number { (count) } }
     } }
 }
 
 fn meaning(predictand: Predictand, threshold: Option<f64>) -> Html {
+    let [low, _, high] = predictand.classes();
     let phases =
         threshold.map(|own| [own, -own].map(|at| words::event(Threshold::from(at), predictand)));
     html! {
         section.card {
-            h2 { "What the index means" }
+            h2 { "What the " (predictand.noun()) " means" }
             p {
                 (predictand.explanation())
-                @if let Some([positive, negative]) = phases { " It is " b { "positive" } " at " (positive) ", and " b { "negative" } " at " (negative) "." }
+                @if let Some([positive, negative]) = phases { " It is " b { (high) } " at " (positive) ", and " b { (low) } " at " (negative) "." }
+                @else { " Below, near and above normal are the three ranges that past years make equally likely." }
             }
         }
     }
 }
 
 fn targets(reply: &OutlookReply, seasons: bool) -> Html {
+    let predictand = reply.outlook.index.predictand;
+    let bound = |value| {
+        predictand.index().map_or_else(|| words::value(value, predictand), |_| number(value, 1))
+    };
     let row = |&TargetReply { forecast, elapsed, .. }: &TargetReply| {
         let TargetOutlook { target, mean, quantiles, verdict, observed_months, .. } = forecast;
         let (first, last) =
@@ -118,8 +137,8 @@ fn targets(reply: &OutlookReply, seasons: bool) -> Html {
                     @else if *observed_months > 0 { " " small { (observed_months) "/3 observed" } }
                 }
                 td.number {
-                    (words::signed(*mean)) " "
-                    small { "(" (number(quantiles.q05, 1)) " to " (number(quantiles.q95, 1)) ")" }
+                    (words::value(*mean, predictand)) " "
+                    small { "(" (bound(quantiles.q05)) " to " (bound(quantiles.q95)) ")" }
                 }
                 td { (parts::trust(*verdict)) }
                 (parts::score(&forecast.skill.estimates().acc))
@@ -127,7 +146,10 @@ fn targets(reply: &OutlookReply, seasons: bool) -> Html {
         }
     };
     let rows = reply.targets.iter().filter(|t| t.forecast.target.calendar().is_season() == seasons);
-    let range = format!("#{} (90% range)", reply.outlook.index.units);
+    let range = format!(
+        "#{} (90% range)",
+        Some(predictand.units()).filter(|units| !units.is_empty()).unwrap_or("Mean")
+    );
     let headings = [if seasons { "Season" } else { "Month" }, &range, "Trust", "#Correlation"];
     html! { .targets { (parts::table(&headings, rows.map(row))) } }
 }
@@ -145,5 +167,5 @@ fn method(reply: &OutlookReply) -> String {
     let (index, networks) =
         (reply.provenance().index.to_string(), reply.networks().unwrap_or_default());
     let inputs = reply.inputs();
-    format!("Index: {index}. Method {method}, version {method_version}. {inputs} {networks}")
+    format!("Data: {index}. Method {method}, version {method_version}. {inputs} {networks}")
 }

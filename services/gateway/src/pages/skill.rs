@@ -5,7 +5,7 @@ use api::figure::skill::{self as figures};
 use api::reply::{IssuedScores, Verification, summary};
 use api::{address, words};
 use charts::{CategorySeries, LineStyle, SkillCell};
-use climate::{CalendarMonth, CalendarTarget, LEADS, Years};
+use climate::{CalendarMonth, CalendarTarget, LEADS, Predictand, Years};
 use evaluation::{Cell, Cells, Filter, ForecastSystem, SystemScores, TargetKind, keep_shared};
 use maud::{Html, html};
 use pipeline::{Forecast, Method, Protocol};
@@ -73,7 +73,7 @@ pub fn skill(catalogue: &Catalogue, cell: Option<(CalendarMonth, CalendarTarget)
         (peers(catalogue, &main, &forecasts))
         (parts::downloads(&page.link("/v1/verification"), parts::TABLE_FORMATS))
 
-        @if let Some(pooled) = &pooled { h2 { "Strong events" } (tails(pooled)) }
+        @if let Some(pooled) = &pooled { h2 { "Strong events" } (tails(pooled, page.predictand)) }
 
         h2 { "The outlooks as issued" }
         (as_issued(&page, &catalogue.issued_scores(main.method.clone())))
@@ -81,11 +81,12 @@ pub fn skill(catalogue: &Catalogue, cell: Option<(CalendarMonth, CalendarTarget)
     page.with_body(body)
 }
 
-fn tails(scores: &Scores) -> Html {
+fn tails(scores: &Scores, predictand: Predictand) -> Html {
+    let [low, _, high] = predictand.classes().map(words::capitalised);
     let leans = [
-        ("Positive", &scores.leaning_positive),
+        (high.as_str(), &scores.leaning_positive),
         ("Neither way", &scores.leaning_neither),
-        ("Negative", &scores.leaning_negative),
+        (low.as_str(), &scores.leaning_negative),
     ];
     let rows = leans.map(|(lean, tails)| {
         html! { tr {
@@ -101,10 +102,12 @@ fn tails(scores: &Scores) -> Html {
         }
         (parts::table(&["The forecast leaned", "#Forecasts", "#Share below the range", "#Share above it"], rows))
         p {
-            "Strong outcomes, of twice the threshold or more: " (scores.positive.strong_events) " positive ones came where "
-            (format!("{:.0}", scores.positive.strong_events_expected)) " were expected, and "
-            (scores.negative.strong_events) " negative ones where "
-            (format!("{:.0}", scores.negative.strong_events_expected)) " were. "
+            @if predictand.phases().is_some() {
+                "Strong outcomes, of twice the threshold or more: " (scores.positive.strong_events) " positive ones came where "
+                (format!("{:.0}", scores.positive.strong_events_expected)) " were expected, and "
+                (scores.negative.strong_events) " negative ones where "
+                (format!("{:.0}", scores.negative.strong_events_expected)) " were. "
+            }
             "The skill of the outermost quantiles against climatology is " (words::estimate(&scores.tail_skill)) "."
         }
     }
@@ -221,7 +224,7 @@ fn peers(catalogue: &Catalogue, main: &ForecastSystem, forecasts: &[&Forecast]) 
 
 fn as_issued(page: &Page, scores: &IssuedScores) -> Html {
     let [first, last] = ["first issue", "last revision"]
-        .map(|of| format!("#RMSE of the {of} ({})", page.predictand.units()));
+        .map(|of| words::with_units(&format!("#RMSE of the {of}"), page.predictand));
     let pairs = scores.first_issue.leads.iter().zip(&scores.last_revision.leads);
     let rows = pairs.filter(|(first, _)| first.targets == "months").map(|(first, last)| {
         html! { tr {

@@ -139,13 +139,18 @@ fn years(test: &TriggerTest) -> Html {
         html! { tr {
             th scope="row" { (year.init.year()) }
             td.number { (words::chance(year.probability)) }
-            td.number { @if test.provenance.predictand().index().is_some() { (words::signed(year.observed)) } @else { (words::number(year.observed, 1)) } }
+            td.number { (words::value(year.observed, test.provenance.predictand())) }
             td { span.trust.good[year.fired && year.event].none[year.fired != year.event] { (year.outcome()) } }
         } }
     };
     let notable = test.years.iter().filter(|year| year.fired || year.event);
     parts::table(
-        &["Year", "#Chance", &format!("#Observed ({})", test.provenance.index.units), "Outcome"],
+        &[
+            "Year",
+            "#Chance",
+            &words::with_units("#Observed", test.provenance.predictand()),
+            "Outcome",
+        ],
         notable.map(row),
     )
 }

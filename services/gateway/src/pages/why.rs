@@ -20,7 +20,7 @@ pub fn why(catalogue: &Catalogue, reply: &OutlookReply, target: Option<Target>) 
         return super::notice("Nothing to explain", "The outlook has no target.");
     };
     let (when, caption) = (words::target(chosen.target), Caption::of(reply));
-    let (predictand, units) = (catalogue.predictand(), catalogue.predictand().units());
+    let predictand = catalogue.predictand();
     let own = address::for_predictand(&format!("/why?target={}", chosen.target), predictand);
     let mut page = Page::new(Section::WHY, "Why", own).about_outlook(reply);
     let choice =
@@ -49,15 +49,15 @@ pub fn why(catalogue: &Catalogue, reply: &OutlookReply, target: Option<Target>) 
             button { "Show" }
         }
         p {
-            "Climatology and trend alone give " (words::signed(chosen.reference)) " " (units) ". The forecast is "
-            b { (words::signed(chosen.mean)) " " (units) } ", with " (parts::trust(chosen.verdict)) "."
+            "Climatology and trend alone give " (words::amount(chosen.reference, predictand)) ". The forecast is "
+            b { (words::amount(chosen.mean, predictand)) } ", with " (parts::trust(chosen.verdict)) "."
         }
-        .columns { (drivers(chosen, units)) (shares(chosen, units)) }
+        .columns { (drivers(chosen, predictand)) (shares(chosen, predictand)) }
 
         @if let Some(survey) = survey {
             h2 { "Predictor regions" }
             p {
-                "Where the ocean and air of " (survey.init) " have gone with the index of " (survey.target) ". "
+                "Where the ocean and air of " (survey.init) " have gone with the " (predictand.noun()) " of " (survey.target) ". "
                 "Correlations over all years flatter a region; one that most folds find again, with their own "
                 "year withheld, is more likely to be real."
             }
@@ -77,8 +77,8 @@ pub fn why(catalogue: &Catalogue, reply: &OutlookReply, target: Option<Target>) 
             .columns {
                 (page.show("analogues", figures::analogues(reply)))
                 section {
-                    p { "These years were most like this one in the index and in ENSO, the nearest first. They illustrate; the forecast does not use them." }
-                    (analogues(&outlook.context.analogues, chosen.target, outlook.init, units))
+                    p { "These years were most like this one in the " (predictand.noun()) " and in ENSO, the nearest first. They illustrate; the forecast does not use them." }
+                    (analogues(&outlook.context.analogues, chosen.target, outlook.init, predictand))
                 }
             }
         }
@@ -91,9 +91,9 @@ fn observed(reply: &OutlookReply, predictand: Predictand) -> Html {
     html! {
         @if let Some(now) = now {
             section.card {
-                h2 { "The index now" }
+                h2 { "The " (predictand.noun()) " now" }
                 p {
-                    "The index was " b { (words::signed(now.value)) " " (predictand.units()) } " in " (words::month(now.month)) "."
+                    "The " (predictand.noun()) " was " b { (words::amount(now.value, predictand)) } " in " (words::month(now.month)) "."
                     @for own in predictand.boxes().iter().filter(|_| predictand.boxes().len() > 1) {
                         @if let Some(anomaly) = now.get(own.name) { " The " (own.label) " was " (words::signed(anomaly)) " °C from normal." }
                     }
@@ -104,25 +104,21 @@ fn observed(reply: &OutlookReply, predictand: Predictand) -> Html {
 }
 
 fn pacific(enso: Enso, predictand: Predictand) -> Html {
-    let favouring = |name: &str, phase| match predictand
-        .index()
-        .is_some_and(|index| index.wording.follows_enso)
-    {
-        true => format!(
-            "{name} conditions, which tend to favour {}.",
-            words::named_phase(phase, predictand)
-        ),
-        false => format!("{name} conditions."),
+    let favoured = match enso.state {
+        EnsoState::ElNino => Some(("El Niño", Phase::Positive)),
+        EnsoState::Neutral => None,
+        EnsoState::LaNina => Some(("La Niña", Phase::Negative)),
     };
-    let state = match enso.state {
-        EnsoState::ElNino => favouring("El Niño", Phase::Positive),
-        EnsoState::Neutral => "Neither El Niño nor La Niña.".to_owned(),
-        EnsoState::LaNina => favouring("La Niña", Phase::Negative),
-    };
+    let follows = predictand.index().is_some_and(|index| index.wording.follows_enso);
     html! {
         section.card {
             h2 { "The Pacific" }
-            p { (state) " Niño 3.4 averaged " b { (words::signed(enso.nino34)) " °C" } " over the last three months." }
+            p {
+                (words::enso(enso))
+                @if let Some((state, phase)) = favoured.filter(|_| follows) {
+                    " " (state) " tends to favour " (words::named_phase(phase, predictand)) "."
+                }
+            }
         }
     }
 }
@@ -138,21 +134,25 @@ fn bar(share: f64) -> Html {
     }
 }
 
-fn drivers(target: &TargetOutlook, units: &str) -> Html {
-    let largest = target.drivers.iter().map(|driver| driver.value.abs()).fold(0.01, f64::max);
+fn drivers(target: &TargetOutlook, predictand: Predictand) -> Html {
+    let largest = target
+        .drivers
+        .iter()
+        .map(|driver| driver.value.abs())
+        .fold(0.02 * target.climate_spread, f64::max);
     let rows = target.drivers.iter().map(|driver| {
-        html! { tr { th.wraps scope="row" { (driver.name) } td.number { (words::signed(driver.value)) } (bar(driver.value / largest)) } }
+        html! { tr { th.wraps scope="row" { (driver.name) } td.number { (words::value(driver.value, predictand)) } (bar(driver.value / largest)) } }
     });
     html! {
         section {
             h3 { "The strongest drivers" }
             @if target.drivers.is_empty() { p { "This method names none." } }
-            @else { (parts::table(&["Region or index", &format!("#Push ({units})"), "Direction"], rows)) }
+            @else { (parts::table(&["Region or index", &words::with_units("#Push", predictand), "Direction"], rows)) }
         }
     }
 }
 
-fn shares(target: &TargetOutlook, units: &str) -> Html {
+fn shares(target: &TargetOutlook, predictand: Predictand) -> Html {
     let rest = 1.0 - target.shares.iter().map(|share| share.weight).sum::<f64>();
     let families =
         target.shares.iter().map(|share| (share.family.clone(), share.weight, share.departure));
@@ -161,33 +161,43 @@ fn shares(target: &TargetOutlook, units: &str) -> Html {
             html! { tr {
                 th scope="row" { (name) }
                 td.number { (number(100.0 * weight, 0)) "%" }
-                td.number { (words::signed(target.reference + departure)) }
+                td.number { (words::value(target.reference + departure, predictand)) }
             } }
         },
     );
     html! {
         @if !target.shares.is_empty() {
-            section { h3 { "The models in the blend" } (parts::table(&["Model", "#Share", &format!("#Its forecast ({units})")], rows)) }
+            section { h3 { "The models in the blend" } (parts::table(&["Model", "#Share", &words::with_units("#Its forecast", predictand)], rows)) }
         }
     }
 }
 
-fn analogues(years: &[Analogue], target: Target, init: climate::Month, units: &str) -> Html {
+fn analogues(
+    years: &[Analogue],
+    target: Target,
+    init: climate::Month,
+    predictand: Predictand,
+) -> Html {
+    let written =
+        |value: Option<f64>| value.map_or("–".to_owned(), |own| words::value(own, predictand));
     let row = |year: &Analogue| {
         let observed = |month| {
             Some(year.followed.iter().find(|v| v.month == year.init + (month - init))?.value)
         };
         html! { tr {
             th scope="row" { (words::month(year.init)) }
-            @for value in [observed(init), year.nino34] { td.number { (value.map_or("–".to_owned(), words::signed)) } }
+            td.number { (written(observed(init))) }
+            td.number { (year.nino34.map_or("–".to_owned(), words::signed)) }
             td.number { (number(year.similarity, 2)) }
-            td.number { (target.mean(observed).map_or("–".to_owned(), words::signed)) }
+            td.number { (written(target.mean(observed))) }
         } }
     };
-    let followed = format!("#{} that followed ({units})", target.calendar().label());
-    let index = format!("#Index ({units})");
+    let followed =
+        words::with_units(&format!("#{} that followed", target.calendar().label()), predictand);
+    let index =
+        words::with_units(&format!("#{}", words::capitalised(predictand.noun())), predictand);
     parts::table(
-        &["Analogue", &index, "#Niño 3.4 (°C)", "#Pattern similarity", &followed],
+        &["Analogue", &index, "#Plain Niño 3.4 (°C)", "#Pattern similarity", &followed],
         years.iter().map(row),
     )
 }

@@ -64,8 +64,9 @@ fn forecast(request: &FitRequest) -> Result<FamilyForecasts, Error> {
         (*init, KernelRow { column, values: Array1::from_shape_fn(inits.len(), between), by_ocean })
     };
     let rows: BTreeMap<Month, KernelRow> = inits.iter().enumerate().map(row).collect();
+    let penalty = PENALTY * fold.priors().penalty_scale;
     Ok(cross_validate(fold, &rows, |data, rows| {
-        Some(Bridged::fit(data, Ridge::fit(data, &data.sst_index, rows)?))
+        Some(Bridged::fit(data, Ridge::fit(data, &data.sst_index, rows, penalty)?))
     }))
 }
 
@@ -80,7 +81,12 @@ struct Ridge {
 
 impl Ridge {
     /// `y` is the series to forecast.
-    fn fit(data: &TrainingData, y: &Departures, kernel: &Features<KernelRow>) -> Option<Self> {
+    fn fit(
+        data: &TrainingData,
+        y: &Departures,
+        kernel: &Features<KernelRow>,
+        penalty: f64,
+    ) -> Option<Self> {
         let complete = |(init, _): &(Month, f64)| {
             (*init - CHANGE_MONTHS).through(*init + Lead::LAST).all(|m| y.get(m).is_some())
         };
@@ -98,7 +104,7 @@ impl Ridge {
         let system = Array2::from_shape_fn((inits.len(), inits.len()), |(a, b)| {
             let same_month = inits[a].calendar() == inits[b].calendar();
             let trend = if same_month { UNPENALISED * (1.0 + time[a] * time[b]) } else { 0.0 };
-            let penalty = if a == b { PENALTY / weights[a] } else { 0.0 };
+            let penalty = if a == b { penalty / weights[a] } else { 0.0 };
             rows[a].values[columns[b]] + weighted_index[a] * index[b] + trend + penalty
         });
         Some(Self { dual: solve(system.view(), outcomes.t())?, columns, weighted_index })
