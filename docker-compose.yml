@@ -39,6 +39,7 @@ x-data-settings: &data-settings
   TMPDIR: /downloads
 
 x-forecast-settings: &forecast-settings
+  IOD_PREDICTAND:
   IOD_METHOD:
   IOD_MEMBERS:
   IOD_SEED:

@@ -7,12 +7,14 @@ import time
 from itertools import count
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote
 
 import netCDF4
 from stack import Stack, run, until
 
 SERVICES = ("ingest", "predictor", "trainer", "gateway")
 FIRST_YEAR = 1996
+REGIONS = Path(__file__).parents[2] / "crates/readers/data/regions.geojson"
 
 
 def months(first_year: int, last_year: int) -> list[str]:
@@ -20,12 +22,12 @@ def months(first_year: int, last_year: int) -> list[str]:
 
 
 class Mirror:
-    """ERSST's and GODAS's files of the simulated ocean, released one at a time."""
+    """ERSST's, GODAS's and PREC/L's files of the simulated ocean, released one at a time."""
 
     def __init__(self, folder: Path) -> None:
         self.truth, self.root = folder / "truth", folder / "mirror"
         run(os.environ["IOD_TEST_WRITE_OCEAN"], str(self.truth), f"{FIRST_YEAR}-2018")
-        for feed in ("ersst-v6", "godas"):
+        for feed in ("ersst-v6", "godas", "precl"):
             (self.root / feed).mkdir(parents=True)
         # The server tells versions apart by the second, so each file gets a second of its own.
         self.dates = count(int(time.time()) - 100_000)
@@ -54,15 +56,23 @@ class Mirror:
         draft = shutil.copy(self.truth / f"ssh/{month}.nc", self.root / "draft")
         self.publish(Path(draft), self.root / f"godas/sshg.{month[:4]}.nc")
 
+    def put_rain(self, month: str, length: int | None = None) -> None:
+        draft = self.root / "draft"
+        draft.write_bytes((self.truth / f"precl/{month}.nc").read_bytes()[:length])
+        self.publish(draft, self.root / "precl/precip.mon.mean.2.5x2.5.nc")
+
     def publish(self, draft: Path, place: Path) -> None:
         date = next(self.dates)
         os.utime(draft, (date, date))
         draft.replace(place)
 
-    def command_line_outlook(self, *accepted: str) -> dict[str, Any]:
-        data = [f"--sst={self.root}/ersst-v6", f"--field=ssh={self.root}/godas"]
-        data += [f"--accept={month}" for month in accepted]
+    def command_line_outlook(self, *options: str) -> Any:
+        data = [f"--sst={self.root}/ersst-v6", f"--field=ssh={self.root}/godas", *options]
         return json.loads(run(os.environ["IOD"], "forecast", *data, "--members=8", "--format=json"))
+
+    def command_line_rain(self) -> list[dict[str, Any]]:
+        rain = [f"--rain={self.root}/precl", f"--regions={REGIONS}", "--predictand=rain"]
+        return self.command_line_outlook(*rain)
 
 
 class Observer:
@@ -75,14 +85,14 @@ class Observer:
     def source(self, name: str) -> dict[str, Any]:
         return next((s for s in self.json("/v1/sources")["sources"] if s["name"] == name), {})
 
-    def await_error(self, words: str) -> None:
-        until(lambda: words in (self.source("ersst-v6").get("last_error") or ""))
+    def await_error(self, words: str, source: str = "ersst-v6") -> None:
+        until(lambda: words in (self.source(source).get("last_error") or ""))
 
     def await_outlook(self, like: dict[str, Any]) -> dict[str, Any]:
         """The served outlook, once its numbers are those of `like`."""
 
         def served() -> dict[str, Any]:
-            now = self.json("/v1/outlook")
+            now = self.json(f"/v1/outlook?predictand={quote(like['index']['predictand'])}")
             same = all(now.get(part) == like[part] for part in ("init", "targets", "recent"))
             return now if same else {}
 

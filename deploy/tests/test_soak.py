@@ -38,6 +38,14 @@ class Soak(Observer):
         self.mirror.put_sst(month)
         self.expect_outlook(month)
 
+    def release_rain(self, month: str) -> None:
+        """Every place must come to the command line's numbers, and the DMI gets no new revision."""
+        self.mirror.put_rain(month)
+        outlooks = self.mirror.command_line_rain()
+        assert {outlook["init"] for outlook in outlooks} == {month}
+        for outlook in outlooks:
+            self.await_outlook(outlook)
+
     def spoil(self, month: str, values: Any, words: str) -> None:
         self.mirror.put_sst(month, values)
         self.await_error(f"sst of {month} is held back: it {words}")
@@ -52,10 +60,18 @@ class Soak(Observer):
                 self.expect_outlook(month)
                 self.release_ssh(month)
                 self.expect_outlook(month)
+            case "2017-03" | "2017-09" | "2018-12":  # Rain comes seldom, and so is mostly late.
+                self.release(month)
+                self.release_rain(month)
             case "2017-04":  # The provider revises the month before.
                 self.release(month)
                 mirror.put_sst(before, mirror.true_map(before) + tilt)
                 self.expect_outlook(month)
+            case "2017-05":  # The file of rain breaks, and stays so for four months.
+                mirror.put_rain(month, length=1000)
+                self.await_error("truncated", "precl")
+                self.release(month)
+                assert self.json("/v1/outlook?predictand=rain:Java")["init"] == month
             case "2017-06":
                 self.spoil(month, truth + 1, "jumps by +")
                 self.release(month)
@@ -105,7 +121,7 @@ class Soak(Observer):
                 self.release_ssh(month)
                 self.spoil(month, truth + 0.6, "jumps by +")
                 self.operate("accept", month)
-                self.expected.append(self.await_outlook(mirror.command_line_outlook(month)))
+                self.expected.append(self.await_outlook(mirror.command_line_outlook(f"--accept={month}")))
                 mirror.put_sst(month)
                 self.expect_outlook(month)
             case _:
@@ -118,10 +134,11 @@ def soak(stack: Stack, tmp_path: Path) -> Iterator[Soak]:
     for month in HISTORY:
         mirror.put_sst(month)
         mirror.put_ssh(month)
+    mirror.put_rain(HISTORY[-1])
     own = stack.another(
         "soak",
         IOD_POLL_EVERY="1s",
-        IOD_FEEDS="ersst-v6,godas",
+        IOD_FEEDS="ersst-v6,godas,precl",
         IOD_MIRROR="http://127.0.0.1:8000",
         IOD_FIRST_YEAR=str(FIRST_YEAR),
         IOD_MEMBERS="8",

@@ -15,13 +15,15 @@ pub struct Archived {
     /// By default that of the monthly outlook
     #[arg(long)]
     method: Option<Method>,
-    #[arg(long, value_name = "NAME", default_value_t)]
-    predictand: Predictand,
+    /// By default the DMI. `iod withdraw` then also withdraws what was published with it
+    #[arg(long, value_name = "NAME")]
+    pub predictand: Option<Predictand>,
 }
 
 impl Archived {
     pub async fn find(&self, store: &Store) -> anyhow::Result<Published> {
-        let found = store.outlook(self.predictand, self.method.as_ref(), self.init, self.revision);
+        let predictand = self.predictand.unwrap_or_default();
+        let found = store.outlook(predictand, self.method.as_ref(), self.init, self.revision);
         found.await?.context("the archive has no such outlook")
     }
 }

@@ -13,7 +13,7 @@ use crate::{
 const RECENT_MONTHS: i32 = 24;
 
 /// What a run issues.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, Default, PartialEq)]
 pub struct Publication {
     /// In the order of the plan's predictands.
     pub outlooks: Vec<Outlook>,

@@ -12,6 +12,8 @@ use pipeline::{Forecast, Method, ObservedIndex, Protocol, Survey};
 
 #[derive(Debug, Clone)]
 pub struct Catalogue {
+    /// False once the service no longer forecasts it. Its archive stays open.
+    pub planned: bool,
     /// The method that is served where none is asked for.
     pub method: Method,
     pub sample: bool,

@@ -57,9 +57,14 @@ impl RequestContext {
         Ok(self.format.as_ref().map_or(Ok(Format::Json), |name| Format::among(name, R::FORMATS))?)
     }
 
-    /// Those that have data.
+    /// Those that are forecast and have data.
     pub fn predictands(&self) -> Vec<Predictand> {
-        self.published.catalogues.iter().map(Catalogue::predictand).collect()
+        self.published
+            .catalogues
+            .iter()
+            .filter(|own| own.planned)
+            .map(Catalogue::predictand)
+            .collect()
     }
 
     /// Answers from the cache, or renders off the async threads and caches the reply.
@@ -102,27 +107,33 @@ impl RequestContext {
     }
 
     pub fn not_ready(&self) -> Problem {
+        let operations = self.app.operations.load();
+        let left_out = operations.outlook_run.iter().flat_map(|run| &run.left_out);
+        if let Some((_, reason)) = left_out.into_iter().find(|(own, _)| **own == self.predictand) {
+            return Problem::not_found(format!(
+                "{} cannot be forecast: {reason}.",
+                self.predictand
+            ));
+        }
         if self.catalogue().is_none() && !self.published.catalogues.is_empty() {
             let detail =
                 "This service has no data for that predictand; /v1/predictands lists its own.";
             return Problem::not_found(detail);
         }
-        self.app.operations.load().no_outlook_yet()
+        operations.no_outlook_yet()
     }
 
     /// A reply in the format asked for. Those that are files are named after the path.
     pub fn encode<R: Reply>(&self, reply: &R) -> Result<Document, Problem> {
         let format = self.format::<R>()?;
-        let name = self
-            .uri
-            .path()
-            .replace("/v1", "iod")
-            .replace(|c: char| !c.is_ascii_alphanumeric(), "-");
+        let mut name = self.uri.path().replace("/v1", "iod");
+        if self.predictand != Predictand::default() {
+            name += &format!("-{}", self.predictand);
+        }
+        // A place's name is a user's text, and this goes into a header.
+        let name = name.replace(|c: char| !c.is_ascii_alphanumeric(), "-");
         let sample = if self.catalogue().is_some_and(|c| c.sample) { "-sample" } else { "" };
-        let predictand = Some(self.predictand).filter(|own| *own != Predictand::default());
-        let predictand = predictand.map(|own| format!("-{own}")).unwrap_or_default();
-        let attachment =
-            format!("attachment; filename=\"{name}{predictand}{sample}.{}\"", format.ending());
+        let attachment = format!("attachment; filename=\"{name}{sample}.{}\"", format.ending());
         let is_file = !matches!(format, Format::Json | Format::Table);
         Ok(Document::of(reply, format)?
             .with_text(header::CONTENT_DISPOSITION, is_file.then_some(attachment)))

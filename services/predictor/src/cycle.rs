@@ -12,16 +12,14 @@ use crate::{Settings, plans};
 
 /// Refuses a second definition of the index, and plans again in case a setting has changed.
 pub(crate) async fn resume(store: &Store, settings: &Settings) -> anyhow::Result<()> {
-    let (predictand, given) = (Predictand::default(), settings.forecast.settings());
+    let given = settings.forecast.settings();
     given.check()?;
     let describe = |index: IndexOptions| match index.detrend {
         true => "--detrend".to_owned(),
         false => format!("--base {}", index.base),
     };
-    let published = retry_during_outage(|| store.newest_outlook(predictand)).await?.is_some();
-    if let Some(cycle) =
-        retry_during_outage(|| store.cycle(predictand)).await?.filter(|_| published)
-    {
+    let published = retry_during_outage(|| store.newest_outlook(Predictand::DMI)).await?.is_some();
+    if let Some(cycle) = retry_during_outage(|| store.cycle()).await?.filter(|_| published) {
         let (held, given) = (describe(cycle.settings.index), describe(given.index));
         if held != given {
             return Err(store::Error::SecondIndex { held, given }.into());
@@ -45,21 +43,23 @@ impl TaskHandler for CycleJob {
 }
 
 async fn plan(runner: &JobRunner, settings: &Settings) -> anyhow::Result<()> {
-    // One from before the gate may hold a spoilt month. Ingest's first pass replaces it.
+    // A snapshot that an earlier release stored unchecked may hold a spoilt month. Ingest's first
+    // pass checks the months and replaces it.
     let snapshot =
         retry_during_outage(|| runner.store.newest_snapshot()).await?.filter(|own| own.gated);
     let Some(snapshot) = snapshot else { return Ok(()) };
     let withdrawals = retry_during_outage(|| runner.store.withdrawals()).await?.len();
     let inputs = runner.snapshot(snapshot.id).await?;
-    let own = settings.forecast.settings();
-    let observed_index = ObservedIndex::new(&inputs, Predictand::default(), own.index).ok();
+    let (predictands, own) = (plans::predictands(&inputs, settings), settings.forecast.settings());
+    let record = |predictand: &Predictand| ObservedIndex::new(&inputs, *predictand, own.index).ok();
+    let observed = predictands.iter().filter_map(record).collect();
     let cycle = Cycle {
         snapshot: snapshot.id,
+        predictands,
         method: settings.method.clone(),
         settings: own,
-        observed_index,
     };
-    let plans = CyclePlans { cycle, runs: plans::wanted(&inputs, settings, withdrawals) };
+    let plans = CyclePlans { cycle, observed, runs: plans::wanted(&inputs, settings, withdrawals) };
     retry_during_outage(|| runner.store.plan_cycle(&plans)).await?;
     Ok(())
 }

@@ -3,7 +3,6 @@
 use std::convert::Infallible;
 use std::time::Duration;
 
-use climate::Predictand;
 use metrics::gauge;
 use store::{RunState, Store};
 
@@ -25,10 +24,7 @@ async fn read(store: &Store) -> store::Result<()> {
     let runs = store.ended_runs(MOST_COUNTED).await?;
     let parked = runs.iter().filter(|run| run.state == RunState::Parked);
     gauge!("iod_runs_parked").set(parked.count() as f64);
-    let failed = store
-        .outlook_run(Predictand::default())
-        .await?
-        .is_some_and(|run| run.state == RunState::Failed);
+    let failed = store.outlook_run().await?.is_some_and(|run| run.state == RunState::Failed);
     gauge!("iod_outlook_run_failed").set(u8::from(failed));
     Ok(())
 }

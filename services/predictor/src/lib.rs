@@ -5,6 +5,7 @@ mod gauges;
 mod plans;
 mod screen;
 
+use climate::PredictandList;
 use jobs::{JobRunner, WorkerSettings};
 use pipeline::Method;
 use runtime::{ForecastArgs, Shutdown, Task};
@@ -13,6 +14,9 @@ use store::{Step, Store};
 #[derive(Debug, Clone, clap::Args)]
 #[group(id = "predictor")]
 pub struct Settings {
+    /// What is forecast besides the DMI, such as `nino34,rain` [default: every index, and the rain of every place]
+    #[arg(long, env = "IOD_PREDICTAND", value_name = "NAME,…")]
+    pub predictand: Option<PredictandList>,
     /// The method of the monthly outlook
     #[arg(long, env = "IOD_METHOD", default_value_t)]
     pub method: Method,

@@ -1,5 +1,7 @@
 //! Which runs a snapshot calls for.
 
+use std::collections::BTreeSet;
+
 use climate::{CalendarMonth, Inputs, Month, Predictand};
 use pipeline::{METHOD_VERSION, Method, Plan, Protocol};
 use serde_json::json;
@@ -7,35 +9,43 @@ use store::{PlannedRun, Purpose};
 
 use crate::Settings;
 
+/// With more places than this, rain has hindcasts only from the newest outlook's month.
+/// All twelve would take some 6 MB of the gateway's memory per place.
+const MOST_PLACES_BACKFILLED: usize = 50;
+
+/// The DMI, and then the others that the settings ask for.
+pub(crate) fn predictands(inputs: &Inputs, settings: &Settings) -> Vec<Predictand> {
+    let places = inputs.rain.keys().filter_map(|place| place.parse().ok());
+    let asked = match &settings.predictand {
+        Some(list) => list.resolve(places),
+        None => Predictand::indices().chain(places.map(Predictand::Rain)).collect(),
+    };
+    let others = asked.into_iter().filter(|predictand| *predictand != Predictand::DMI);
+    [Predictand::DMI].into_iter().chain(others).collect()
+}
+
 /// In the order in which they are to be computed.
 pub(crate) fn wanted(inputs: &Inputs, settings: &Settings, withdrawals: usize) -> Vec<PlannedRun> {
     let hindcast = |method: &Method| Plan::hindcast(settings.forecast.settings(), method.clone());
     // Data that give no outlook still get a run, which fails and keeps the reason.
-    let outlook =
-        Plan::outlook(inputs, settings.forecast.settings(), settings.method.clone(), None)
-            .unwrap_or_else(|_| hindcast(&settings.method))
-            .with_baselines();
+    let all = Plan { predictands: predictands(inputs, settings), ..hindcast(&settings.method) };
+    let outlook = all.clone().issuing(inputs, None).unwrap_or(all).with_baselines();
     let mut plans = vec![(Purpose::Outlook, outlook.clone())];
 
     if let Some(init) = outlook.issue.filter(|_| !settings.no_backfill) {
         let month = init.calendar();
-        let in_the_paper = inputs.predictand == Predictand::DMI;
-        if in_the_paper
-            && settings.method != Method::PAPER
-            && !Method::PAPER.leads(month).is_empty()
-        {
+        if settings.method != Method::PAPER && !Method::PAPER.leads(month).is_empty() {
             let paper = Plan { issue: Some(init), ..from(month, hindcast(&Method::PAPER)) };
             plans.push((Purpose::Companion, paper));
         }
         let others = (1..12).map(|ahead| month + ahead);
         let others = others.filter(|month| !settings.method.leads(*month).is_empty());
-        let others = others.map(|month| from(month, Plan { issue: None, ..outlook.clone() }));
+        let others = others.map(|month| from(month, backfill(&outlook)));
         // What the outlook's own folds cover is not computed a second time.
         let covered = |plan: &Plan| {
             plan.protocol == outlook.protocol && outlook.methods().contains(&plan.method)
         };
-        let study =
-            paper_study(settings.forecast.settings()).filter(|plan| in_the_paper && !covered(plan));
+        let study = paper_study(settings.forecast.settings()).filter(|plan| !covered(plan));
         plans.extend(others.chain(study).map(|plan| (Purpose::Backfill, plan)));
     }
 
@@ -45,6 +55,15 @@ pub(crate) fn wanted(inputs: &Inputs, settings: &Settings, withdrawals: usize) -
         plan,
     };
     plans.into_iter().map(planned).collect()
+}
+
+fn backfill(outlook: &Plan) -> Plan {
+    let mut plan = Plan { issue: None, ..outlook.clone() };
+    let is_rain = |predictand: &Predictand| matches!(predictand, Predictand::Rain(_));
+    if plan.predictands.iter().filter(|own| is_rain(own)).count() > MOST_PLACES_BACKFILLED {
+        plan.predictands.retain(|predictand| !is_rain(predictand));
+    }
+    plan
 }
 
 /// The paper's 21 cells by its own method and by ours, out of sample and as published.
@@ -84,6 +103,7 @@ fn edition(
         "late": plan.issue.map_or_else(Vec::new, |init| late_inputs(inputs, init)),
         "predictors": Vec::from_iter(fields.chain(series)),
         "sst_check": inputs.sst_check.as_ref().map(|sst| &sst.field.product),
+        "rain": BTreeSet::from_iter(inputs.rain.values().map(|place| &place.product)),
         "systems": Vec::from_iter(inputs.coupled.keys()),
     })
 }
@@ -113,7 +133,13 @@ mod tests {
         let (forecast, worker) = Default::default();
         wanted(
             &inputs,
-            &Settings { method: Method::PERSISTENCE, forecast, no_backfill: false, worker },
+            &Settings {
+                predictand: None,
+                method: Method::PERSISTENCE,
+                forecast,
+                no_backfill: false,
+                worker,
+            },
             0,
         )
     }

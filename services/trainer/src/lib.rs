@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use graphile_worker::{IntoTaskHandlerResult, TaskHandler, WorkerContext};
 use jobs::{JobRunner, WorkerSettings};
-use pipeline::Run;
+use pipeline::{Fitted, Forecast, LeftOut, Method, Plan, Publication, Run};
 use runtime::{Shutdown, retry_during_outage};
 use serde::{Deserialize, Serialize};
 use store::{Job, RunId, Step, Store};
@@ -40,22 +40,46 @@ async fn step(runner: &JobRunner, job: Job, run: Arc<Run>) -> anyhow::Result<()>
 async fn publish(runner: &JobRunner, id: RunId, run: Arc<Run>) -> anyhow::Result<()> {
     let (screened, fitted) = retry_during_outage(|| runner.store.fitted_folds(id)).await?;
     let summarise = move || {
-        let outlook =
-            || run.plan().issue.map(|_| run.outlook(run.plan().main(), &fitted)).transpose();
-        let (outlook, surveys) = rayon::join(outlook, || run.survey(&screened));
-        let outlook = outlook?;
+        let (publication, surveys) =
+            rayon::join(|| publication(&run, &fitted), || run.survey(&screened));
+        let publication = publication?;
         run.check_forecasts(&fitted)?;
-        Ok((outlook, fitted, surveys?))
+        Ok((run, publication, fitted, surveys?))
     };
-    let (outlook, fitted, surveys) = runner.compute(summarise).await?;
-    let revision =
-        retry_during_outage(|| runner.store.publish(id, outlook.as_ref(), &fitted, &surveys))
-            .await?;
-    match outlook.zip(revision) {
-        Some((outlook, revision)) => {
-            tracing::info!(method = %outlook.method, init = %outlook.init, revision, "Published an outlook");
+    let (run, publication, mut fitted, surveys) = runner.compute(summarise).await?;
+    let plan = run.plan();
+    for LeftOut { predictand, reason } in &publication.left_out {
+        anyhow::ensure!(*predictand != plan.main(), "{reason}");
+        if plan.issue.is_some() {
+            tracing::warn!(%predictand, reason, "Left out of the outlook");
+        }
+    }
+    for fold in &mut fitted {
+        fold.forecasts.retain(|forecast| is_served(plan, forecast));
+    }
+    let revisions =
+        retry_during_outage(|| runner.store.publish(id, &publication, &fitted, &surveys)).await?;
+    match plan.issue.filter(|_| !revisions.is_empty()) {
+        Some(init) => {
+            let (revision, predictands) = (revisions.get(&plan.main()), revisions.len());
+            tracing::info!(method = %plan.method, %init, revision, predictands, "Published an outlook");
         }
         None => tracing::info!("Finished a run"),
     }
     Ok(())
+}
+
+/// A run of hindcasts alone has no outlooks.
+fn publication(run: &Run, fitted: &[Fitted]) -> Result<Publication, pipeline::Error> {
+    match run.plan().issue {
+        Some(_) => run.publish(fitted),
+        None => Ok(Publication { outlooks: Vec::new(), left_out: run.left_out().to_vec() }),
+    }
+}
+
+/// The gateway holds every hindcast in memory, so only the main predictand keeps those of each of the
+/// blend's members.
+fn is_served(plan: &Plan, forecast: &Forecast) -> bool {
+    forecast.predictand == plan.main()
+        || [&plan.method, &Method::PERSISTENCE, &Method::CLIMATOLOGY].contains(&&forecast.method)
 }

@@ -1,5 +1,7 @@
 //! The state of the sources and of the runs.
 
+use std::collections::BTreeMap;
+
 use chrono::{DateTime, Utc};
 use climate::{InitSelection, Month, Predictand, TargetSelection, Years};
 use pipeline::{Method, Protocol};
@@ -73,6 +75,7 @@ pub struct Runs {
 #[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
 pub struct RunReply {
     pub id: i64,
+    /// A monthly run of the DMI also forecasts the other predictands.
     #[schema(value_type = String)]
     pub predictand: Predictand,
     /// `outlook`, `companion` (an outlook by the paper's method), `backfill` or `request`.
@@ -105,6 +108,9 @@ pub struct RunReply {
     /// How many folds have their forecasts.
     pub fitted: u32,
     pub error: Option<String>,
+    /// The predictands that it could not forecast, each with the reason.
+    #[schema(value_type = BTreeMap<String, String>)]
+    pub left_out: BTreeMap<Predictand, String>,
     pub created_at: DateTime<Utc>,
     pub started_at: Option<DateTime<Utc>>,
     pub finished_at: Option<DateTime<Utc>>,

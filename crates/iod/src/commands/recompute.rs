@@ -30,7 +30,10 @@ impl Recompute {
                 run.release
             );
             let again = Run::new(&store.load_snapshot(run.snapshot).await?, run.plan)?;
-            let again = again.outlook(again.plan().main(), &progress::execute(&again)?)?;
+            let again = again.publish(&progress::execute(&again)?)?.outlooks;
+            let again =
+                again.into_iter().find(|own| own.index.predictand == archived.issue.predictand);
+            let again = again.context("its run now leaves that predictand out")?;
             Ok((archived, store.with_missing_inputs(run.snapshot, again).await?))
         })?;
         let again = serde_json::to_value(again)?;

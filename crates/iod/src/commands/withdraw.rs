@@ -29,11 +29,15 @@ impl Withdraw {
     pub fn run(self) -> anyhow::Result<()> {
         self.database.operate(async |store| {
             let issue = self.outlook.find(store).await?.issue;
-            store.withdraw(&issue, &self.reason).await?;
+            let all_predictands = self.outlook.predictand.is_none();
+            let others = store.withdraw(&issue, &self.reason, all_predictands).await?;
             eprintln!(
                 "Revision {} of {} by {} is withdrawn",
                 issue.revision, issue.init, issue.method
             );
+            if others > 0 {
+                eprintln!("So are {others} outlooks of other predictands that came with it");
+            }
             if let Some(served) =
                 store.newest_outlook(issue.predictand).await?.map(|newest| newest.issue)
             {

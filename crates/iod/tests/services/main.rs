@@ -2,6 +2,7 @@
 
 mod calendar;
 mod four_binaries;
+mod predictands;
 mod process;
 mod serve;
 mod site;

@@ -77,6 +77,7 @@ impl Site {
         let mut command = command(IOD, self.folder(), &serve);
         command
             .env("IOD_METHOD", "damped-persistence")
+            .env("IOD_PREDICTAND", "dmi")
             .env("IOD_MEMBERS", "4")
             .env("TMPDIR", self.path("tmp"));
         if self.path("date").exists() {

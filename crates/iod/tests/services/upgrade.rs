@@ -99,6 +99,8 @@ async fn the_first_releases_database_serves_the_same_numbers_and_goes_on() {
         &replies["/v1/outlooks/2018-07/1?method=blend&threshold=0.8"]["recent"],
         "recent",
     );
+    let gained = json(&site, "/v1/outlook?predictand=east").await;
+    assert_eq!((&gained["init"], &gained["revision"]), (&"2018-07".into(), &1.into()));
     for (path, then) in replies.iter().filter(|(path, _)| path.starts_with("/v1/outlooks/")) {
         assert_contains(&json(&site, path).await, then, path);
     }

@@ -127,12 +127,13 @@ impl Store {
         served(&self.pool, predictand).await
     }
 
-    /// Whether the last outlook that a monthly cycle published, of any predictand, is withdrawn.
+    /// Whether the last outlook of the DMI that a monthly cycle published is withdrawn.
     pub async fn last_outlook_is_withdrawn(&self) -> Result<bool> {
-        let query = "select exists (
-            select from withdrawals where outlook in (select max(id) from outlooks where main group by predictand)
-        )";
-        Ok(sqlx::query_scalar(query).fetch_one(&self.pool).await?)
+        let query = sqlx::query_scalar(
+            "select exists (select from withdrawals where outlook =
+                 (select max(id) from outlooks where main and predictand = $1))",
+        );
+        Ok(query.bind(Predictand::DMI.to_string()).fetch_one(&self.pool).await?)
     }
 
     /// One revision, or else the last. Without a method, the main one is preferred.
@@ -171,15 +172,36 @@ impl Store {
         Ok(rows.into_iter().map(entry).collect())
     }
 
-    /// Marks a revision as wrong, for good. It stays in the archive.
-    pub async fn withdraw(&self, issue: &OutlookRecord, reason: &str) -> Result<()> {
+    /// Marks a revision as wrong, for good. It stays in the archive. With `all_predictands`, so are
+    /// the outlooks of the others that were published with it, or later while it was the last.
+    /// Gives the number of those.
+    pub async fn withdraw(
+        &self,
+        issue: &OutlookRecord,
+        reason: &str,
+        all_predictands: bool,
+    ) -> Result<usize> {
         let mut transaction = self.begin_exclusive().await?;
-        let query = sqlx::query("insert into withdrawals values ($1, $2) on conflict do nothing");
-        let added = query.bind(issue.id).bind(reason).execute(&mut *transaction).await?;
-        if added.rows_affected() == 0 {
+        let query = sqlx::query_scalar(
+            "insert into withdrawals
+             select other.id, $2 from outlooks this, outlooks other
+             where this.id = $1 and (other.id = this.id or (
+                 $3 and other.main and this.main and other.init = this.init and other.run >= this.run
+                 and not exists (
+                     select from outlooks later
+                     where later.main and later.predictand = this.predictand
+                       and later.run > this.run and later.run <= other.run
+                 )
+             ))
+             on conflict do nothing returning outlook",
+        );
+        let query = query.bind(issue.id).bind(reason).bind(all_predictands);
+        let added: Vec<i64> = query.fetch_all(&mut *transaction).await?;
+        if added.is_empty() {
             return Err(Error::AlreadyWithdrawn { init: issue.init, revision: issue.revision });
         }
         changes::announce(&mut *transaction).await?;
-        Ok(transaction.commit().await?)
+        transaction.commit().await?;
+        Ok(added.iter().filter(|id| **id != issue.id).count())
     }
 }

@@ -1,4 +1,5 @@
-//! Whether a run's outlook enters the archive.
+//! Whether a run's outlook enters the archive. Ingest's `review` decides when revised inputs start a
+//! run at all.
 
 use std::cmp::Ordering;
 
@@ -14,14 +15,16 @@ use crate::{Purpose, Result, RunRecord, runs};
 /// Forecasts whose means differ by less than this share of the climate's spread say the same.
 const SAME_FORECAST: f64 = 0.1;
 
-/// Publishes a run's outlook if it is news, and gives its revision.
+/// Publishes a run's outlook if it is news, and gives its revision. `main_is_news` says that the
+/// run's main predictand has just had an outlook published.
 pub(crate) async fn archive(
     connection: &mut PgConnection,
     run: &RunRecord,
     outlook: &Outlook,
+    main_is_news: bool,
 ) -> Result<Option<u32>> {
     let (method, init) = (outlook.method.to_string(), outlook.init.to_string());
-    let predictand = run.plan.main();
+    let predictand = outlook.index.predictand;
     let (sample, newest_ever, earlier): (bool, String, i64) = sqlx::query_as(
         "select bool_or(sample), max(newest_init),
              (select count(*) from outlooks where (method, init, predictand) = ($1, $2, $3))
@@ -38,7 +41,7 @@ pub(crate) async fn archive(
         Purpose::Request => {
             retrospective && earlier == 0 && has_the_usual_settings(connection, run).await?
         }
-        _ => !repeats(connection, run, outlook).await?,
+        _ => !repeats(connection, run, outlook, main_is_news).await?,
     };
     if !is_news {
         return Ok(None);
@@ -65,14 +68,20 @@ pub(crate) async fn archive(
 }
 
 async fn has_the_usual_settings(connection: &mut PgConnection, run: &RunRecord) -> Result<bool> {
-    let usual =
-        runs::cycles(connection).await?.iter().any(|cycle| cycle.settings == run.plan.settings);
+    let usual = runs::last_cycle(connection)
+        .await?
+        .is_some_and(|cycle| cycle.settings == run.plan.settings);
     Ok(usual && run.plan.protocol == Protocol::Nested)
 }
 
-/// Whether it repeats the last outlook of its kind, or the one that is served in place of a later
-/// month that was withdrawn.
-async fn repeats(connection: &mut PgConnection, run: &RunRecord, new: &Outlook) -> Result<bool> {
+/// Whether `new` says nothing that is not published. It is compared with the last outlook of its
+/// predictand; if that is of a later month and withdrawn, with the one that is served instead.
+async fn repeats(
+    connection: &mut PgConnection,
+    run: &RunRecord,
+    new: &Outlook,
+    main_is_news: bool,
+) -> Result<bool> {
     let query = select_outlooks!(
         "where (main, predictand) = ($1, $2) and (main or (method, init) = ($3, $4))
          order by id desc limit 1"
@@ -88,7 +97,8 @@ async fn repeats(connection: &mut PgConnection, run: &RunRecord, new: &Outlook) 
             .await?
             .is_some_and(|own| own.outlook == *new)),
         Ordering::Equal if last.issue.withdrawn => {
-            has_the_same_fault(connection, &last, run, new).await
+            // What corrected the main predictand has corrected those withdrawn with it.
+            Ok(!main_is_news && has_the_same_fault(connection, &last, run, new).await?)
         }
         _ => Ok(last.outlook == *new),
     }
@@ -113,7 +123,7 @@ async fn has_the_same_fault(
         same_maps.bind(withdrawn.issue.snapshot).bind(run.snapshot).bind(new.init.to_string());
     let old = &withdrawn.outlook;
     let alike = |(old, new): (&TargetOutlook, &TargetOutlook)| {
-        (old.mean - new.mean).abs() < SAME_FORECAST * old.climate_spread
+        (old.mean - new.mean).abs() <= SAME_FORECAST * old.climate_spread
     };
     let same_settings = (&old.method, old.threshold) == (&new.method, new.threshold);
     Ok(same_maps.fetch_one(connection).await?

@@ -1,4 +1,4 @@
-use climate::{CalendarMonth, Predictand};
+use climate::CalendarMonth;
 use pipeline::Survey;
 use sqlx::PgConnection;
 
@@ -6,17 +6,13 @@ use crate::stored::{self, Format};
 use crate::{Result, RunId, Store, unreadable};
 
 impl Store {
-    /// The init and target months that have a survey, each with the newest served run that has it.
-    pub async fn survey_list(
-        &self,
-        predictand: Predictand,
-    ) -> Result<Vec<(CalendarMonth, CalendarMonth, RunId)>> {
+    /// The init and target months that have a survey of the DMI, each with the newest served run that has it.
+    pub async fn survey_list(&self) -> Result<Vec<(CalendarMonth, CalendarMonth, RunId)>> {
         let rows: Vec<(i32, i32, RunId)> = sqlx::query_as(
             "select init_month, target_month, max(run) from surveys
-             where run in (select run from hindcast_sets where (protocol, predictand) = ('nested', $1))
+             where run in (select run from hindcast_sets where protocol = 'nested')
              group by 1, 2 order by 1, 2",
         )
-        .bind(predictand.to_string())
         .fetch_all(&self.pool)
         .await?;
         let month = |number: i32| CalendarMonth::new(number.unsigned_abs());

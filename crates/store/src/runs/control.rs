@@ -63,8 +63,7 @@ impl Store {
         let replaced: bool = sqlx::query_scalar(
             "select exists (
                  select from runs r, runs later
-                 where r.id = $1 and later.id > r.id 
-                   and (later.purpose, later.predictand) = (r.purpose, r.predictand)
+                 where r.id = $1 and later.id > r.id and later.purpose = r.purpose
                    and (r.purpose in ('outlook', 'companion') or later.edition = r.edition)
              )",
         )

@@ -13,22 +13,22 @@ use crate::{Result, SnapshotId, Store, unreadable};
 /// The queue's name for the job that plans from the newest snapshot. The schema names it too.
 pub const CYCLE_JOB: &str = "cycle";
 
-/// What the predictor last planned from, for the predictand that the settings name.
+/// What the predictor last planned from.
 #[derive(Debug, Clone, PartialEq, Deserialize)]
 pub struct Cycle {
     pub snapshot: SnapshotId,
+    pub predictands: Vec<Predictand>,
     pub method: Method,
     #[serde(deserialize_with = "stored::field::<stored::Settings, _, _>")]
     pub settings: Settings,
-    /// Absent if the data cannot give it, and then the outlook's run says why.
-    #[serde(deserialize_with = "stored::field::<Option<stored::ObservedIndex>, _, _>")]
-    pub observed_index: Option<ObservedIndex>,
 }
 
 /// Every run that a cycle wants to exist.
 #[derive(Debug, Clone)]
 pub struct CyclePlans {
     pub cycle: Cycle,
+    /// The record of each predictand that the data give. The outlook's run says why any is missing.
+    pub observed: Vec<ObservedIndex>,
     pub runs: Vec<PlannedRun>,
 }
 
@@ -45,14 +45,21 @@ pub(crate) async fn request_cycle(executor: impl PgExecutor<'_>) -> Result<()> {
     Ok(())
 }
 
-pub(crate) async fn cycles(executor: impl PgExecutor<'_>) -> Result<Vec<Cycle>> {
-    let query = "select predictand, format, to_json(cycle)::text from cycle";
-    let rows: Vec<(String, i32, String)> = sqlx::query_as(query).fetch_all(executor).await?;
-    let read = |(predictand, format, json): (String, i32, String)| {
-        let cycle = Format::CYCLE.check(format).and_then(|()| Ok(serde_json::from_str(&json)?));
-        unreadable::skip("cycle", predictand, cycle)
-    };
-    Ok(rows.into_iter().filter_map(read).collect())
+pub(crate) async fn last_cycle(executor: impl PgExecutor<'_>) -> Result<Option<Cycle>> {
+    let query = "select format, to_json(own)::text
+        from cycle, lateral (select snapshot, predictands, method, settings) own";
+    read_cycle(executor, query, |json| Ok(serde_json::from_str(json)?)).await
+}
+
+async fn read_cycle<T>(
+    executor: impl PgExecutor<'_>,
+    query: &'static str,
+    decode: fn(&str) -> Result<T>,
+) -> Result<Option<T>> {
+    let row: Option<(i32, String)> = sqlx::query_as(query).fetch_optional(executor).await?;
+    Ok(row.and_then(|(format, json)| {
+        unreadable::skip("cycle", 1, Format::CYCLE.check(format).and_then(|()| decode(&json)))
+    }))
 }
 
 impl Store {
@@ -61,34 +68,35 @@ impl Store {
         request_cycle(&self.pool).await
     }
 
-    pub async fn cycle(&self, predictand: Predictand) -> Result<Option<Cycle>> {
-        let all = cycles(&self.pool).await?;
-        Ok(all.into_iter().find(|_| Predictand::default() == predictand))
+    pub async fn cycle(&self) -> Result<Option<Cycle>> {
+        last_cycle(&self.pool).await
+    }
+
+    /// The records of the last cycle's predictands. They change only with [`Store::cycle`].
+    pub async fn observed_indices(&self) -> Result<Vec<ObservedIndex>> {
+        let decode = stored::from_json::<Vec<stored::ObservedIndex>, _>;
+        let query = "select format, observed::text from cycle";
+        Ok(read_cycle(&self.pool, query, decode).await?.unwrap_or_default())
     }
 
     /// Adds the wanted runs that do not exist, and supersedes those no longer wanted.
     pub async fn plan_cycle(&self, plans: &CyclePlans) -> Result<()> {
-        let CyclePlans { cycle, runs } = plans;
-        let predictand = Predictand::default();
+        let CyclePlans { cycle, observed, runs } = plans;
+        let observed = stored::to_json::<Vec<stored::ObservedIndex>, _>(observed)?;
         let mut transaction = self.begin_exclusive().await?;
         let recorded = sqlx::query(
-            "insert into cycle (snapshot, method, settings, observed_index, format, predictand)
-             select $1, $2, $3, $4::json, $5, $6 where $1 = (select max(id) from snapshots)
-             on conflict (predictand) do update
-             set (snapshot, method, settings, observed_index, format) = ($1, $2, $3, $4::json, $5)",
+            "insert into cycle (snapshot, predictands, method, settings, observed, format)
+             select $1, $2, $3, $4, $5::json, $6 where $1 = (select max(id) from snapshots)
+             on conflict (only_row) do update
+             set (snapshot, predictands, method, settings, observed, format)
+                 = ($1, $2, $3, $4, excluded.observed, $6)",
         )
         .bind(cycle.snapshot)
+        .bind(Vec::from_iter(cycle.predictands.iter().map(Predictand::to_string)))
         .bind(cycle.method.to_string())
         .bind(Json(stored::form::<stored::Settings, _>(&cycle.settings)))
-        .bind(
-            cycle
-                .observed_index
-                .as_ref()
-                .map(stored::to_json::<stored::ObservedIndex, _>)
-                .transpose()?,
-        )
+        .bind(observed)
         .bind(Format::CYCLE.0)
-        .bind(predictand.to_string())
         .execute(&mut *transaction)
         .await?;
         if recorded.rows_affected() == 0 {
@@ -103,7 +111,7 @@ impl Store {
             for run in planned {
                 wanted.push(find_or_insert(&mut transaction, cycle.snapshot, run).await?);
             }
-            supersede_others(&mut transaction, predictand, backfill, &wanted).await?;
+            supersede_others(&mut transaction, backfill, &wanted).await?;
         }
         retention::drop_outdated_hindcasts(&mut transaction, plans).await?;
         retention::prune(&mut transaction).await?;
@@ -129,14 +137,13 @@ async fn find_or_insert(
         .bind(snapshot),
         // Only the last counts, so that going back to earlier settings publishes again.
         purpose => sqlx::query_scalar(
-            "select id from runs where id = (select max(id) from runs where (purpose, predictand) = ($1, $5))
+            "select id from runs where id = (select max(id) from runs where purpose = $1)
              and (snapshot, plan, method_version) = ($2, $3, $4) and state <> 'superseded'",
         )
         .bind(purpose.to_string())
         .bind(snapshot)
         .bind(Json(stored::form::<stored::Plan, _>(&run.plan)))
-        .bind(METHOD_VERSION as i32)
-        .bind(run.plan.main().to_string()),
+        .bind(METHOD_VERSION as i32),
     };
     match query.fetch_optional(&mut *connection).await? {
         Some(id) => Ok(id),
@@ -146,23 +153,21 @@ async fn find_or_insert(
     }
 }
 
-/// Of the backfills, or else of the outlooks. Requests stand while this method version can run them.
+/// Ends the unfinished runs that are not `wanted`: backfills if `backfill`, and otherwise the rest.
+/// A requested run is ended only if it is of another method version.
 async fn supersede_others(
     connection: &mut PgConnection,
-    predictand: Predictand,
     backfill: bool,
     wanted: &[RunId],
 ) -> Result<()> {
     let unwanted: Vec<RunId> = sqlx::query_scalar(
         "select id from runs
          where state in ('waiting', 'running', 'parked') and (purpose = 'backfill') = $1
-           and id <> all($2) and (purpose <> 'request' or method_version <> $3)
-           and predictand = $4",
+           and id <> all($2) and (purpose <> 'request' or method_version <> $3)",
     )
     .bind(backfill)
     .bind(wanted)
     .bind(METHOD_VERSION as i32)
-    .bind(predictand.to_string())
     .fetch_all(&mut *connection)
     .await?;
     for run in unwanted {

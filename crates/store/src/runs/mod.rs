@@ -14,6 +14,6 @@ mod steps;
 
 use crate::RunId;
 pub use cycle::{CYCLE_JOB, Cycle, CyclePlans, PlannedRun};
-pub(crate) use cycle::{cycles, request_cycle};
+pub(crate) use cycle::{last_cycle, request_cycle};
 pub use jobs::{Job, QueueDepth, Step, method_flag};
 pub use record::{Purpose, RunRecord, RunState};

@@ -1,3 +1,4 @@
+use std::collections::BTreeMap;
 use std::fmt;
 
 use chrono::{DateTime, Utc};
@@ -72,6 +73,8 @@ pub struct RunRecord {
     pub screened: u32,
     pub fitted: u32,
     pub error: Option<String>,
+    /// The predictands of its plan that it could not forecast, each with the reason.
+    pub left_out: BTreeMap<Predictand, String>,
     /// Its hindcasts and surveys have been deleted.
     pub pruned: bool,
     pub created_at: DateTime<Utc>,
@@ -141,13 +144,8 @@ impl Store {
     }
 
     /// The run of the last monthly outlook, whatever has become of it.
-    pub async fn outlook_run(&self, predictand: Predictand) -> Result<Option<RunRecord>> {
-        Ok(runs!(
-            &self.pool,
-            "where (purpose, predictand) = ('outlook', $1) order by id desc limit 1",
-            predictand.to_string()
-        )
-        .next())
+    pub async fn outlook_run(&self) -> Result<Option<RunRecord>> {
+        Ok(runs!(&self.pool, "where purpose = 'outlook' order by id desc limit 1").next())
     }
 
     /// What a requested run issued, whether or not it entered the archive.

@@ -10,31 +10,29 @@ use crate::{Result, results};
 const KEPT_DAYS: i32 = 30;
 
 /// Stops serving the hindcasts that no longer describe the forecast: those of other settings, and
-/// those of another method, method version or list of inputs unless a planned run replaces them.
+/// those of another predictand, method, method version or list of inputs unless a planned run replaces them.
 pub(super) async fn drop_outdated_hindcasts(
     connection: &mut PgConnection,
     plans: &CyclePlans,
 ) -> Result<()> {
-    let predictand = climate::Predictand::default();
-    for set in results::sets(&mut *connection, predictand).await? {
-        let Some(run) = record::find(&mut *connection, set.run).await? else { continue };
-        let computes =
-            |plan: &&Plan| plan.protocol == set.protocol && plan.methods().contains(&set.method);
-        let planned = || plans.runs.iter().map(|run| &run.plan).filter(computes);
-        let replaced = planned().any(|plan| plan.inits.contains(set.init_month));
-        let still_right = planned().next().is_some()
-            && run.method_version == METHOD_VERSION
+    let mut sets = results::sets(&mut *connection).await?;
+    sets.sort_by_key(|set| set.run);
+    for sets in sets.chunk_by(|a, b| a.run == b.run) {
+        let Some(run) = record::find(&mut *connection, sets[0].run).await? else { continue };
+        let stays_right = run.method_version == METHOD_VERSION
             && !(run.purpose != Purpose::Backfill && had_late_inputs(connection, run.id).await?);
-        if run.plan.settings != plans.cycle.settings || !(replaced || still_right) {
-            sqlx::query(
-                "delete from hindcast_sets where (method, protocol, init_month, predictand) = ($1, $2, $3, $4)",
-            )
-            .bind(set.method.to_string())
-            .bind(set.protocol.to_string())
-            .bind(set.init_month.number() as i32)
-.bind(predictand.to_string())
-            .execute(&mut *connection)
-            .await?;
+        for set in sets {
+            let computes = |plan: &&Plan| {
+                plan.protocol == set.protocol
+                    && plan.predictands.contains(&set.predictand)
+                    && plan.methods().contains(&set.method)
+            };
+            let planned = || plans.runs.iter().map(|run| &run.plan).filter(computes);
+            let replaced = planned().any(|plan| plan.inits.contains(set.init_month));
+            let kept = replaced || (stays_right && planned().next().is_some());
+            if run.plan.settings != plans.cycle.settings || !kept {
+                results::stop_serving(connection, set).await?;
+            }
         }
     }
     Ok(())

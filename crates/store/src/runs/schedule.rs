@@ -31,8 +31,8 @@ pub(super) async fn insert(
     edition: Option<&serde_json::Value>,
 ) -> Result<RunId> {
     let query = sqlx::query_scalar(
-        "insert into runs (purpose, snapshot, plan, method_version, release, edition, format, predictand)
-         values ($1, $2, $3, $4, $5, $6, $7, $8) returning id",
+        "insert into runs (purpose, snapshot, plan, method_version, release, edition, format)
+         values ($1, $2, $3, $4, $5, $6, $7) returning id",
     )
     .bind(purpose.to_string())
     .bind(snapshot)
@@ -40,8 +40,7 @@ pub(super) async fn insert(
     .bind(METHOD_VERSION as i32)
     .bind(env!("CARGO_PKG_VERSION"))
     .bind(edition)
-    .bind(Format::RUN.0)
-    .bind(plan.main().to_string());
+    .bind(Format::RUN.0);
     Ok(query.fetch_one(connection).await?)
 }
 
@@ -82,8 +81,7 @@ async fn report_outcome(
              select from runs this, runs other
              where this.id = $1 and (other.purpose, other.snapshot) = (this.purpose, this.snapshot)
                and other.state in ('failed', 'parked') and not exists (
-                   select from runs later where later.id > other.id
-                     and (later.purpose, later.predictand) = (other.purpose, other.predictand)
+                   select from runs later where later.id > other.id and later.purpose = other.purpose
                      and (later.purpose <> 'backfill' or later.plan -> 'settings' <> other.plan -> 'settings')
                )
          )",

@@ -1,7 +1,10 @@
 //! Storing what each step of a run has computed.
 
-use climate::Month;
-use pipeline::{Fitted, Outlook, Screened, Survey};
+use std::collections::BTreeMap;
+
+use climate::{Month, Predictand};
+use pipeline::{Fitted, Publication, Screened, Survey};
+use sqlx::types::Json;
 use sqlx::{Postgres, Transaction};
 
 use super::jobs::{self, Job, Step};
@@ -35,7 +38,7 @@ impl Store {
         .fetch_optional(&self.pool)
         .await?;
         let Some((format, run, lost)) = begun else { return Ok(None) };
-        if job.step != Step::Split && self.restart_if_foreign(job.run).await? {
+        if job.step != Step::Split && self.restart_after_upgrade(job.run).await? {
             return Ok(None);
         }
         if lost < MAX_LOST_WORKERS {
@@ -53,7 +56,7 @@ impl Store {
 
     /// Starts a run again if another release began it, whose results this one cannot read.
     /// Answers whether it did.
-    async fn restart_if_foreign(&self, run: RunId) -> Result<bool> {
+    async fn restart_after_upgrade(&self, run: RunId) -> Result<bool> {
         let query =
             sqlx::query_scalar("select exists (select from folds where run = $1 and format <> $2)");
         let foreign = query.bind(run).bind(Format::FOLD.0).fetch_one(&self.pool).await?;
@@ -154,20 +157,24 @@ impl Store {
         rows.iter().map(decode).collect()
     }
 
-    /// Makes all of a run's results visible at once. Gives the revision, if one was published.
+    /// Makes all of a run's results visible at once. Gives the revision of each outlook that was news.
     pub async fn publish(
         &self,
         run: RunId,
-        outlook: Option<&Outlook>,
+        publication: &Publication,
         fitted: &[Fitted],
         surveys: &[Survey],
-    ) -> Result<Option<u32>> {
-        let Some((mut transaction, run)) = self.while_running(run).await? else { return Ok(None) };
-        let mut revision = None;
-        if let Some(outlook) = outlook {
+    ) -> Result<BTreeMap<Predictand, u32>> {
+        let mut revisions = BTreeMap::new();
+        let Some((mut transaction, run)) = self.while_running(run).await? else {
+            return Ok(revisions);
+        };
+        for outlook in &publication.outlooks {
             let outlook =
                 &inputs::list_missing(&mut *transaction, run.snapshot, outlook.clone()).await?;
-            revision = results::archive(&mut transaction, &run, outlook).await?;
+            let main_is_news = revisions.contains_key(&run.plan.main());
+            let revision = results::archive(&mut transaction, &run, outlook, main_is_news).await?;
+            revisions.extend(revision.map(|revision| (outlook.index.predictand, revision)));
             if run.purpose == Purpose::Request {
                 let keep = sqlx::query("update runs set outlook = $2 where id = $1").bind(run.id);
                 keep.bind(stored::to_json::<stored::Outlook, _>(outlook)?)
@@ -175,13 +182,16 @@ impl Store {
                     .await?;
             }
         }
+        let left_out = publication.left_out.iter().map(|out| (out.predictand, &out.reason));
+        let keep = sqlx::query("update runs set left_out = $2 where id = $1").bind(run.id);
+        keep.bind(Json(BTreeMap::from_iter(left_out))).execute(&mut *transaction).await?;
         results::insert_forecasts(&mut transaction, run.id, fitted).await?;
         results::insert_surveys(&mut transaction, run.id, surveys).await?;
         results::make_current(&mut transaction, run.id).await?;
         schedule::end(&mut transaction, run.id, RunState::Done, None).await?;
         retention::prune(&mut transaction).await?;
         schedule::advance(transaction).await?;
-        Ok(revision)
+        Ok(revisions)
     }
 
     /// Ends a run with its error, and lets the others go on. False if it had ended already.

@@ -22,9 +22,9 @@ async fn cycle(store: &Store, inputs: &Inputs) -> RunId {
         PlannedRun { purpose: Purpose::Outlook, plan, edition: "December".into() },
         PlannedRun { purpose: Purpose::Backfill, plan: backfill, edition: "June".into() },
     ];
-    let cycle = Cycle { snapshot, method, settings, observed_index: None };
-    store.plan_cycle(&CyclePlans { cycle, runs }).await.unwrap();
-    store.outlook_run(Predictand::DMI).await.unwrap().unwrap().id
+    let cycle = Cycle { snapshot, predictands: vec![Predictand::DMI], method, settings };
+    store.plan_cycle(&CyclePlans { cycle, observed: Vec::new(), runs }).await.unwrap();
+    store.outlook_run().await.unwrap().unwrap().id
 }
 
 /// Stores the result of every step twice.
@@ -40,11 +40,11 @@ async fn work(store: &Store, id: RunId) -> Option<Outlook> {
         }
     }
     let (_, fitted) = store.fitted_folds(id).await.unwrap();
-    let outlook = run.outlook(run.plan().main(), &fitted).ok();
+    let mut publication = run.publish(&fitted).unwrap_or_default();
     for _ in 0..2 {
-        store.publish(id, outlook.as_ref(), &fitted, &[]).await.unwrap();
+        store.publish(id, &publication, &fitted, &[]).await.unwrap();
     }
-    outlook
+    publication.outlooks.pop()
 }
 
 async fn state(store: &Store, run: RunId) -> RunState {
@@ -66,8 +66,8 @@ async fn a_job_run_twice_changes_nothing() {
     let direct = Run::new(&inputs, outlook_plan(&inputs)).unwrap().execute(|| ()).unwrap();
     let mut direct: Vec<_> = direct.into_iter().flat_map(|fold| fold.forecasts).collect();
     direct.sort_by_key(|forecast| (forecast.init, forecast.target));
-    assert_eq!(store.hindcasts(id, &Method::PERSISTENCE).await.unwrap(), direct);
-    assert_eq!(store.hindcast_sets(Predictand::DMI).await.unwrap()[0].run, id);
+    assert_eq!(store.hindcasts(id, Predictand::DMI, &Method::PERSISTENCE).await.unwrap(), direct);
+    assert_eq!(store.hindcast_sets().await.unwrap()[0].run, id);
     assert_eq!(state(&store, id + 1).await, RunState::Running);
     assert_eq!(cycle(&store, &inputs).await, id);
     assert!(sqlx::query("delete from outlooks").execute(store.pool()).await.is_err());
@@ -101,7 +101,7 @@ async fn revised_data_give_a_revision_and_the_old_hindcasts_are_pruned() {
             store.outlook(Predictand::DMI, None, original.init, revision).await.unwrap().unwrap();
         assert_eq!(&found.outlook, outlook);
     }
-    assert_eq!(store.hindcasts(first, &Method::PERSISTENCE).await.unwrap(), []);
+    assert_eq!(store.hindcasts(first, Predictand::DMI, &Method::PERSISTENCE).await.unwrap(), []);
 }
 
 #[tokio::test]
@@ -133,7 +133,7 @@ async fn a_request_never_displaces_what_is_served() {
     let plan = outlook_plan(&inputs);
     assert!(matches!(store.request_run(&plan).await, Err(Error::NoSnapshot)));
     let issued = work(&store, cycle(&store, &inputs).await).await.unwrap();
-    let sets = store.hindcast_sets(Predictand::DMI).await.unwrap();
+    let sets = store.hindcast_sets().await.unwrap();
 
     let earlier = Plan { issue: "2014-12".parse().ok(), ..plan.clone() };
     let other =
@@ -145,7 +145,7 @@ async fn a_request_never_displaces_what_is_served() {
         assert_eq!(work(&store, run).await, store.requested_outlook(run).await.unwrap());
     }
     assert_eq!(store.newest_outlook(Predictand::DMI).await.unwrap().unwrap().outlook, issued);
-    assert_eq!(store.hindcast_sets(Predictand::DMI).await.unwrap(), sets);
+    assert_eq!(store.hindcast_sets().await.unwrap(), sets);
     let archive = store.outlooks_after(0).await.unwrap();
     assert_eq!(archive.iter().map(|p| p.issue.retrospective).collect::<Vec<_>>(), [false, true]);
 
@@ -171,10 +171,10 @@ async fn an_unchanged_companion_is_not_published_again_after_a_request() {
         let manifest = store.put_inputs(&inputs).await.unwrap();
         let snapshot = store.start_cycle(&manifest, false).await.unwrap();
         let (method, settings) = (plan.method.clone(), plan.settings);
-        let cycle = Cycle { snapshot, method, settings, observed_index: None };
+        let cycle = Cycle { snapshot, predictands: vec![Predictand::DMI], method, settings };
         let (purpose, plan) = (Purpose::Companion, companion.clone());
         let runs = vec![PlannedRun { purpose, plan, edition: "December".into() }];
-        store.plan_cycle(&CyclePlans { cycle, runs }).await.unwrap();
+        store.plan_cycle(&CyclePlans { cycle, observed: Vec::new(), runs }).await.unwrap();
         for run in store.unfinished_runs().await.unwrap().iter().rev() {
             work(&store, run.id).await.unwrap();
         }

@@ -1,6 +1,8 @@
 //! Keeps the gateway's memory in step with the database and the calendar.
 
+mod archives;
 mod catalogue;
+mod hindcasts;
 
 use std::convert::Infallible;
 use std::sync::Arc;
@@ -8,7 +10,6 @@ use std::time::Duration;
 
 use api::reply::{Source, Sources, Task};
 use chrono::Utc;
-use climate::Predictand;
 use evaluation::{Clock, Status};
 use store::SourceState;
 
@@ -27,7 +28,7 @@ pub struct Loader {
     app: Arc<App>,
     /// The database's change counter at the last whole load.
     loaded: Option<i64>,
-    catalogues: Vec<CatalogueLoader>,
+    catalogues: CatalogueLoader,
     task: runtime::Task,
     failing: bool,
 }
@@ -35,7 +36,7 @@ pub struct Loader {
 impl Loader {
     pub fn new(app: Arc<App>) -> Self {
         let task = runtime::Task::new(&app.store, "gateway");
-        let catalogues = vec![CatalogueLoader::new(Predictand::default())];
+        let catalogues = CatalogueLoader::default();
         Self { app, loaded: None, catalogues, task, failing: true }
     }
 
@@ -71,7 +72,8 @@ impl Loader {
         if catalogues().any(|catalogue| catalogue.clock != clock) {
             self.publish(catalogues().map(|old| Catalogue { clock, ..old.clone() }).collect());
         }
-        let mut current = catalogues().filter_map(|catalogue| catalogue.archive.current());
+        let mut current =
+            catalogues().filter(|own| own.planned).filter_map(|own| own.archive.current());
         let stale = current
             .any(|issue| matches!(clock.status(issue, false), Status::Stale | Status::Withdrawn));
         metrics::gauge!("iod_outlook_stale").set(u8::from(stale));
@@ -88,7 +90,7 @@ impl Loader {
     /// Runs are read before results, so that a run shown as done has its results served.
     async fn read_database(&mut self) -> store::Result<()> {
         let store = self.app.store.clone();
-        let outlook_run = store.outlook_run(Predictand::default()).await?;
+        let outlook_run = store.outlook_run().await?;
         let runs = store.recent_runs(RUNS_SHOWN).await?;
         let counter = Some(store.change_counter().await?);
         let mut outcome = Ok(());
@@ -116,11 +118,7 @@ impl Loader {
         let (store, clock) = (&self.app.store, self.clock());
         let mut runs = store.unfinished_runs().await?;
         runs.extend(store.recent_runs(RUNS_SHOWN).await?);
-        let mut catalogues = Vec::new();
-        for loader in &mut self.catalogues {
-            catalogues.extend(loader.read(store, &runs, clock).await?);
-        }
-        Ok(catalogues)
+        self.catalogues.read(store, &runs, clock).await
     }
 }
 

@@ -78,15 +78,14 @@ impl SelectedHindcasts {
             None => catalogue.hindcasts.clone(),
             Some(id) => Handle::current().block_on(async {
                 let plan = runs::finished(request, id).await?.plan;
-                let predictand = plan.main();
-                if predictand != catalogue.predictand() {
-                    let detail =
-                        format!("Run {id} forecasts {predictand}: give predictand={predictand}.");
+                let (predictand, main) = (catalogue.predictand(), plan.main());
+                if !plan.predictands.contains(&predictand) {
+                    let detail = format!("Run {id} forecasts {main}: give predictand={main}.");
                     return Err(Problem::not_found(detail));
                 }
                 let mut forecasts = Vec::new();
                 for method in plan.methods() {
-                    forecasts.extend(request.app.store.hindcasts(id, &method).await?);
+                    forecasts.extend(request.app.store.hindcasts(id, predictand, &method).await?);
                 }
                 // An earlier outlook sees fewer years, and so may have a shorter base.
                 if let Some(outlook) = request.app.store.requested_outlook(id).await? {

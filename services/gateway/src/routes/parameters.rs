@@ -124,7 +124,8 @@ pub fn predictand() -> ObjectBuilder {
         "What is forecast; `/v1/predictands` lists them. By default `{}`.",
         Predictand::default()
     );
-    text(&about, &any_of(Predictand::indices()), "dmi")
+    let indices = Predictand::indices().map(|index| index.to_string());
+    text(&about, &any_of(indices.chain(["(rain|series):[^,]+".to_owned()])), "dmi")
 }
 
 pub fn method() -> ObjectBuilder {

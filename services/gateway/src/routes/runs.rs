@@ -6,7 +6,7 @@ use axum::response::{IntoResponse, Response};
 use bytes::Bytes;
 use climate::{InitSelection, Month, Predictand, TargetSelection, Years};
 use evaluation::IssuedOutlook;
-use pipeline::{Method, Plan, Protocol};
+use pipeline::{Method, ObservedIndex, Plan, Protocol};
 use serde::Deserialize;
 use sha2::{Digest, Sha256};
 use store::{Cycle, Purpose, RunId, RunRecord, RunState};
@@ -48,19 +48,29 @@ pub struct RunRequest {
 }
 
 impl RunRequest {
-    fn plan(self, cycle: Cycle) -> Result<Plan, Problem> {
+    /// `ocean` is the DMI's record, which has every month that can be an init.
+    fn plan(self, cycle: Cycle, ocean: &ObservedIndex) -> Result<Plan, Problem> {
         let refuse = |detail: String| Problem::new(StatusCode::UNPROCESSABLE_ENTITY, detail);
         if let Some(members) = self.members.filter(|members| !(1..=MOST_MEMBERS).contains(members))
         {
             return Err(refuse(format!("members: {members} is not from 1 to {MOST_MEMBERS}")));
         }
+        let predictand = self.predictand.unwrap_or_default();
+        if !cycle.predictands.contains(&predictand) {
+            return Err(refuse(format!("predictand: /v1/predictands does not list {predictand}")));
+        }
         let settings = pipeline::Settings {
+            threshold: cycle.settings.threshold.filter(|_| predictand == Predictand::DMI),
             members: self.members.unwrap_or(cycle.settings.members),
             seed: self.seed.map_or(cycle.settings.seed, u64::from),
             ..cycle.settings
         };
         let plan = Plan::hindcast(settings, self.method.unwrap_or(cycle.method)).with_baselines();
-        let plan = Plan { protocol: self.protocol.unwrap_or_default(), ..plan };
+        let plan = Plan {
+            predictands: vec![predictand],
+            protocol: self.protocol.unwrap_or_default(),
+            ..plan
+        };
         if self.inits.is_some() || self.targets.is_some() || self.years.is_some() {
             if self.init.is_some() {
                 return Err(refuse(
@@ -71,7 +81,7 @@ impl RunRequest {
                 (self.inits.unwrap_or_default(), self.targets.unwrap_or_default());
             return Ok(Plan { inits, targets, verify: self.years, ..plan });
         }
-        let months = cycle.observed_index.map(|index| index.months).unwrap_or_default();
+        let months = &ocean.months;
         let (first, last) = months.first().zip(months.last()).ok_or(store::Error::NoSnapshot)?;
         let (first, last, init) = (first.month, last.month, self.init.unwrap_or(last.month));
         if !(first..=last).contains(&init) {
@@ -131,8 +141,9 @@ pub async fn start_run(
         _ => return Err(Problem::bad_request("The body must be a JSON object.")),
     };
     let store = &request.app.store;
-    let cycle = store.cycle(wanted.predictand.unwrap_or_default()).await?;
-    let plan = wanted.plan(cycle.ok_or(store::Error::NoSnapshot)?)?;
+    let cycle = store.cycle().await?.ok_or(store::Error::NoSnapshot)?;
+    let plan =
+        wanted.plan(cycle, &request.catalogue().ok_or_else(|| request.not_ready())?.index)?;
     let run = describe(&find(&request, store.request_run(&plan).await?).await?);
     tracing::info!(run = run.id, "A run was requested");
     let location = [(header::LOCATION, format!("/v1/runs/{}", run.id))];
@@ -250,6 +261,7 @@ pub fn describe(run: &RunRecord) -> RunReply {
         screened: run.screened,
         fitted: run.fitted,
         error: run.error.clone(),
+        left_out: run.left_out.clone(),
         created_at: run.created_at,
         started_at: run.started_at,
         finished_at: run.finished_at,

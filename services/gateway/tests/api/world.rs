@@ -4,7 +4,7 @@
 use std::time::Duration;
 
 use chrono::{Datelike, Utc};
-use climate::{Inputs, Month, Years};
+use climate::{Inputs, Month, Predictand, Years};
 use iod_gateway::Settings;
 use pipeline::{Method, ObservedIndex, Plan, Run};
 use reqwest::{Client, RequestBuilder, Response};
@@ -68,10 +68,10 @@ impl World {
         let runs = plans
             .map(|(purpose, plan)| PlannedRun { purpose, edition: json!(plan), plan })
             .collect();
-        let observed_index =
-            Some(ObservedIndex::new(inputs, inputs.predictand, settings().index).unwrap());
-        let cycle = Cycle { snapshot, method, settings: settings(), observed_index };
-        self.store.plan_cycle(&CyclePlans { cycle, runs }).await.unwrap();
+        let observed = vec![ObservedIndex::new(inputs, Predictand::DMI, settings().index).unwrap()];
+        let cycle =
+            Cycle { snapshot, predictands: vec![Predictand::DMI], method, settings: settings() };
+        self.store.plan_cycle(&CyclePlans { cycle, observed, runs }).await.unwrap();
     }
 
     /// Finishes the run whose turn it is, if any, and waits until the gateway has seen that.
@@ -92,9 +92,9 @@ impl World {
             store.save_fitted(record.id, &run.fit(&screened).unwrap()).await.unwrap();
         }
         let (screened, fitted) = store.fitted_folds(record.id).await.unwrap();
-        let (outlook, surveys) =
-            (run.outlook(run.plan().main(), &fitted).ok(), run.survey(&screened).unwrap());
-        store.publish(record.id, outlook.as_ref(), &fitted, &surveys).await.unwrap();
+        let (publication, surveys) =
+            (run.publish(&fitted).unwrap_or_default(), run.survey(&screened).unwrap());
+        store.publish(record.id, &publication, &fitted, &surveys).await.unwrap();
         let is_done = |run: &Value| run["id"] == record.id && run["state"] == "done";
         self.until("/v1/runs", |list| {
             list["runs"].as_array().is_some_and(|runs| runs.iter().any(is_done))

@@ -59,12 +59,7 @@ impl Replay {
         let store = &self.bench.store;
         let snapshot = store.newest_snapshot().await.unwrap().unwrap().id;
         loop {
-            match store
-                .outlook_run(Predictand::DMI)
-                .await
-                .unwrap()
-                .filter(|run| run.snapshot == snapshot)
-            {
+            match store.outlook_run().await.unwrap().filter(|run| run.snapshot == snapshot) {
                 Some(run) if !run.state.is_unfinished() => {
                     return assert_eq!((run.state, run.error), (RunState::Done, None));
                 }

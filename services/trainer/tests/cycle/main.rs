@@ -35,8 +35,8 @@ async fn the_outlook_has_the_bits_of_a_direct_run_and_a_restart_trains_nothing()
         run.outlook(run.plan().main(), &run.execute(|| ()).unwrap()).unwrap()
     );
     assert!(!published.issue.retrospective && !published.issue.sample);
-    assert_eq!(store.survey_list(Predictand::DMI).await.unwrap().len(), climate::LEADS);
-    let (init, target, id) = store.survey_list(Predictand::DMI).await.unwrap()[0];
+    assert_eq!(store.survey_list().await.unwrap().len(), climate::LEADS);
+    let (init, target, id) = store.survey_list().await.unwrap()[0];
     assert_eq!(store.survey(id, init, target).await.unwrap().unwrap().fields[0].name, "sst");
 
     let (runs, counter) =
@@ -60,13 +60,10 @@ async fn a_newer_snapshot_supersedes_an_unfinished_outlook() {
     let settings = settings(Method::PERSISTENCE);
     let predictor = Workers::start(&database, &settings, 0);
     ingest(store, &up_to(&inputs, "2015-06")).await;
-    let old = until(async || {
-        store.outlook_run(Predictand::DMI).await.unwrap().filter(|run| run.screened > 0)
-    })
-    .await;
+    let old =
+        until(async || store.outlook_run().await.unwrap().filter(|run| run.screened > 0)).await;
     ingest(store, &up_to(&inputs, "2015-07")).await;
-    until(async || store.outlook_run(Predictand::DMI).await.unwrap().filter(|run| run.id > old.id))
-        .await;
+    until(async || store.outlook_run().await.unwrap().filter(|run| run.id > old.id)).await;
     predictor.stop().await;
 
     let workers = Workers::start(&database, &settings, 1);
@@ -83,7 +80,7 @@ async fn too_few_years_are_reported_and_more_data_put_it_right() {
     let store = &database.store;
     let workers = Workers::start(&database, &settings(Method::PERSISTENCE), 1);
     ingest(store, &ocean(2008).sst_only()).await;
-    let error = until(async || store.outlook_run(Predictand::DMI).await.unwrap()?.error).await;
+    let error = until(async || store.outlook_run().await.unwrap()?.error).await;
     assert!(error.starts_with("too few years"), "{error}");
     ingest(store, &ocean(1995).sst_only()).await;
     until(async || store.newest_outlook(Predictand::DMI).await.unwrap()).await;
@@ -111,7 +108,7 @@ async fn the_backfill_follows_the_outlook_resumes_and_is_not_repeated() {
         assert_eq!((run.state, &run.error), (RunState::Done, &None));
         assert!(run.started_at >= outlook.finished_at);
     }
-    let sets = store.hindcast_sets(Predictand::DMI).await.unwrap();
+    let sets = store.hindcast_sets().await.unwrap();
     let months = |method: Method, protocol| {
         sets.iter().filter(|set| set.method == method && set.protocol == protocol).count()
     };

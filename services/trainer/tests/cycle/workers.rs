@@ -9,7 +9,14 @@ use tokio::task::JoinSet;
 
 pub fn settings(method: Method) -> predictor::Settings {
     let forecast = runtime::ForecastArgs { members: 8, ..Default::default() };
-    predictor::Settings { method, forecast, no_backfill: true, worker: Default::default() }
+    let predictand = Some(Default::default());
+    predictor::Settings {
+        predictand,
+        method,
+        forecast,
+        no_backfill: true,
+        worker: Default::default(),
+    }
 }
 
 /// A predictor and some trainers.
