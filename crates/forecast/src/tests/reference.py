@@ -16,9 +16,9 @@ Array = np.ndarray
 # Fits on the visible months, and gives leads 1 to 9 from any init.
 Family = Callable[[Array], Callable[[int], Array]]
 
-MONTHS = np.arange(34 * 12)
+MONTHS: Array = np.arange(34 * 12)
 INIT = 19 * 12 + 4
-LEADS = np.arange(1, 10)
+LEADS: Array = np.arange(1, 10)
 LAT, LON = np.meshgrid(np.arange(-35.0, 40, 10), np.arange(5.0, 360, 10), indexing="ij")
 LAT, LON = LAT.ravel(), LON.ravel()
 WEST, EAST = (-10, 10, 50, 70), (-10, 0, 90, 110)
