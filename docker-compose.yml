@@ -170,7 +170,7 @@ services:
   gateway:
     <<: *service
     command: [iod-gateway]
-    mem_limit: ${IOD_GATEWAY_MEMORY:-1g}
+    mem_limit: ${IOD_GATEWAY_MEMORY:-2g}
     environment:
       <<: *log-settings
       DATABASE_URL: postgres://iod_gateway@postgres/iod

@@ -30,7 +30,7 @@ def one_cycle(stack: Stack, number: int, members: str) -> tuple[float, dict[str,
     """From the start of the workers, who have yet to load the snapshot, to the stored outlook."""
     stack.switch_to(f"cycle_{number}", template="first")
     site = stack.serve()
-    stack.start("predictor", members, "--no-backfill")
+    stack.start("predictor", "--predictand=dmi", members, "--no-backfill")
     stack.start("trainer")
     seconds, outlook = stack.wait(ENDED), served_outlook(site)
     stack.stop("trainer", "predictor", "gateway")
@@ -39,7 +39,7 @@ def one_cycle(stack: Stack, number: int, members: str) -> tuple[float, dict[str,
 
 def fit_with(stack: Stack, trainers: int) -> float:
     stack.switch_to(f"trainers_{trainers}", template="first")
-    stack.start("predictor", "--no-backfill")
+    stack.start("predictor", "--predictand=dmi", "--no-backfill")
     stack.wait("select from runs where screened = folds")
     names = [f"trainer {number}" for number in range(trainers)]
     for name in names:

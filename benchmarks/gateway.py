@@ -91,7 +91,7 @@ def endpoints(bench: Bench) -> None:
     with Stack(bench) as stack:
         stack.ingest(f"--sst={bench.ersst}", *bench.heights)
         site = stack.serve()
-        stack.start("predictor")
+        stack.start("predictor", "--predictand=dmi")
         stack.start("trainer")
         seconds = stack.wait(ALL_DONE)
         size = stack.sql("select pg_size_pretty(pg_database_size(current_database()))")
@@ -130,7 +130,7 @@ def beside_nginx(bench: Bench) -> None:
     with Stack(bench) as stack, socket.socket() as probe:
         stack.ingest()
         site = stack.serve()
-        stack.start("predictor", "--no-backfill")
+        stack.start("predictor", "--predictand=dmi", "--no-backfill")
         stack.start("trainer")
         stack.wait(ENDED)
         served_outlook(site)
