@@ -12,13 +12,15 @@ pub enum Key {
     Line(LineStyle),
     MarkedLine(LineStyle),
     Fill(&'static str),
+    /// A fill that may be too pale to see alone.
+    Outlined(&'static str),
 }
 
 /// Sets the keys side by side, on as many rows as they need.
 pub fn legend<'a>(canvas: &mut Canvas, keys: impl IntoIterator<Item = (Key, &'a str)>) {
     let (mut x, mut y) = (WIDTH, 0.0);
     for (key, name) in keys {
-        let sample = if matches!(key, Key::Fill(_)) { 12.0 } else { 24.0 };
+        let sample = if matches!(key, Key::Fill(_) | Key::Outlined(_)) { 12.0 } else { 24.0 };
         let width = sample + 5.0 + text_width(name);
         if x + width > WIDTH - MARGIN {
             (x, y) = (MARGIN, canvas.take(LINE_HEIGHT) + LINE_HEIGHT / 2.0);
@@ -29,6 +31,7 @@ pub fn legend<'a>(canvas: &mut Canvas, keys: impl IntoIterator<Item = (Key, &'a 
                 Key::Line(style) => (style.line(ends)),
                 Key::MarkedLine(style) => { (style.line(ends)) (style.mark((x + sample / 2.0, y))) }
                 Key::Fill(colour) => (block((x, x + sample), (y - 6.0, y + 6.0), colour)),
+                Key::Outlined(colour) => g stroke=(GUIDE) stroke-width="0.5" { (block((x, x + sample), (y - 6.0, y + 6.0), colour)) },
             }
             (label(x + sample + 5.0, y, Anchor::Start, name))
         });

@@ -29,7 +29,15 @@ const MOST_WARNINGS: usize = 12;
 impl Source {
     /// Each predictand that was asked for, once.
     pub fn predictands(&self, inputs: &Inputs) -> Vec<Predictand> {
-        self.predictand.resolve(inputs.rain.keys().filter_map(|place| place.parse().ok()))
+        self.predictands_with(&inputs.rain)
+    }
+
+    pub fn predictands_with(&self, rain: &BTreeMap<String, RainRecord>) -> Vec<Predictand> {
+        self.predictand.resolve(rain.keys().filter_map(|place| place.parse().ok()))
+    }
+
+    pub fn asks_only_for_rain(&self) -> bool {
+        !self.rain_asked().contains(&false)
     }
 
     /// The index whose boxes the files must cover. Published values and tables are of the DMI.
@@ -67,8 +75,7 @@ impl Source {
         years: Option<Years>,
         need: Need,
     ) -> anyhow::Result<Inputs> {
-        let kinds = self.rain_asked();
-        if !kinds.contains(&true) {
+        if !self.rain_asked().contains(&true) {
             if !self.files.rain.is_empty() {
                 eprintln!("warning: --rain is not read without --predictand rain or rain:PLACE");
             }
@@ -76,7 +83,7 @@ impl Source {
         }
         match self.rain(years, need) {
             Ok(rain) => Ok(Inputs { rain, ..inputs }),
-            Err(error) if kinds.contains(&false) => {
+            Err(error) if !self.asks_only_for_rain() => {
                 eprintln!("warning: rain is left out: {error}");
                 Ok(inputs)
             }
@@ -87,10 +94,10 @@ impl Source {
     /// For each entry of --predictand, whether it is rain.
     fn rain_asked(&self) -> Vec<bool> {
         let asked = self.predictand.resolve("any place".parse().ok());
-        asked.into_iter().map(|predictand| matches!(predictand, Predictand::Rain(_))).collect()
+        asked.into_iter().map(|predictand| predictand.place().is_some()).collect()
     }
 
-    fn rain(
+    pub fn rain(
         &self,
         years: Option<Years>,
         need: Need,

@@ -111,9 +111,18 @@ impl ObservedIndex {
         options: IndexOptions,
     ) -> Result<Self, Error> {
         match predictand.place() {
-            Some(place) => Self::of_rain(&rain_record(inputs, place, options)?, place, options),
+            Some(place) => Self::of_place(&inputs.rain, place, options),
             None => Ok(Self::with_baseline(inputs, predictand, options)?.0),
         }
+    }
+
+    /// It needs no SST.
+    pub fn of_place(
+        rain: &BTreeMap<String, RainRecord>,
+        place: Name,
+        options: IndexOptions,
+    ) -> Result<Self, Error> {
+        Self::of_rain(&rain_record(rain, place, options)?, place, options)
     }
 
     /// A place's monthly totals. They are no anomalies, so the base only says what is normal.
@@ -210,20 +219,20 @@ impl ObservedIndex {
 
 /// A place's record within the years asked for.
 pub(crate) fn rain_record(
-    inputs: &Inputs,
+    rain: &BTreeMap<String, RainRecord>,
     place: Name,
     options: IndexOptions,
 ) -> Result<RainRecord, Error> {
     let unknown = || {
-        let names = Vec::from_iter(inputs.rain.keys().take(PLACES_NAMED).map(String::as_str));
-        let known = match inputs.rain.len() {
+        let names = Vec::from_iter(rain.keys().take(PLACES_NAMED).map(String::as_str));
+        let known = match rain.len() {
             0 => "none; give --rain".to_owned(),
             1..=PLACES_NAMED => names.join(", "),
             all => format!("{} and {} more", names.join(", "), all - PLACES_NAMED),
         };
         Error::NoPlace { place, known }
     };
-    let mut record = inputs.rain.get(&*place).ok_or_else(unknown)?.clone();
+    let mut record = rain.get(&*place).ok_or_else(unknown)?.clone();
     record.retain(|month| options.years.is_none_or(|years| years.contains(month)));
     Ok(record)
 }

@@ -102,6 +102,10 @@ impl RequestContext {
         Prepared::new(document.always_revalidated()).respond(&self.headers)
     }
 
+    pub fn catalogues(&self) -> &[Catalogue] {
+        &self.published.catalogues
+    }
+
     pub fn catalogue(&self) -> Option<&Catalogue> {
         self.published.catalogue(self.predictand)
     }

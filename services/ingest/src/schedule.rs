@@ -20,7 +20,7 @@ const FIRST_RETRY: Duration = Duration::from_secs(1);
 const LONGEST_PASS: Duration = Duration::from_secs(12 * 3600);
 /// A pass is overdue once it is a whole interval late, or this much if that is longer.
 const LEAST_GRACE: Duration = Duration::from_secs(15);
-/// How often a pass's progress, and between passes an operator's decision, is looked for.
+/// How often a pass's progress, and between passes any news, is looked for.
 const TICK: Duration = Duration::from_secs(2);
 
 /// Fails only for what waiting cannot cure: bad settings, or files that are bad from the start.
@@ -63,7 +63,7 @@ async fn make_passes(
             Err(Err(error)) => task.failed(&printable(&format!("{error:#}"))).await,
         }
         retry = if caught_up { FIRST_RETRY } else { (2 * retry).min(interval) };
-        _ = timeout(if caught_up { interval } else { retry }, decision(store, began)).await;
+        _ = timeout(if caught_up { interval } else { retry }, news(&ingest, store, began)).await;
     }
 }
 
@@ -85,13 +85,14 @@ async fn allow_for_progress(ingest: &Ingest, task: &Task, allowance: Duration) -
     }
 }
 
-/// Waits until an operator accepts or rejects a month.
-async fn decision(store: &Store, since: DateTime<Utc>) {
+/// Waits until an operator accepts or rejects a month, or a long download of rain ends.
+async fn news(ingest: &Ingest, store: &Store, since: DateTime<Utc>) {
     loop {
         sleep(TICK).await;
         // If the database is away, the next pass says so.
         let holds = store.holds().await.unwrap_or_default();
-        if holds.iter().any(|hold| hold.accepted_at.max(hold.rejected_at) > Some(since)) {
+        let decided = holds.iter().any(|hold| hold.accepted_at.max(hold.rejected_at) > Some(since));
+        if decided || ingest.has_download_to_store() {
             return;
         }
     }

@@ -1,6 +1,7 @@
 //! Charts of replies, each with the numbers that it shows.
 
 pub mod outlook;
+pub mod places;
 pub mod rain;
 pub mod skill;
 pub mod why;

@@ -10,6 +10,7 @@ mod hindcast;
 mod index;
 mod limits;
 mod predictands;
+mod rain_inputs;
 mod regions;
 mod reproduce;
 mod sources;

@@ -69,6 +69,8 @@ fn fetched_files_give_a_forecast() {
     assert_eq!(server.requests().iter().filter(|request| request.status == 200).count(), 1);
     let forecast = folder.iod(&format!("forecast {data} --method persistence --format csv"));
     assert_eq!(rows(&forecast)[0]["init"], last.to_string());
+    let rain = folder.iod(&format!("index {data} --predictand rain:Java --format csv"));
+    assert_eq!(rows(&rain).last().unwrap()["month"], last.to_string());
 }
 
 #[test]

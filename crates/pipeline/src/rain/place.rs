@@ -21,7 +21,7 @@ pub(super) struct PlaceRun {
 impl PlaceRun {
     pub fn new(inputs: &Inputs, plan: &Plan, place: Name) -> Result<Self, Error> {
         let options = plan.settings.index;
-        let mut record = rain_record(inputs, place, options)?;
+        let mut record = rain_record(&inputs.rain, place, options)?;
         record.retain(|month| plan.issue.is_none_or(|issue| month <= issue));
         let asked = plan.inits.iter().flat_map(|init| plan.seasons_from(init.of(0)));
         let asked = BTreeSet::from_iter(asked.map(Target::calendar));

@@ -36,7 +36,8 @@ pub fn read_rain(
     months: &RangeInclusive<Month>,
     dialect: Dialect,
 ) -> Result<Rain, Error> {
-    let files = location.files()?;
+    // A folder of grids may also hold notes or a list of stations.
+    let files = location.gridded_files().or_else(|_| location.files())?;
     let format = DataFile::open(&files[0]).map_err(|defect| defect.at(&files[0]))?.format;
     match format {
         Format::Text => from_tables(location, &files, months, dialect),

@@ -76,6 +76,10 @@ fn places_are_named_by_numbers_by_their_file_or_by_the_rows_above() {
         totals("month,\"Nairobi, Wilson (old)\"\n2018-10,50\n", ""),
         "Nairobi Wilson (old): 2018-10=50"
     );
+    let spellings = "site,date,rain\nVoi,2018-09,40\nVOI.,2018-10,50\nVoi,2018-11,60\n";
+    assert_eq!(totals(spellings, ""), "Voi: 2018-09=40 2018-10=50 2018-11=60");
+    let point = read("lat,lon,date,rain\n-3.4,38.6,2018-10,50\n", "").unwrap().remove("rain");
+    assert_eq!(point.unwrap().location, Some(Station(Position::new(-3.4, 38.6))));
     let merged = "Station,Year,Oct\nVoi,2016,50\n,2017\n,2018,60\n";
     assert_eq!(totals(merged, ""), "Voi: 2016-10=50 2018-10=60");
     assert_eq!(totals("month,A,B\n2018-10,50,60\n", "#b"), "B: 2018-10=60");

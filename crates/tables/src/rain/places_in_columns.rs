@@ -41,7 +41,7 @@ pub(super) fn read<'a>(
     let heading = |at: usize| header.map_or("", |row| aligned(row, at).text);
     let [lat, lon] = [Heading::Latitude, Heading::Longitude].map(|kind| {
         let is_kind = |text| Heading::of(text) == Some(kind);
-        let in_row = above.iter().find(|row| (0..after_dates).any(|at| is_kind(row.text(at))));
+        let in_row = above.iter().find(|row| label_of(**row, after_dates) == Some(kind));
         // A download for one point repeats its position in every row.
         let in_column = columns.iter().find(|at| is_kind(heading(**at)));
         let for_all = in_column.map(|at| body.rows[0].cell(*at));
@@ -86,7 +86,7 @@ pub(super) fn read<'a>(
 
 /// The row that names the places: one that reaches over `width` columns and says so, or else the nearest.
 fn header_among<'a>(above: &[Row<'a>], width: usize, after_dates: usize) -> Option<Row<'a>> {
-    let label = |row: &Row| (0..after_dates).find_map(|at| Heading::of(row.text(at)));
+    let label = |row: &Row| label_of(*row, after_dates);
     let may_name = |row: &Row| {
         let is_units =
             |text: &str| text.trim_matches(['(', ')', '[', ']']).parse::<RainUnits>().is_ok();
@@ -111,4 +111,11 @@ fn header_among<'a>(above: &[Row<'a>], width: usize, after_dates: usize) -> Opti
     let alone =
         above.last().copied().filter(|row| row.width == 1 && row.text(0).parse::<u32>().is_ok());
     above.iter().copied().filter(may_name).max_by_key(rank).or(alone)
+}
+
+/// What the cells above the dates say of a row, unless they head the dates themselves.
+fn label_of(row: Row, after_dates: usize) -> Option<Heading> {
+    let mut cells = (0..after_dates).map(|at| row.text(at));
+    let heads_dates = cells.clone().any(is_date_heading);
+    cells.find_map(Heading::of).filter(|_| !heads_dates)
 }

@@ -3,14 +3,15 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use climate::{CalendarTarget, Target};
+use unicode_normalization::UnicodeNormalization;
 
 use super::headings::{Heading, period};
 use super::place_cells::PlaceCells;
 use crate::cells::{Row, TableCell};
 use crate::dates::year_of;
-use crate::error::{Error, refuse};
+use crate::error::{Error, invalid, refuse};
 use crate::month_rows::value_column;
-use crate::numbers::is_value;
+use crate::numbers::{is_number, is_value};
 use crate::series::Selection;
 use crate::shape::{Body, YEAR_HEADINGS, is_date_heading};
 use crate::year_rows::columns_of_months;
@@ -82,7 +83,7 @@ pub(super) fn read_months<'a>(
     let others = |at: &usize| *at != place && !date_columns.contains(at);
     let with = |kind| kinds().filter(move |(_, own)| *own == kind).map(|(at, _)| at).filter(others);
     let is_numeric =
-        |at: &usize| body.rows.iter().any(|row| crate::numbers::is_number(row.text(*at)));
+        |at: &usize| body.rows.iter().any(|row| is_number(row.text(*at)));
     let is_free = |at: &usize| {
         body.header.is_some_and(|row| !row.text(*at).is_empty() && !is_date_heading(row.text(*at)))
     };
@@ -131,17 +132,34 @@ fn group<'a, I: IntoIterator<Item = (Target, TableCell<'a>)>>(
 ) -> Result<Vec<PlaceCells<'a>>, Error> {
     let column = |kind| body.header?.texts().position(|text| Heading::of(text) == Some(kind));
     let coordinates = column(Heading::Latitude).zip(column(Heading::Longitude));
-    let (mut places, mut name) =
-        (BTreeMap::<&str, PlaceCells>::new(), place.map_or(unnamed, |_| ""));
+    let mut names: Vec<&str> = Vec::with_capacity(body.rows.len());
+    for row in &body.rows {
+        let own = Some(place.map_or(unnamed, |at| row.text(at))).filter(|name| !name.is_empty());
+        let name = own.or(names.last().copied());
+        names.push(name.ok_or_else(|| invalid!("line {}: it names no place", row.line))?);
+    }
+    let (usual, mut places) = (usual_spellings(&names), BTreeMap::<&str, PlaceCells>::new());
     for (at, row) in body.rows.iter().copied().enumerate() {
-        name = place.map(|at| row.text(at)).filter(|text| !text.is_empty()).unwrap_or(name);
-        if name.is_empty() {
-            refuse!("line {}: it names no place", row.line);
-        }
+        let name = usual[names[at]];
         let cells = places.entry(name).or_insert_with(|| PlaceCells { name, ..Default::default() });
         let position = coordinates.map(|(lat, lon)| [row.cell(lat), row.cell(lon)]);
         cells.position = position.filter(|[lat, _]| !lat.text.is_empty()).or(cells.position);
         cells.values.extend(values(at, row));
     }
     Ok(places.into_values().collect())
+}
+
+/// Each name's commonest spelling. Case, spacing, a full stop and the encoding of accents make no new place.
+fn usual_spellings<'a>(names: &[&'a str]) -> BTreeMap<&'a str, &'a str> {
+    let mut counts = BTreeMap::<&str, usize>::new();
+    names.iter().for_each(|name| *counts.entry(name).or_default() += 1);
+    let plain = |name: &str| {
+        let letters = name.trim_end_matches('.').nfkc().flat_map(char::to_lowercase);
+        letters.filter(|c| !c.is_whitespace() && !c.is_control()).collect::<String>()
+    };
+    let mut by_count = Vec::from_iter(counts);
+    by_count.sort_by_key(|(_, count)| *count);
+    // Of several with one key, the last stands.
+    let commonest: BTreeMap<String, &str> = by_count.iter().map(|(name, _)| (plain(name), *name)).collect();
+    by_count.iter().map(|(name, _)| (*name, commonest[&plain(name)])).collect()
 }

@@ -1,6 +1,6 @@
 //! What surrounds every page.
 
-use api::address;
+use api::{address, words};
 use climate::Predictand;
 use evaluation::Status;
 use maud::{DOCTYPE, Html, html};
@@ -13,6 +13,7 @@ pub struct Section(&'static str, &'static str);
 
 impl Section {
     pub const OUTLOOK: Self = Self("Outlook", "/");
+    pub const RAIN: Self = Self("Rain", "/rain");
     pub const WHY: Self = Self("Why", "/why");
     pub const SKILL: Self = Self("Skill", "/skill");
     pub const TRIGGERS: Self = Self("Triggers", "/triggers");
@@ -21,8 +22,9 @@ impl Section {
     pub const API: Self = Self("API", "/docs");
     /// For a page that is in no section.
     pub const NONE: Self = Self("", "/");
-    const MENU: [Self; 7] = [
+    const MENU: [Self; 8] = [
         Self::OUTLOOK,
+        Self::RAIN,
         Self::WHY,
         Self::SKILL,
         Self::TRIGGERS,
@@ -35,6 +37,11 @@ impl Section {
 pub fn document(page: &Page, predictands: &[Predictand]) -> Html {
     let phenomenon = page.predictand.phenomenon();
     let status = page.caution.as_ref().map(|(status, _)| *status);
+    // There may be hundreds of places, so they are chosen on the page of rain.
+    let is_offered = |own: &&Predictand| {
+        page.section != Section::RAIN && (own.place().is_none() || **own == page.predictand)
+    };
+    let predictands: Vec<Predictand> = predictands.iter().filter(is_offered).copied().collect();
     html! {
         (DOCTYPE)
         html lang="en-GB" {
@@ -62,16 +69,16 @@ pub fn document(page: &Page, predictands: &[Predictand]) -> Html {
                 }
                 @if predictands.len() > 1 {
                     nav.predictands.wide aria-label="What is forecast" {
-                        @for &other in predictands {
-                            a href=(address::for_predictand(page.section.1, other)) aria-current=[(other == page.predictand).then_some("true")] { (api::words::capitalised(&other.label())) }
+                        @for &other in &predictands {
+                            a href=(address::for_predictand(page.section.1, other)) aria-current=[(other == page.predictand).then_some("true")] { (words::capitalised(&other.label())) }
                         }
                     }
                 }
                 main.wide { (page.body) }
                 footer.wide {
                     p {
-                        "An automated forecast of an ocean index. It does not forecast rainfall, and does not "
-                        "replace the warnings of your national meteorological service."
+                        "An automated forecast. " (words::OFFICIAL_FORECASTS) " "
+                        a.screen-only href="/rain" { "What it means for rain" }
                         @if status == Some(Status::Sample) { " The sample is HadISST1, © British Crown Copyright, Met Office." }
                     }
                     p.downloads { a href=(page.link("/feed.atom")) { "Atom feed" } a href="/openapi.json" { "OpenAPI" } }

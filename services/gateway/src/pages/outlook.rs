@@ -116,6 +116,7 @@ fn meaning(predictand: Predictand, threshold: Option<f64>) -> Html {
                 @if let Some([positive, negative]) = phases { " It is " b { (high) } " at " (positive) ", and " b { (low) } " at " (negative) "." }
                 @else { " Below, near and above normal are the three ranges that past years make equally likely." }
             }
+            p.screen-only { a href=(address::for_predictand("/rain", predictand)) { b { "What it means for rain" } } }
         }
     }
 }

@@ -19,7 +19,7 @@ use super::triggers::TriggerQuery;
 use crate::app::App;
 use crate::catalogue::Catalogue;
 use crate::limits::Cost;
-use crate::pages::{self, Page};
+use crate::pages::{self, Page, RainQuery};
 use crate::request::{Path, Query, RequestContext};
 use crate::response::{Document, Prepared, Problem};
 
@@ -29,6 +29,7 @@ pub fn router(description: &serde_json::Value) -> Router<Arc<App>> {
     Router::new()
         .route("/", get(newest_outlook))
         .route("/outlooks/{init}/{revision}", get(one_revision))
+        .route("/rain", get(rain))
         .route("/why", get(why))
         .route("/skill", get(skill))
         .route("/triggers", get(triggers))
@@ -110,6 +111,16 @@ async fn one_revision(
     Query(query): Query<MethodQuery>,
 ) -> Result<Response, Problem> {
     outlook(OutlookChoice::Revision(path), request, query).await
+}
+
+async fn rain(
+    request: RequestContext,
+    Query(query): Query<RainQuery>,
+) -> Result<Response, Problem> {
+    show(request, Cost::Light, move |request, catalogue| {
+        Ok(pages::rain(catalogue, request.catalogues(), &query))
+    })
+    .await
 }
 
 #[derive(Deserialize)]

@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 import subprocess
 import tempfile
 import time
@@ -12,6 +13,7 @@ from pathlib import Path
 import pytest
 import requests
 import xarray as xr
+from playwright.sync_api import Browser, Page, expect, sync_playwright
 
 ROOT = Path(__file__).parents[4]
 IOD = Path(os.environ.get("IOD", ROOT / "target/debug/iod")).resolve()
@@ -21,6 +23,7 @@ PRODUCT = '=1+1 <b id="injected">&amp;'
 # XML does not allow this character, even escaped.
 FILE_NAME = f"{PRODUCT}\ufffe"
 SYSTEM = "<i id='injected'>x"
+PATIENCE_MS = 120_000
 
 
 def environment(**more: str) -> dict[str, str]:
@@ -84,3 +87,17 @@ def stale(tmp_path_factory: pytest.TempPathFactory) -> Iterator[str]:
     external.write_text("system,init,target,member,value\n" + "".join(rows))
     with serving(f"--sst={sst}", f"--external={external}") as address:
         yield address
+
+
+@pytest.fixture(scope="module")
+def browser() -> Iterator[Browser]:
+    expect.set_options(timeout=PATIENCE_MS)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
+
+
+@pytest.fixture
+def page(browser: Browser) -> Iterator[Page]:
+    with browser.new_context(java_script_enabled=False) as context:
+        context.set_default_timeout(PATIENCE_MS)
+        yield context.new_page()

@@ -1,15 +1,13 @@
 """Every page in headless Chromium, with JavaScript off for all but the API's reference."""
 
 import re
-import shutil
-from collections.abc import Iterator
 from xml.etree import ElementTree
 
 import pandas as pd
 import pytest
 import requests
-from conftest import PRODUCT, SYSTEM
-from playwright.sync_api import Browser, Page, expect, sync_playwright
+from conftest import PATIENCE_MS, PRODUCT, SYSTEM
+from playwright.sync_api import Browser, Page, expect
 
 # Each page's name in the menu, a part of its heading, and how many figures it has.
 PAGES = [
@@ -20,21 +18,6 @@ PAGES = [
     ("Archive", "Archive", 0),
     ("Status", "Sources and runs", 0),
 ]
-PATIENCE_MS = 120_000
-
-
-@pytest.fixture(scope="module")
-def browser() -> Iterator[Browser]:
-    expect.set_options(timeout=PATIENCE_MS)
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
-
-
-@pytest.fixture
-def page(browser: Browser) -> Iterator[Page]:
-    with browser.new_context(java_script_enabled=False) as context:
-        context.set_default_timeout(PATIENCE_MS)
-        yield context.new_page()
 
 
 def visit(page: Page, name: str) -> None:

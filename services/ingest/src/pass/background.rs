@@ -28,6 +28,10 @@ impl BackgroundDownload {
         Self { grace: GRACE.min(poll_every), running: Mutex::default() }
     }
 
+    pub fn awaits_pass(&self) -> bool {
+        self.running.try_lock().is_ok_and(|task| task.as_ref().is_some_and(JoinHandle::is_finished))
+    }
+
     /// Starts the download unless it is under way. `None` if it is left for a later pass.
     pub async fn retrieve(
         &self,

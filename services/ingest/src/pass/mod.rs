@@ -103,6 +103,11 @@ impl Ingest {
         self.files_handled.load(Ordering::Relaxed)
     }
 
+    /// Whether a download that outlasted its pass has ended.
+    pub(crate) fn has_download_to_store(&self) -> bool {
+        self.background.awaits_pass()
+    }
+
     /// Fetches what is due at `now`, and makes a snapshot if that calls for one. A source's faults
     /// are its state, and no error, unless a user's file, other than of rain, is refused before there is any
     /// snapshot.
