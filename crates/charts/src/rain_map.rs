@@ -228,29 +228,42 @@ impl Map<'_> {
         rings.map(path).collect()
     }
 
-    /// Each name goes above or below its place, if there is room.
+    /// Each name goes beside its place, if it then covers no other name and no other place.
     fn names(&self, places: &[MapPlace], radius: f64) -> Html {
-        let (left, right) = self.plot.across();
-        let mut placed: Vec<(f64, f64, f64, &str)> = Vec::new();
+        // Each box is its middle and half of its size, in pixels.
+        let box_of = |place: &MapPlace| {
+            let area = bounds(place.location);
+            let (left, top) = self.plot.at(area.west + self.shift(&area), area.north);
+            let (right, bottom) = self.plot.at(area.east + self.shift(&area), area.south);
+            let [wide, high] = [right - left, bottom - top].map(|size| (size / 2.0).max(radius));
+            [left.midpoint(right), top.midpoint(bottom), wide, high]
+        };
+        let (mut taken, mut placed) = (Vec::from_iter(places.iter().map(box_of)), Vec::new());
+        let ((left, right), (top, bottom)) = (self.plot.across(), self.plot.down());
         for place in places {
-            let (area, half) =
-                (bounds(place.location), text_width(place.name) * NAME_SIZE / FONT / 2.0);
-            let x = self.plot.x(area.west.midpoint(area.east) + self.shift(&area));
-            let x = x.max(left + half).min(right - half);
-            let gap = 7.0 + if area.width() > 0.0 { 0.0 } else { radius };
-            let is_free = |y: &f64| {
-                placed.iter().all(|other| {
-                    (other.0 - x).abs() > other.2 + half || (other.1 - y).abs() > NAME_SIZE
-                })
+            let (half, [x, y, wide, high]) =
+                (text_width(place.name) * NAME_SIZE / FONT / 2.0 + 3.0, box_of(place));
+            let (aside, away) = (wide + half + 1.0, high + NAME_SIZE / 2.0 + 1.0);
+            let inside = x.max(left + half).min(right - half);
+            let is_free = |&(x, y): &(f64, f64)| {
+                let is_apart = |other: &[f64; 4]| {
+                    (other[0] - x).abs() > other[2] + half
+                        || (other[1] - y).abs() > other[3] + NAME_SIZE / 2.0
+                };
+                x >= left + half
+                    && x <= right - half
+                    && (top..bottom).contains(&y)
+                    && taken.iter().all(is_apart)
             };
-            let y = [self.plot.y(area.north) - gap, self.plot.y(area.south) + gap]
-                .into_iter()
-                .find(is_free);
-            placed.extend(y.map(|y| (x, y, half, place.name)));
+            let spots = [(inside, y - away), (inside, y + away), (x + aside, y), (x - aside, y)];
+            if let Some((x, y)) = spots.into_iter().find(is_free) {
+                taken.push([x, y, half, NAME_SIZE / 2.0]);
+                placed.push((x, y, place.name));
+            }
         }
         html! {
             g font-size=(NAME_SIZE) stroke="#fff" stroke-width="2" stroke-linejoin="round" paint-order="stroke" {
-                @for (x, y, _, name) in placed { (label(x, y - 1.0, Anchor::Middle, name)) }
+                @for (x, y, name) in placed { (label(x, y - 1.0, Anchor::Middle, name)) }
             }
         }
     }

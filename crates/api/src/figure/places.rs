@@ -8,6 +8,7 @@ use pipeline::{Place, RainBasis, RainDetails, TargetOutlook, Terciles};
 
 use super::{Caption, Figure};
 use crate::reply::OutlookReply;
+use crate::reply::rain::sentences::FAVOURED_FROM;
 use crate::table::Table;
 use crate::words;
 
@@ -29,6 +30,12 @@ impl<'a> PlaceSeason<'a> {
             season,
             rain: season.rain.as_ref()?,
         })
+    }
+
+    /// Whether it is a forecast in which no tercile is clearly the most likely.
+    pub fn is_close(&self) -> bool {
+        let Terciles { below, normal, above, .. } = self.season.terciles;
+        self.signal().is_forecast() && below.max(normal).max(above) < FAVOURED_FROM
     }
 
     pub fn signal(&self) -> RainSignal {

@@ -41,6 +41,7 @@ impl Index {
             let provenance = source.provenance(&index);
             Ok(IndexReply { provenance, page: Pagination::whole(months.len()), months })
         };
-        destination.write_all(1, observed.into_iter().map(reply).collect::<anyhow::Result<Vec<_>>>()?)
+        destination
+            .write_all(1, observed.into_iter().map(reply).collect::<anyhow::Result<Vec<_>>>()?)
     }
 }

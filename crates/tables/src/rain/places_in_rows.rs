@@ -82,8 +82,7 @@ pub(super) fn read_months<'a>(
     let kinds = || body.header.into_iter().flat_map(Row::texts).map(Heading::of).enumerate();
     let others = |at: &usize| *at != place && !date_columns.contains(at);
     let with = |kind| kinds().filter(move |(_, own)| *own == kind).map(|(at, _)| at).filter(others);
-    let is_numeric =
-        |at: &usize| body.rows.iter().any(|row| is_number(row.text(*at)));
+    let is_numeric = |at: &usize| body.rows.iter().any(|row| is_number(row.text(*at)));
     let is_free = |at: &usize| {
         body.header.is_some_and(|row| !row.text(*at).is_empty() && !is_date_heading(row.text(*at)))
     };
@@ -160,6 +159,7 @@ fn usual_spellings<'a>(names: &[&'a str]) -> BTreeMap<&'a str, &'a str> {
     let mut by_count = Vec::from_iter(counts);
     by_count.sort_by_key(|(_, count)| *count);
     // Of several with one key, the last stands.
-    let commonest: BTreeMap<String, &str> = by_count.iter().map(|(name, _)| (plain(name), *name)).collect();
+    let commonest: BTreeMap<String, &str> =
+        by_count.iter().map(|(name, _)| (plain(name), *name)).collect();
     by_count.iter().map(|(name, _)| (*name, commonest[&plain(name)])).collect()
 }

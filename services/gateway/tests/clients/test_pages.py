@@ -146,6 +146,8 @@ def test_the_api_reference_works_offline_and_tries_a_request(browser: Browser, s
 
 def test_pages_stay_on_the_predictand_that_was_chosen(page: Page, sample: str) -> None:
     default, *others = requests.get(f"{sample}/v1/predictands").json()["predictands"]
+    # Places are chosen on the page of rain.
+    others = [own for own in others if not own["name"].startswith("rain:")]
     page.goto(sample)
     choice = page.get_by_label("What is forecast").get_by_role("link")
     expect(choice).to_have_count(len(others) + 1 if others else 0)

@@ -6,7 +6,7 @@ use pipeline::{AfterEvents, Outlook, Place, RainBasis, RainDriver, TargetOutlook
 use crate::words;
 
 /// A tercile with less than this chance is not favoured.
-const FAVOURED_FROM: f64 = 0.4;
+pub const FAVOURED_FROM: f64 = 0.4;
 
 fn basis(season: &TargetOutlook) -> Option<RainBasis> {
     Some(season.rain.as_ref()?.basis)

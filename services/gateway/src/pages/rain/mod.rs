@@ -35,7 +35,7 @@ pub struct RainQuery {
 
 /// `catalogue` is the one that the reader came from, and `all` are those of every predictand.
 pub fn rain(catalogue: &Catalogue, all: &[Catalogue], query: &RainQuery) -> Page {
-    let is_rain = |own: &&Catalogue| own.predictand().place().is_some();
+    let is_rain = |own: &&Catalogue| own.planned && own.predictand().place().is_some();
     let (known, outlooks) =
         (all.iter().filter(is_rain).count(), current(all.iter().filter(is_rain)));
     let seasons = seasons(&outlooks);
@@ -132,30 +132,24 @@ fn featured(outlooks: &[OutlookReply], seasons: &BTreeMap<Target, usize>) -> Opt
 }
 
 fn summary(places: &[PlaceSeason], target: Target) -> String {
-    let sentence = |(chosen, start): (fn(RainSignal) -> bool, &str)| {
-        let names: Vec<String> = places
-            .iter()
-            .filter(|own| chosen(own.signal()))
-            .map(|own| own.place.name.clone())
-            .collect();
-        match names.len() {
-            0 => None,
-            1..=4 => Some(format!("{start} for {}.", words::list(names))),
-            count => Some(format!("{start} for {count} places.")),
-        }
+    let mut groups = BTreeMap::<_, Vec<String>>::new();
+    for own in places {
+        let rank_and_words = match own.signal() {
+            _ if own.is_close() => (3, "There is no clear sign of more or less rain"),
+            RainSignal::Wetter(_) => (0, "More rain than normal is most likely"),
+            RainSignal::Drier(_) => (1, "Less rain than normal is most likely"),
+            RainSignal::NearNormal => (2, "Near-normal rain is most likely"),
+            RainSignal::NoSkill => (4, "We have no useful forecast"),
+            RainSignal::DrySeason => (5, "It is the dry season"),
+        };
+        groups.entry(rank_and_words).or_default().push(own.place.name.clone());
+    }
+    let sentence = |((_, start), names): ((u8, &str), Vec<String>)| match names.len() {
+        ..=4 => format!("{start} for {}.", words::list(names)),
+        count => format!("{start} for {count} places."),
     };
-    let kinds: [(fn(RainSignal) -> bool, &str); 5] = [
-        (|signal| matches!(signal, RainSignal::Wetter(_)), "More rain than normal is most likely"),
-        (|signal| matches!(signal, RainSignal::Drier(_)), "Less rain than normal is most likely"),
-        (|signal| signal == RainSignal::NearNormal, "Near-normal rain is most likely"),
-        (|signal| signal == RainSignal::NoSkill, "We have no useful forecast"),
-        (|signal| signal == RainSignal::DrySeason, "It is the dry season"),
-    ];
-    format!(
-        "{}: {}",
-        words::target(target),
-        Vec::from_iter(kinds.into_iter().filter_map(sentence)).join(" ")
-    )
+    let sentences = Vec::from_iter(groups.into_iter().map(sentence));
+    format!("{}: {}", words::target(target), sentences.join(" "))
 }
 
 fn description(own: &PlaceSeason) -> Html {

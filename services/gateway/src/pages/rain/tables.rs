@@ -24,6 +24,7 @@ pub fn outlook(places: &[PlaceSeason], target: Target) -> Html {
             td {
                 svg.swatch viewBox="0 0 1 1" aria-hidden="true" { rect width="1" height="1" fill=(signal.colour()) {} }
                 (signal.words())
+                @if own.is_close() { " " small { "by very little" } }
                 @if *observed_months > 0 { " " small { (observed_months) " of 3 months known" } }
             }
             @for chance in [terciles.below, terciles.normal, terciles.above] {
