@@ -10,7 +10,7 @@ use climate::{LEADS, Predictand, Target};
 use pipeline::{Forecast, IndexDefinition, NetworkCount};
 use verify::{Distribution, RainTotal};
 
-use readers::{Defect, Dialect, Error, defect, read_text, refuse};
+use readers::{Defect, Dialect, Error, defect, read_hindcast_text, refuse};
 use tables::{ForecastTable, TableCell, read_months, read_numbers_as_written};
 
 /// No index comes near this many °C, so a larger number is a marker or has lost its decimal mark.
@@ -70,7 +70,7 @@ fn read(
     dialect: Dialect,
     definitions: &mut Definitions,
 ) -> Result<Vec<(u64, Forecast)>, Defect> {
-    let table = ForecastTable::parse(&read_text(path)?, "forecast", dialect)?;
+    let table = ForecastTable::parse(&read_hindcast_text(path)?, "forecast", dialect)?;
     if table.is_spaced() {
         refuse!("is a table for readers; write hindcasts with --format csv or --out NAME.csv");
     }

@@ -27,14 +27,14 @@ pub(crate) enum Format {
 }
 
 impl Format {
-    fn most_bytes(self) -> u64 {
-        if self == Self::Text { limits::TABLE_BYTES } else { limits::FILE_BYTES }
+    fn most_bytes(self, table_bytes: u64) -> u64 {
+        if self == Self::Text { table_bytes } else { limits::FILE_BYTES }
     }
 
-    fn check_size(self, bytes: u64) -> Result<(), Defect> {
-        let megabytes = self.most_bytes() / 1_000_000;
+    fn check_size(self, bytes: u64, table_bytes: u64) -> Result<(), Defect> {
+        let megabytes = self.most_bytes(table_bytes) / 1_000_000;
         match self {
-            _ if bytes <= self.most_bytes() => Ok(()),
+            _ if bytes <= self.most_bytes(table_bytes) => Ok(()),
             Self::Text => refuse!(
                 "is neither NetCDF nor GRIB2, and is larger than the limit of {megabytes} MB for a \
                  table"
@@ -54,6 +54,11 @@ pub(crate) struct DataFile {
 
 impl DataFile {
     pub fn open(path: &Path) -> Result<Self, Defect> {
+        Self::open_within(path, limits::TABLE_BYTES)
+    }
+
+    /// `table_bytes` is the limit for a table that is not packed.
+    fn open_within(path: &Path, table_bytes: u64) -> Result<Self, Defect> {
         if !fs::metadata(path)?.is_file() {
             refuse!("is not a regular file");
         }
@@ -66,7 +71,7 @@ impl DataFile {
         };
         let mut file = File::open(unpacked.as_deref().unwrap_or(path))?;
         let (format, bytes) = (format_of(&head_of(&mut file)?)?, file.metadata()?.len());
-        format.check_size(bytes)?;
+        format.check_size(bytes, table_bytes)?;
         Ok(Self { format, bytes, original: path.to_owned(), unpacked })
     }
 
@@ -87,6 +92,11 @@ pub fn read_text(path: &Path) -> Result<String, Defect> {
     DataFile::open(path)?.text()
 }
 
+/// The same for a file of hindcasts, which may be larger.
+pub fn read_hindcast_text(path: &Path) -> Result<String, Defect> {
+    DataFile::open_within(path, limits::HINDCAST_BYTES)?.text()
+}
+
 /// Stops as soon as the result is too large, so that a small archive cannot fill the disk.
 fn unpack(mut decoder: impl Read, packed_bytes: u64) -> Result<TempPath, Defect> {
     let failed = |error| defect!("cannot be unpacked: {error}");
@@ -97,10 +107,11 @@ fn unpack(mut decoder: impl Read, packed_bytes: u64) -> Result<TempPath, Defect>
         format => format,
     };
     let believable = packed_bytes.saturating_mul(limits::UNPACKING_RATIO).max(limits::TABLE_BYTES);
-    let mut contents = head.chain(decoder).take(format.most_bytes().min(believable) + 1);
+    let mut contents =
+        head.chain(decoder).take(format.most_bytes(limits::TABLE_BYTES).min(believable) + 1);
     let mut plain = NamedTempFile::new().map_err(failed)?;
     let bytes = io::copy(&mut contents, &mut plain).map_err(failed)?;
-    format.check_size(bytes)?;
+    format.check_size(bytes, limits::TABLE_BYTES)?;
     if bytes > believable {
         refuse!(
             "unpacks to more than the limit of {} times its size; if it is sound, unpack it first",

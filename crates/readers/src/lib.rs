@@ -17,7 +17,7 @@ mod rain;
 mod series;
 
 pub use coupled::{Systems, read_coupled};
-pub use data_file::{gridded_format, read_text};
+pub use data_file::{gridded_format, read_hindcast_text, read_text};
 pub use dating::Stamp;
 pub use error::{Defect, Error};
 pub use gridded::{Extent, MapSource, Maps, Quantity, unfinished_month};

@@ -9,6 +9,8 @@ pub const UNPACKING_RATIO: u64 = 100;
 pub const CHUNK_BYTES: usize = 256_000_000;
 /// One table of text, which is held in memory.
 pub const TABLE_BYTES: u64 = 32_000_000;
+/// One CSV of hindcasts: every init and season of forty years at about fifty places.
+pub const HINDCAST_BYTES: u64 = 128_000_000;
 /// Coupled systems. The NMME and C3S have about twenty between them.
 pub const SYSTEMS: usize = 100;
 /// Places with rainfall: stations and regions together.

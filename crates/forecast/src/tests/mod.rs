@@ -1,5 +1,6 @@
 mod against_numpy;
 mod inner_splits;
+mod rain;
 
 use climate::{Field, Grid, Inputs, Lead, Month, NamedSeries, Series, Sst};
 use screening::Significance;

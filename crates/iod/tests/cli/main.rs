@@ -11,6 +11,7 @@ mod index;
 mod limits;
 mod predictands;
 mod rain_inputs;
+mod rain_forecast;
 mod regions;
 mod reproduce;
 mod sources;

@@ -4,6 +4,7 @@ mod blend;
 mod golden;
 mod leaks;
 mod outlook;
+mod rain;
 mod regions;
 mod repeatable;
 mod skill;
