@@ -1,7 +1,7 @@
 //! The forecast of z, the normal score of the rain still to come:
 //!
 //! ```text
-//! ẑ = 0.6 β · x̂ + 0.6 γ · p
+//! ẑ = 0.65 P (β · x̂ + γ · p)
 //! score_mean = ẑ − mean of ẑᵢ over the base years        score_spread² = mean of (zᵢ − ẑᵢ)²
 //! ```
 //!
@@ -10,6 +10,9 @@
 //! (the perfect prognosis of Klein et al. 1959). γ is a ridge regression on the patterns p of the init's
 //! tropical SST, for places that answer to other seas. Both are shrunk already, so their weights add up
 //! to more than 1. Each ẑᵢ leaves year i out of both, and takes x̂ from that year's inner split.
+//!
+//! Many places have no link to the ocean, and there both regressions fit noise. P is the probability that
+//! this one has: B / (1 + B), with B the mean of the two Bayes factors (Kass and Raftery 1995).
 
 use std::collections::BTreeMap;
 
@@ -23,7 +26,7 @@ use super::ridge::Ridge;
 use crate::math::{mean, rms};
 use crate::{Contribution, MIN_TRAINING_YEARS, Method};
 
-const WEIGHT: f64 = 0.6;
+const WEIGHT: f64 = 0.65;
 /// In years of data, as each index is standardised.
 const INDEX_PENALTY: f64 = 5.0;
 /// On the scale of the `ridge` family's kernel.
@@ -91,9 +94,10 @@ impl<'a> RainModel<'a> {
     pub fn predict(&mut self, season: &RainSeason) -> Option<RainTotal> {
         let design = self.design(season)?;
         let scores = design.normal_scores(season)?;
-        let past = WEIGHT * (design.indices.left_out(&scores) + design.patterns.left_out(&scores));
+        let weight = design.weight(&scores);
+        let past = weight * (design.indices.left_out(&scores) + design.patterns.left_out(&scores));
         let now =
-            WEIGHT * (design.indices.terms(&scores).sum() + design.patterns.terms(&scores).sum());
+            weight * (design.indices.terms(&scores).sum() + design.patterns.terms(&scores).sum());
         let in_base = design.years(season).zip(&past).filter(|(year, _)| year.in_base);
         Some(RainTotal {
             score_mean: now - mean(in_base.map(|(_, past)| *past)).unwrap_or(0.0),
@@ -109,7 +113,7 @@ impl<'a> RainModel<'a> {
         let design = self.design(season)?;
         let scores = design.normal_scores(season)?;
         let through_patterns = design.attribution.terms(&design.patterns.left_out(&scores));
-        let terms = WEIGHT * (design.indices.terms(&scores) + through_patterns);
+        let terms = design.weight(&scores) * (design.indices.terms(&scores) + through_patterns);
 
         let expected = |total: RainTotal| Distribution::from(total).mean;
         let near_halfway =
@@ -168,6 +172,12 @@ impl<'a> RainModel<'a> {
 impl Design {
     fn serves(&self, season: &RainSeason) -> bool {
         self.rest == season.rest && season.years.iter().map(|year| &year.init).eq(&self.inits)
+    }
+
+    /// Of each regression's forecast.
+    fn weight(&self, scores: &Array1<f64>) -> f64 {
+        let odds = self.indices.bayes_factor(scores).midpoint(self.patterns.bayes_factor(scores));
+        WEIGHT / (1.0 + odds.recip())
     }
 
     fn years<'s>(&self, season: &'s RainSeason) -> impl Iterator<Item = &'s PastSeason> {

@@ -6,7 +6,14 @@
 //!
 //! X has a row xᵢ per year and centred columns, and hᵢ = 1/n + xᵢ · Gᵢ is that year's leverage. So
 //! leaving each year out in turn needs no further fit (Allen 1974).
+//!
+//! The penalty is a normal prior on β. For standardised z, the Bayes factor of that prior against β = 0 is
+//!
+//! ```text
+//! B = (1 − z · X β / n)^(−n/2) / √det(I + XᵀX / λ)
+//! ```
 
+use nalgebra::DMatrix;
 use ndarray::{Array1, Array2, Axis};
 
 use crate::math::solve;
@@ -22,6 +29,8 @@ pub(super) struct Ridge {
     influence: Array1<f64>,
     /// What the fold's own year is forecast from.
     now: Array1<f64>,
+    /// The denominator of B.
+    complexity: f64,
 }
 
 impl Ridge {
@@ -38,7 +47,16 @@ impl Ridge {
         let with_gain = |rows: &Array2<f64>| (rows * &gain.t()).sum_axis(Axis(1));
         let leverage = with_gain(&design) + 1.0 / design.nrows() as f64;
         let influence = with_gain(&inputs) / (1.0 - leverage);
-        Some(Self { design, gain, inputs, influence, now: now - centre })
+        let scaled = DMatrix::from_fn(centre.len(), centre.len(), |a, b| system[(a, b)] / penalty);
+        let complexity = scaled.determinant().sqrt();
+        Some(Self { design, gain, inputs, influence, now: now - centre, complexity })
+    }
+
+    /// How much likelier the outcomes are with a link to the predictors than without.
+    pub fn bayes_factor(&self, outcomes: &Array1<f64>) -> f64 {
+        let years = outcomes.len() as f64;
+        let explained = outcomes.dot(&self.design.dot(&self.gain.dot(outcomes))) / years;
+        (1.0 - explained).powf(-years / 2.0) / self.complexity
     }
 
     /// Each predictor's term in the forecast for the fold's own year.

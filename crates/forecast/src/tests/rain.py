@@ -22,11 +22,11 @@ from reference import (
     signal,
     withheld,
 )
-from scipy.stats import norm, rankdata
+from scipy.stats import multivariate_normal, norm, rankdata
 
 # From 1983 on, with a gap, and with ties.
 RAIN = withheld(
-    np.round(40 * np.exp(signal(1) + 2 * np.array([noise(10, m, 0) for m in MONTHS]))), 24
+    np.round(40 * np.exp(0.3 * signal(1) + 2 * np.array([noise(10, m, 0) for m in MONTHS]))), 24
 )
 RAIN[10 * 12 : 11 * 12] = np.nan
 BASE = range(1991, 2011)
@@ -70,6 +70,14 @@ def ridge(fitted: Array, inputs: Array, z: Array, penalty: float) -> Array:
     return np.array([row @ slopes(np.arange(len(z)) != year) for year, row in enumerate(centred)])
 
 
+def bayes_factor(x: Array, z: Array, penalty: float) -> float:
+    """The ratio of two normal likelihoods, each at its best variance."""
+    x = x - x.mean(axis=0)
+    shape = np.eye(len(z)) + x @ x.T / penalty
+    variance = z @ np.linalg.solve(shape, z) / len(z)
+    return np.exp(multivariate_normal(cov=variance * shape).logpdf(z) - norm.logpdf(z).sum())
+
+
 def forecast(steps: Array) -> list[float]:
     """`steps` lead from the init to the season's months."""
     inits = np.array(
@@ -86,7 +94,8 @@ def forecast(steps: Array) -> list[float]:
     observed, starts, maps = INDICES[inits[:, None] + rest].mean(axis=1), [*inits, INIT], patterns()
     scale = observed.std(axis=0)
     by_indices = ridge(observed / scale, INDICES[starts] / scale, z, 5)
-    *past, now = 0.6 * by_indices + 0.6 * ridge(maps[inits], maps[starts], z, 4)
+    odds = (bayes_factor(observed / scale, z, 5) + bayes_factor(maps[inits], z, 4)) / 2
+    *past, now = 0.65 * odds / (1 + odds) * (by_indices + ridge(maps[inits], maps[starts], z, 4))
     score = [now - np.array(past)[in_base].mean(), np.sqrt(np.mean((z - past) ** 2))]
     return [*climates, RAIN[INIT + steps[steps <= 0]].sum(), *score]
 

@@ -17,7 +17,7 @@ fn the_climate_and_both_regressions() {
         &folds.each_ref().map(|own| fit_all(own, std::slice::from_ref(&method)));
     let mut model = RainModel::new(OceanFits { west, east, nino34 }, &method).unwrap();
     let total =
-        |at: usize| (month(at), (40.0 * (dipole[at] + 2.0 * noise(10, at, 0)).exp()).round());
+        |at: usize| (month(at), (40.0 * (0.3 * dipole[at] + 2.0 * noise(10, at, 0)).exp()).round());
     let months = (24..MONTHS).filter(|at| at / 12 != 10).map(total).collect();
     let (record, init) = (RainRecord { months, ..RainRecord::default() }, folds[0].init);
     let place = RainFold::new(&record, Protocol::Nested, init, Years::new(1991, 2010));

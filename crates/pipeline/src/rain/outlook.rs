@@ -120,10 +120,10 @@ fn verdicts(candidates: &[Candidate]) -> Vec<Verdict> {
         let tested = candidates.iter().enumerate().filter(|(_, own)| {
             own.issued.is_some() && (own.season.observed_months() > 0) == partly_observed
         });
-        let (places, skills): (Vec<usize>, Vec<&Skill>) =
+        let (positions, skills): (Vec<usize>, Vec<&Skill>) =
             tested.map(|(at, own)| (at, &own.skill)).unzip();
         let found = verify::discoveries(&skills, FALSE_DISCOVERY_RATE);
-        for (at, found) in places.into_iter().zip(found) {
+        for (at, found) in positions.into_iter().zip(found) {
             verdicts[at] = Verdict::of_rain(&candidates[at].skill, found);
         }
     }

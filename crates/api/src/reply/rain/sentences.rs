@@ -64,7 +64,11 @@ pub fn expectation(place: &Place, season: &TargetOutlook) -> String {
 pub fn drivers(season: &TargetOutlook) -> Option<String> {
     let part = |(driver, source): (RainDriver, &str)| {
         let millimetres = season.driver(driver)?.round();
-        let sign = if millimetres < 0.0 { '−' } else { '+' };
+        let sign = match millimetres {
+            ..0.0 => "−",
+            0.0 => "",
+            _ => "+",
+        };
         Some(format!("{sign}{} mm from {source}", millimetres.abs()))
     };
     let sources = [
@@ -74,8 +78,8 @@ pub fn drivers(season: &TargetOutlook) -> Option<String> {
         (RainDriver::Fallen, "the rain so far"),
     ];
     let parts = words::list(sources.into_iter().filter_map(part));
-    (basis(season) == Some(RainBasis::Forecast))
-        .then(|| format!("Against normal, that is {parts}."))
+    let rain = season.rain.as_ref().filter(|rain| rain.basis == RainBasis::Forecast)?;
+    Some(format!("Against the normal of {}–{}, that is {parts}.", rain.base.first, rain.base.last))
 }
 
 /// What the season brought during past dipole events. `None` if it is dry, or the record holds none.
