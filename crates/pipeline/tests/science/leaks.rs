@@ -149,6 +149,52 @@ fn nested_withholds_no_thirteenth_month() {
     assert_ne!(forecast_bits(&changed, Protocol::Nested), forecast_bits(&inputs, Protocol::Nested));
 }
 
+/// The same bits for every other index and for a series, with a system that came as maps.
+fn bits_of_the_others(
+    change: impl Fn(Inputs) -> Inputs,
+    protocol: Protocol,
+) -> Vec<((Predictand, Method), Vec<u64>)> {
+    let (mut inputs, mut system) = (every_input(), CoupledSystem::default());
+    for own in Predictand::indices().flat_map(Predictand::boxes) {
+        let truth = inputs.sst_check.as_ref().unwrap().box_means(own);
+        let start = |init: Month| {
+            (init, truth.iter().filter(|(m, _)| (1..=9).contains(&(*m - init))).collect())
+        };
+        system.boxes.insert(own.name.to_owned(), truth.months().map(start).collect());
+    }
+    inputs.add_system("Maps", system);
+    let predictands =
+        Predictand::indices().skip(1).chain(["series:wwv".parse().unwrap()]).collect();
+    let (verify, beside) = (Some("2003".parse().unwrap()), Method::all().collect());
+    let plan = Plan { predictands, protocol, verify, beside, ..plan("blend", "4", "10") };
+    let bits = |f: Forecast| {
+        let numbers = [f.departure, f.distribution.spread, f.distribution.skew, f.climate_spread];
+        ((f.predictand, f.method), numbers.map(f64::to_bits).to_vec())
+    };
+    hindcast(&change(inputs), plan).into_iter().map(bits).collect()
+}
+
+#[test]
+fn the_other_predictands_ignore_the_withheld_months_of_every_input() {
+    for (protocol, months) in
+        [(Protocol::Nested, 12), (Protocol::Retroactive, i32::MAX), (Protocol::Paper, 12)]
+    {
+        let withheld = |m: Month| (1..=months).contains(&(m - month(INIT)));
+        let scramble_all = |inputs| {
+            READERS.iter().fold(inputs, |inputs, (input, _)| scrambled(&inputs, *input, withheld))
+        };
+        let before = bits_of_the_others(|inputs| inputs, protocol);
+        let after = bits_of_the_others(scramble_all, protocol);
+        let count = |method| before.iter().filter(|((_, own), _)| *own == method).count();
+        let indices = Predictand::indices().count() - 1;
+        assert_eq!([count(Method::BLEND), count(Method::COUPLED)], [indices + 1, indices]);
+        // The control: under a protocol that withholds nothing, every forecast changes.
+        for ((name, before), (_, after)) in before.iter().zip(&after) {
+            assert_eq!(before == after, protocol != Protocol::Paper, "{protocol}: {name:?}");
+        }
+    }
+}
+
 /// Every number of each place's forecasts from [`INIT`]: its terciles, transform, mean and spread.
 fn rain_forecasts(inputs: &Inputs, protocol: Protocol) -> Vec<Forecast> {
     let places = ["rain:West Coast", "rain:Seasonal"].map(|name| name.parse().unwrap());
