@@ -3,7 +3,7 @@
 
 use std::time::Instant;
 
-use ann::{Layers, Settings, Task};
+use ann::{Layers, Settings, TrainingTask};
 use anyhow::Context;
 use fearless_simd::Level;
 use ndarray::Array2;
@@ -32,7 +32,7 @@ fn main() -> anyhow::Result<()> {
     let Problem { layers, members, inputs: rows, target } =
         serde_json::from_reader(std::io::stdin())?;
     let inputs = Array2::from_shape_vec((rows.len(), rows[0].len()), rows.concat())?;
-    let task = Task { inputs, target, settings: Settings::paper(layers, members), seed: 1 };
+    let task = TrainingTask { inputs, target, settings: Settings::paper(layers, members), seed: 1 };
 
     let start = Instant::now();
     let ensemble = &ann::train_on(level, &[task])?[0];

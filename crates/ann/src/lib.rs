@@ -5,12 +5,12 @@
 //! backtracking until no gradient component exceeds 0.01. Arithmetic is in single precision.
 //!
 //! ```
-//! use iod_ann::{Layers, Settings, Task, train};
+//! use iod_ann::{Layers, Settings, TrainingTask, train};
 //!
 //! let inputs = ndarray::Array2::from_shape_fn((30, 1), |(row, _)| row as f64);
 //! let target = inputs.iter().map(|x| 2.0 * x).collect();
 //! let settings = Settings::paper(Layers::one(2), 20);
-//! let ensembles = train(&[Task { inputs, target, settings, seed: 1 }])?;
+//! let ensembles = train(&[TrainingTask { inputs, target, settings, seed: 1 }])?;
 //! let prediction = ensembles[0].predict(&[15.0]).expect("a member converged");
 //! assert!((prediction.mean - 30.0).abs() < 2.0);
 //! # Ok::<(), iod_ann::Error>(())
@@ -31,5 +31,5 @@ mod training;
 pub use ensemble::{Ensemble, Prediction};
 pub use error::Error;
 pub use layers::Layers;
-pub use task::{Settings, Task};
+pub use task::{Settings, TrainingTask};
 pub use training::{train, train_on};

@@ -5,7 +5,7 @@ use rand_chacha::ChaCha8Rng;
 use rand_distr::StandardNormal;
 
 use crate::scaling::Examples;
-use crate::{Settings, Task};
+use crate::{Settings, TrainingTask};
 
 pub(crate) struct Member<'a> {
     pub examples: &'a Examples,
@@ -17,7 +17,7 @@ pub(crate) struct Member<'a> {
 }
 
 impl<'a> Member<'a> {
-    pub fn draw(task: &'a Task, examples: &'a Examples, number: usize) -> Self {
+    pub fn draw(task: &'a TrainingTask, examples: &'a Examples, number: usize) -> Self {
         let settings = &task.settings;
         let (rows, inputs) = task.inputs.dim();
         let mut random = ChaCha8Rng::seed_from_u64(task.seed);

@@ -1,6 +1,6 @@
 //! Inputs and target are mapped to [0, 1] by the training rows.
 
-use crate::Task;
+use crate::TrainingTask;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Range {
@@ -45,7 +45,7 @@ pub(crate) struct Examples {
 }
 
 impl Examples {
-    pub fn of(task: &Task) -> Self {
+    pub fn of(task: &TrainingTask) -> Self {
         let scaling = Scaling {
             inputs: task.inputs.columns().into_iter().map(Range::of).collect(),
             target: Range::of(&task.target),

@@ -24,7 +24,7 @@ impl Settings {
 
 /// One ensemble to train.
 #[derive(Clone, Debug)]
-pub struct Task {
+pub struct TrainingTask {
     /// Rows × inputs, in any units. Missing values are refused.
     pub inputs: Array2<f64>,
     pub target: Vec<f64>,
@@ -33,7 +33,7 @@ pub struct Task {
     pub seed: u64,
 }
 
-impl Task {
+impl TrainingTask {
     pub(crate) fn check(&self) -> Result<(), Error> {
         let Settings { layers, members, weight_decay, sample_share } = self.settings;
         let (rows, inputs) = self.inputs.dim();

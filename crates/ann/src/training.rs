@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use crate::kernel::{self, Queue};
 use crate::member::{Member, Outcome};
 use crate::scaling::Examples;
-use crate::{Ensemble, Error, Task};
+use crate::{Ensemble, Error, TrainingTask};
 
 const MAX_STEPS: u32 = 100_000;
 /// With fewer members than this to itself, another thread would mostly add idle lanes.
@@ -18,21 +18,21 @@ const MEMBERS_PER_THREAD: usize = 32;
 ///
 /// An ensemble's bits depend on its task alone: not on the other tasks, the number of threads or
 /// the instruction set. Pass many tasks at once, as those with the same layers share SIMD lanes.
-pub fn train(tasks: &[Task]) -> Result<Vec<Ensemble>, Error> {
+pub fn train(tasks: &[TrainingTask]) -> Result<Vec<Ensemble>, Error> {
     train_on(Level::new(), tasks)
 }
 
 /// As [`train`], with a narrower instruction set than the processor's best.
-pub fn train_on(level: Level, tasks: &[Task]) -> Result<Vec<Ensemble>, Error> {
+pub fn train_on(level: Level, tasks: &[TrainingTask]) -> Result<Vec<Ensemble>, Error> {
     train_with(level, MAX_STEPS, tasks)
 }
 
 pub(crate) fn train_with(
     level: Level,
     max_steps: u32,
-    tasks: &[Task],
+    tasks: &[TrainingTask],
 ) -> Result<Vec<Ensemble>, Error> {
-    tasks.iter().try_for_each(Task::check)?;
+    tasks.iter().try_for_each(TrainingTask::check)?;
     let examples: Vec<Examples> = tasks.par_iter().map(Examples::of).collect();
     let members: Vec<Member> = (tasks.par_iter().zip(&examples))
         .flat_map_iter(|(task, examples)| {

@@ -6,7 +6,7 @@ pub struct Line {
     years: usize,
     mean_year: f64,
     /// The summed squared distance of the years from their mean.
-    year_spread: f64,
+    year_sum_of_squares: f64,
     mean: f64,
     slope: f64,
 }
@@ -20,10 +20,10 @@ impl Line {
         };
         let mean_year = sum(&|year, _| year) / years as f64;
         let mean = sum(&|_, value| value) / years as f64;
-        let year_spread = sum(&|year, _| (year - mean_year).powi(2));
+        let year_sum_of_squares = sum(&|year, _| (year - mean_year).powi(2));
         let covariance = sum(&|year, value| (year - mean_year) * (value - mean));
-        let slope = if year_spread > 0.0 { covariance / year_spread } else { 0.0 };
-        Some(Self { years, mean_year, year_spread, mean, slope })
+        let slope = if year_sum_of_squares > 0.0 { covariance / year_sum_of_squares } else { 0.0 };
+        Some(Self { years, mean_year, year_sum_of_squares, mean, slope })
     }
 
     /// One line per calendar month, January first.
@@ -50,6 +50,6 @@ impl Line {
     /// The variance of the line at `month`, as a share of the variance around it.
     pub fn leverage(&self, month: Month) -> f64 {
         let distance = f64::from(month.year()) - self.mean_year;
-        1.0 / self.years as f64 + distance * distance / self.year_spread
+        1.0 / self.years as f64 + distance * distance / self.year_sum_of_squares
     }
 }

@@ -148,7 +148,8 @@ impl JobRunner {
         };
         let span = tracing::info_span!("job", run = job.run, step = %job.step);
         let outcome = performing.instrument(span).await;
-        // One notice sends every slot for a job, and the next poll stands in for a lost one.
+        // A NOTIFY makes every idle slot ask for a job, so one for every few jobs is enough. If it is
+        // lost, the next poll finds the job.
         if self.jobs_ended.fetch_add(1, Ordering::Relaxed).is_multiple_of(slots() / 2) {
             _ = self.store.wake_workers().await;
         }

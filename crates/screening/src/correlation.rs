@@ -76,14 +76,14 @@ pub fn correlate(maps: &AnomalyMaps, targets: &[Vec<Row>], sets: usize) -> Vec<C
     let alike = targets.chunk_by(|a, b| a.0 == b.0).flat_map(|alike| alike.chunks(LEADS));
     let found = alike.map(|alike| {
         let values: Vec<&[f64]> = alike.iter().map(|(_, values)| &values[..]).collect();
-        let plan = Plan::new(&alike[0].0, &values, sets);
+        let plan = SummationPlan::new(&alike[0].0, &values, sets);
         dispatch!(Level::new(), simd => fill(simd, maps, &plan))
     });
     found.collect()
 }
 
 /// How to sum targets that have the same rows.
-struct Plan {
+struct SummationPlan {
     targets: usize,
     /// Each class's rows: the place of the map, and each target's distance from its overall mean.
     classes: Vec<Vec<(usize, [f32; LEADS])>>,
@@ -97,7 +97,7 @@ struct Set {
     moments: [(f32, f32); LEADS],
 }
 
-impl Plan {
+impl SummationPlan {
     fn new(rows: &[(usize, u32)], targets: &[&[f64]], sets: usize) -> Self {
         let mut centred = vec![[0.0; LEADS]; rows.len()];
         for (number, values) in targets.iter().enumerate() {
@@ -134,7 +134,7 @@ struct Sums<S: Simd> {
 }
 
 #[simd]
-fn fill<S: Simd>(simd: S, maps: &AnomalyMaps, plan: &Plan) -> Correlations {
+fn fill<S: Simd>(simd: S, maps: &AnomalyMaps, plan: &SummationPlan) -> Correlations {
     let zero = f32x16::splat(simd, 0.0);
     let nothing = Sums { values: zero, squares: zero, products: [zero; LEADS] };
     let mut of_classes = vec![nothing; plan.classes.len()];
@@ -153,7 +153,12 @@ fn fill<S: Simd>(simd: S, maps: &AnomalyMaps, plan: &Plan) -> Correlations {
 }
 
 #[inline(always)]
-fn sum_classes<S: Simd>(simd: S, years: &[StripValues], plan: &Plan, found: &mut [Sums<S>]) {
+fn sum_classes<S: Simd>(
+    simd: S,
+    years: &[StripValues],
+    plan: &SummationPlan,
+    found: &mut [Sums<S>],
+) {
     let zero = f32x16::splat(simd, 0.0);
     for (found, rows) in found.iter_mut().zip(&plan.classes) {
         let (mut values, mut squares, mut products) = (zero, zero, [zero; LEADS]);
@@ -173,7 +178,7 @@ fn sum_classes<S: Simd>(simd: S, years: &[StripValues], plan: &Plan, found: &mut
 fn correlate_sets<S: Simd>(
     simd: S,
     classes: &[Sums<S>],
-    plan: &Plan,
+    plan: &SummationPlan,
     found: &mut [[StripValues; LEADS]],
 ) {
     let zero = f32x16::splat(simd, 0.0);

@@ -2,7 +2,7 @@ use climate::{AreaWeights, Grid};
 use serde::{Deserialize, Serialize};
 
 use crate::Signs;
-use crate::connected::{self, Run};
+use crate::connected::{self, RowSpan};
 
 /// The paper looks no nearer to the poles than this.
 pub const MAX_LATITUDE: f64 = 80.0;
@@ -69,14 +69,14 @@ pub fn regions(
 ) -> Vec<Region> {
     let mut found: Vec<Region> = Vec::new();
     for cells in &signs.0 {
-        let runs = connected::runs(cells, grid);
-        // Each region is known by its first run: its area, its cells, and its place in `found`.
-        let mut sizes = vec![(0.0, 0, 0); runs.len()];
-        for run in &runs {
-            sizes[run.first].0 += areas[run.cells.clone()].iter().sum::<f64>();
-            sizes[run.first].1 += run.cells.len();
+        let spans = connected::spans(cells, grid);
+        // Each region is known by its first span: its area, its cells, and its place in `found`.
+        let mut sizes = vec![(0.0, 0, 0); spans.len()];
+        for span in &spans {
+            sizes[span.first].0 += areas[span.cells.clone()].iter().sum::<f64>();
+            sizes[span.first].1 += span.cells.len();
         }
-        for (number, Run { cells, first }) in runs.into_iter().enumerate() {
+        for (number, RowSpan { cells, first }) in spans.into_iter().enumerate() {
             let (area, count, place) = &mut sizes[first];
             if *area < MIN_AREA {
                 continue;

@@ -4,14 +4,14 @@ use serde::{Deserialize, Serialize};
 use crate::draws::{Draws, years_of};
 use crate::estimate::Replicates;
 use crate::sample::Sample;
-use crate::score::{correlation, error, probability};
+use crate::score::{correlation, mean_error, probability};
 use crate::{Bootstrap, Case, Estimate, Interval};
 
 /// The scores that summaries show: ACC, RMSE, MSSS, CRPSS, rank correlation and tercile RPSS.
 pub(crate) const HEADLINES: [fn(&Sample) -> Replicates; 6] = [
     correlation::acc,
-    error::rmse,
-    error::msss,
+    mean_error::rmse,
+    mean_error::msss,
     probability::crpss,
     correlation::rank_correlation,
     probability::tercile_rpss,

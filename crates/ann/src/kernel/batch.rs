@@ -60,7 +60,7 @@ impl<S: Simd> Batch<S> {
     }
 
     /// Limits the work of a step to what these members need.
-    pub fn fit<'a>(&mut self, members: impl Iterator<Item = &'a Member<'a>>) {
+    pub fn resize_for<'a>(&mut self, members: impl Iterator<Item = &'a Member<'a>>) {
         (self.layers[0].sources, self.groups) = extent(members);
         let columns: usize = self.layers.iter().map(|layer| layer.sources).sum();
         let bytes = self.groups * columns * size_of::<Tile<S>>();

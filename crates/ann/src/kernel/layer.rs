@@ -2,7 +2,7 @@ use std::f32::consts::LOG2_E;
 
 use fearless_simd::prelude::*;
 
-use super::rprop::Stride;
+use super::rprop::RpropState;
 
 /// One layer's weights in every lane's network.
 pub struct Layer<S: Simd> {
@@ -15,15 +15,15 @@ pub struct Layer<S: Simd> {
     pub in_base_two: Vec<S::f32s>,
     /// Without the weight decay.
     pub gradient: Vec<S::f32s>,
-    strides: Vec<Stride<S>>,
+    rprop: Vec<RpropState<S>>,
 }
 
 impl<S: Simd> Layer<S> {
     pub fn new(simd: S, (sources, units): (usize, usize)) -> Self {
         let zeros = vec![S::f32s::splat(simd, 0.0); (sources + 1) * units];
-        let strides = vec![Stride::new(simd); zeros.len()];
+        let rprop = vec![RpropState::new(simd); zeros.len()];
         let (weights, in_base_two) = (zeros.clone(), zeros.clone());
-        Self { sources, units, weights, in_base_two, gradient: zeros, strides }
+        Self { sources, units, weights, in_base_two, gradient: zeros, rprop }
     }
 
     /// Where the weights of a network with so many sources lie, in the order that it keeps them.
@@ -34,7 +34,7 @@ impl<S: Simd> Layer<S> {
 
     /// Gives one lane its first weights, and zeros for the sources that it lacks.
     pub fn restart(&mut self, lane: usize, sources: usize, first: impl Iterator<Item = f32>) {
-        self.strides.iter_mut().for_each(|stride| stride.restart(lane));
+        self.rprop.iter_mut().for_each(|state| state.restart(lane));
         for buffer in [&mut self.weights, &mut self.in_base_two, &mut self.gradient] {
             buffer.iter_mut().for_each(|value| value[lane] = 0.0);
         }
@@ -49,16 +49,16 @@ impl<S: Simd> Layer<S> {
     #[inline(always)]
     pub fn descend(&mut self, simd: S, decay: S::f32s) -> S::f32s {
         let (used, zero) = ((self.sources + 1) * self.units, S::f32s::splat(simd, 0.0));
-        // Two maxima take turns, so that neither waits for itself.
+        // Two running maxima are updated in turn, so that the processor can overlap the updates.
         let mut steepest = [zero; 2];
         for (places, decay) in [(0..self.units, zero), (self.units..used, decay)] {
             let weights = self.weights[places.clone()].iter();
             let weights = weights.zip(&mut self.in_base_two[places.clone()]);
-            let slopes = self.gradient[places.clone()].iter_mut().zip(&mut self.strides[places]);
-            for ((weight, in_base_two), (slot, stride)) in weights.zip(slopes) {
+            let slopes = self.gradient[places.clone()].iter_mut().zip(&mut self.rprop[places]);
+            for ((weight, in_base_two), (slot, state)) in weights.zip(slopes) {
                 let gradient = weight.mul_add_precise(decay, *slot);
                 steepest = [steepest[1], steepest[0].max(gradient.abs())];
-                *slot = stride.descend(simd, *weight, gradient);
+                *slot = state.descend(simd, *weight, gradient);
                 *in_base_two = *slot * LOG2_E;
             }
         }

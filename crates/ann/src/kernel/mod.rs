@@ -2,7 +2,8 @@
 //!
 //! No arithmetic crosses lanes, every operation is exactly rounded, and each sum has a fixed
 //! order. A member that is smaller than its neighbours is padded with zeros, which leave its sums
-//! as they are. So its bits depend on neither its company nor the instruction set.
+//! as they are. So its result depends neither on the members in the other lanes nor on the
+//! instruction set.
 
 pub(crate) mod batch;
 mod layer;
@@ -71,7 +72,7 @@ pub(crate) fn drain<S: Simd>(simd: S, queue: &Queue<'_>, max_steps: u32) -> Vec<
                 None => threshold[lane] = f32::NEG_INFINITY,
             }
         }
-        batch.fit(lanes.iter().flatten().map(|running| running.member));
+        batch.resize_for(lanes.iter().flatten().map(|running| running.member));
 
         let converged = loop {
             step += 1;

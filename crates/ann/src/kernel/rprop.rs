@@ -10,13 +10,13 @@ const LARGEST_STEP: f32 = 0.1;
 
 /// What Rprop remembers of one weight of every lane's network.
 #[derive(Clone, Copy)]
-pub struct Stride<S: Simd> {
+pub struct RpropState<S: Simd> {
     step: S::f32s,
     /// The sign of the last gradient, or 0 after a step was undone.
     sign: S::f32s,
 }
 
-impl<S: Simd> Stride<S> {
+impl<S: Simd> RpropState<S> {
     pub fn new(simd: S) -> Self {
         let zero = S::f32s::splat(simd, 0.0);
         Self { step: zero, sign: zero }

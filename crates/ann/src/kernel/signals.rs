@@ -16,7 +16,7 @@ pub fn zeros<S: Simd>(simd: S) -> Tile<S> {
 /// What enters or leaves a layer in some rows: all columns of one group, then of the next.
 pub struct Signals<'a, S: Simd> {
     tiles: &'a mut [Tile<S>],
-    stride: usize,
+    state: usize,
     pub columns: usize,
     pub groups: usize,
     /// How many of the sample's groups come before these.
@@ -24,29 +24,29 @@ pub struct Signals<'a, S: Simd> {
 }
 
 impl<'a, S: Simd> Signals<'a, S> {
-    /// `tiles` start with the first of the `groups`, and each group has room for `stride` columns.
+    /// `tiles` start with the first of the `groups`, and each group has room for `state` columns.
     #[inline(always)]
     pub fn new(
         tiles: &'a mut [Tile<S>],
-        stride: usize,
+        state: usize,
         columns: usize,
         groups: &Range<usize>,
     ) -> Self {
-        Self { tiles, stride, columns, groups: groups.len(), first_group: groups.start }
+        Self { tiles, state, columns, groups: groups.len(), first_group: groups.start }
     }
 
     #[inline(always)]
     pub fn group(&self, group: usize) -> &[Tile<S>] {
-        &self.tiles[group * self.stride..][..self.columns]
+        &self.tiles[group * self.state..][..self.columns]
     }
 
     #[inline(always)]
     pub fn group_mut(&mut self, group: usize) -> &mut [Tile<S>] {
-        &mut self.tiles[group * self.stride..][..self.columns]
+        &mut self.tiles[group * self.state..][..self.columns]
     }
 
     #[inline(always)]
     pub fn all_mut(&mut self) -> &mut [Tile<S>] {
-        &mut self.tiles[..self.groups * self.stride]
+        &mut self.tiles[..self.groups * self.state]
     }
 }

@@ -9,7 +9,7 @@ use super::{assert_close, widened};
 use crate::member::Member;
 use crate::scaling::Examples;
 use crate::training::train_members;
-use crate::{Layers, Settings, Task, train};
+use crate::{Layers, Settings, TrainingTask, train};
 
 #[derive(Deserialize)]
 struct Record {
@@ -54,9 +54,9 @@ impl Record {
         serde_json::from_str(include_str!("neuralnet.json")).unwrap()
     }
 
-    fn task(&self, layers: Layers, members: usize) -> Task {
+    fn task(&self, layers: Layers, members: usize) -> TrainingTask {
         let (inputs, target) = (Array2::from(self.inputs.clone()), self.target.clone());
-        Task { inputs, target, settings: Settings::paper(layers, members), seed: 1 }
+        TrainingTask { inputs, target, settings: Settings::paper(layers, members), seed: 1 }
     }
 }
 

@@ -7,11 +7,11 @@ use super::{any_layers, any_task, assert_close, seeded, task, widened};
 use crate::member::Member;
 use crate::scaling::Examples;
 use crate::training::{train_members, train_with};
-use crate::{Ensemble, Error, Layers, Settings, Task, train};
+use crate::{Ensemble, Error, Layers, Settings, TrainingTask, train};
 
 const SMALL: Settings = Settings::paper(Layers::one(3), 20);
 
-fn trained(task: Task) -> Ensemble {
+fn trained(task: TrainingTask) -> Ensemble {
     train(&[task]).unwrap().remove(0)
 }
 
@@ -82,7 +82,7 @@ fn constant_columns_are_harmless() {
 #[test]
 fn a_sample_share_keeps_the_first_draws() {
     let whole = task(70, 2, SMALL, 1);
-    let part = Task { settings: Settings { sample_share: 0.7, ..SMALL }, ..whole.clone() };
+    let part = TrainingTask { settings: Settings { sample_share: 0.7, ..SMALL }, ..whole.clone() };
     let examples = Examples::of(&whole);
     let [whole, part] = [&whole, &part].map(|task| Member::draw(task, &examples, 4));
     let draws = |member: &Member| member.sample.iter().map(|(_, count)| count).sum::<u32>();
@@ -95,7 +95,7 @@ fn a_sample_share_keeps_the_first_draws() {
 
 #[test]
 fn bad_tasks_are_refused() {
-    let refusal = |spoil: fn(&mut Task)| {
+    let refusal = |spoil: fn(&mut TrainingTask)| {
         let mut tasks = [task(10, 2, SMALL, 1), task(10, 2, SMALL, 2)];
         spoil(&mut tasks[1]);
         train(&tasks).unwrap_err()
@@ -133,7 +133,7 @@ proptest! {
         let mut other = task.clone();
         other.inputs = (&task.inputs.t().as_standard_layout() * 1024.0).reversed_axes();
         other.target.iter_mut().for_each(|value| *value /= 8.0);
-        let probe = |task: Task| {
+        let probe = |task: TrainingTask| {
             let row = task.inputs.row(0).to_vec();
             trained(task).predict(&row).unwrap()
         };

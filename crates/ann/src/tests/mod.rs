@@ -12,14 +12,14 @@ use proptest::test_runner::RngSeed;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use crate::{Layers, Settings, Task};
+use crate::{Layers, Settings, TrainingTask};
 
 /// A noisy curve in the first input; the others are noise.
-fn task(rows: usize, inputs: usize, settings: Settings, seed: u64) -> Task {
+fn task(rows: usize, inputs: usize, settings: Settings, seed: u64) -> TrainingTask {
     let mut random = ChaCha8Rng::seed_from_u64(seed);
     let inputs = Array2::from_shape_simple_fn((rows, inputs), || random.random_range(-2.0..2.0));
     let target = inputs.column(0).iter().map(|x| x * x + random.random_range(-0.2..0.2)).collect();
-    Task { inputs, target, settings, seed }
+    TrainingTask { inputs, target, settings, seed }
 }
 
 fn any_layers() -> impl Strategy<Value = Layers> {
@@ -27,7 +27,7 @@ fn any_layers() -> impl Strategy<Value = Layers> {
     prop_oneof![(1..13usize).prop_map(Layers::one), two]
 }
 
-fn any_task(layers: impl Strategy<Value = Layers>) -> impl Strategy<Value = Task> {
+fn any_task(layers: impl Strategy<Value = Layers>) -> impl Strategy<Value = TrainingTask> {
     let decay = prop_oneof![Just(0.0), 0.001..1.0f32];
     let share = prop_oneof![Just(1.0), 0.5..1.0f32];
     let settings = (layers, 1..12usize, decay, share).prop_map(

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use super::{any_layers, any_task, seeded, task};
 use crate::training::train_with;
-use crate::{Layers, Settings, Task, train};
+use crate::{Layers, Settings, TrainingTask, train};
 
 /// Every instruction set that this machine has.
 fn levels() -> Vec<Level> {
@@ -22,7 +22,7 @@ fn levels() -> Vec<Level> {
     narrower.into_iter().flatten().chain([best]).collect()
 }
 
-fn mixed_tasks() -> Vec<Task> {
+fn mixed_tasks() -> Vec<TrainingTask> {
     let shapes = [Layers::one(1), Layers::one(5), Layers::two(4, 3)];
     let mixed = |number: usize| {
         let weight_decay = [0.0, 0.02][number % 2];

@@ -5,7 +5,7 @@
 
 use std::collections::BTreeMap;
 
-use ann::{Ensemble, Layers, Task};
+use ann::{Ensemble, Layers, TrainingTask};
 use climate::{Lead, Month};
 use ndarray::Array2;
 
@@ -110,7 +110,7 @@ impl NetworkDesign<'_> {
         split: &Split,
         model: &NetworkModel,
         members: usize,
-    ) -> Task {
+    ) -> TrainingTask {
         let rows = (self.rows)(&split.training, model.lead).into_iter();
         let (inputs, target): (Vec<Vec<f64>>, Vec<f64>) = rows
             .filter(|(init, _)| (self.has_inputs)(*init))
@@ -120,7 +120,7 @@ impl NetworkDesign<'_> {
         // The random stream depends only on the run's seed, the fold, the split and the lead.
         let keys = [request.fold.init.ordinal(), split.training.split as i32, model.lead.months()];
         let mix = |seed: u64, key: i32| split_mix(seed ^ key as u64);
-        Task {
+        TrainingTask {
             inputs: Array2::from_shape_fn(shape, |(row, column)| inputs[row][column]),
             target,
             settings: ann::Settings {

@@ -8,7 +8,11 @@
 //!
 //! The state x holds standardised indices of SST and heat content, and the read-out c picks the
 //! predictand's boxes from it. Each row of the matrices A is a ridge regression on all months, with a
-//! light penalty on the couplings that theory expects and a heavy one on the rest. A variable counts
+//! light penalty on the couplings that theory expects (see [`Role`]), a heavy one on the rest, and a
+//! prohibitive one on any effect of the global mean SST. A user's own series counts as heat content.
+//! [`Bridged`] turns ŷ into a published index where one is the target.
+//!
+//! A variable counts
 //! as normal where it is absent, so a short one does not shorten the record. Each SST is relative to the
 //! global mean SST. A user's series that is the predictand is one more variable, and is read out alone.
 
@@ -50,7 +54,9 @@ enum Role {
     Core,
     /// Acts on every other variable, and is charged by the heat content.
     Enso,
+    /// A mode of a distant ocean. It is expected to act only on itself.
     Remote,
+    /// Acts on ENSO, as in the recharge oscillator.
     HeatContent,
 }
 

@@ -35,7 +35,7 @@ pub enum Content {
     Value(Value),
 }
 
-/// Names a value, so that a decision on it is none on any other.
+/// Identifies the value, so that an operator who accepts it does not accept a later one too.
 impl fmt::Display for Content {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {

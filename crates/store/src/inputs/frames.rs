@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use climate::{BoxMean, BoxMeans, Grid, Month, Predictand, Series};
 use sha2::{Digest, Sha256};
 
-use super::{InputKey, Revision, cells};
+use super::{InputKey, Revision, byte_shuffle};
 use crate::error::parse;
 use crate::stored::{Format, packed};
 use crate::{Error, Result, Store};
@@ -38,7 +38,7 @@ impl PackedFrame {
     pub fn new(month: Month, grid: &Grid, map: &[f32], means: Option<&BoxMeans>) -> Result<Self> {
         let boxes = means.into_iter().flatten().map(|(name, own)| (name, (own.mean, own.coverage)));
         let boxes = serde_json::to_string(&boxes.collect::<BTreeMap<_, _>>())?;
-        let planes = cells::planes(map);
+        let planes = byte_shuffle::shuffle(map);
         let hash = Sha256::new_with_prefix(grid_hash(grid)?).chain_update(&planes);
         let hash = hash.chain_update(&boxes).finalize().to_vec();
         Ok(Self { month, boxes, cells: packed::compress(&planes)?, hash })

@@ -8,7 +8,7 @@ use futures::TryStreamExt;
 
 use super::rain::{RainMonth, StoredRain};
 use super::series::SeriesRow;
-use super::{IndexValues, InputKey, cells, frames};
+use super::{IndexValues, InputKey, byte_shuffle, frames};
 use crate::error::parse;
 use crate::stored::{Format, packed};
 use crate::{Error, Result, SnapshotId, Store, unreadable};
@@ -29,7 +29,7 @@ impl FrameRow {
     fn read<'a>(&self, grid: Option<&'a Grid>) -> Result<(InputKey, Month, &'a Grid, Vec<f32>)> {
         Format::FRAME.check(self.format)?;
         let grid = grid.ok_or_else(|| Error::Encoding("its grid is unreadable".to_owned()))?;
-        let map = cells::from_planes(&packed::decompress(&self.cells)?, grid.cells())?;
+        let map = byte_shuffle::unshuffle(&packed::decompress(&self.cells)?, grid.cells())?;
         Ok((parse(&self.input)?, parse(&self.month)?, grid, map))
     }
 }

@@ -1,6 +1,6 @@
 //! Observations and other systems' forecasts, by revision, and the snapshots that runs start from.
 
-mod cells;
+mod byte_shuffle;
 mod contents;
 mod frames;
 mod holds;

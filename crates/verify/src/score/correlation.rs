@@ -1,6 +1,6 @@
 //! The anomaly correlation with its part in the mean squared skill score, and the rank correlation.
 
-use super::table::{Listed, score_table};
+use super::declare::{Listed, score_table};
 use crate::Estimate;
 use crate::estimate::Replicates;
 use crate::sample::{Sample, ScoredCase};

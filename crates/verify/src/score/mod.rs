@@ -1,18 +1,18 @@
 //! The scores. To add one, write a function of a `Sample` and list it below.
 
 pub(crate) mod correlation;
-pub(crate) mod error;
+mod declare;
 mod hits;
+pub(crate) mod mean_error;
 pub(crate) mod probability;
 mod reliability;
 mod roc;
-mod table;
 mod tails;
 
 pub use self::correlation::MsssTerms;
+use self::declare::{Listed, score_table};
 pub use self::reliability::ReliabilityBin;
 pub use self::roc::RocPoint;
-use self::table::{Listed, score_table};
 pub use self::tails::STRONG_EVENT;
 use crate::draws::{Draws, years_of};
 use crate::estimate::CONFIDENCE;
@@ -35,11 +35,11 @@ score_table! {
         /// Spearman's rank correlation of the departures, from −1 to 1.
         rank_correlation: Estimate = correlation::rank_correlation(sample),
         /// Root mean squared error, in the predictand's units.
-        rmse: Estimate = error::rmse(sample),
+        rmse: Estimate = mean_error::rmse(sample),
         /// Mean of forecast minus outcome, in the predictand's units.
-        bias: Estimate = error::bias(sample),
+        bias: Estimate = mean_error::bias(sample),
         /// Mean squared skill score: 1 is perfect, and below 0 is worse than climatology.
-        msss: Estimate = error::msss(sample),
+        msss: Estimate = mean_error::msss(sample),
         msss_terms: MsssTerms = MsssTerms::of(&correlation::moments(sample)),
         /// The hit rate of Ratnam et al. (2020): the share of departures of at least one standard
         /// deviation whose sign was forecast. Guessing scores 0.5.

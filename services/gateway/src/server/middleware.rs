@@ -23,13 +23,13 @@ use crate::response::Problem;
 
 const ADDRESS_BYTES: usize = 2048;
 const TIME_LIMIT: Duration = Duration::from_secs(60);
-/// By it, a caller's error is found in the log.
+/// Each reply and its lines in the log carry the same id.
 const REQUEST_ID: HeaderName = HeaderName::from_static("x-request-id");
 
 pub type Service = BoxCloneSyncService<Request, Response, Infallible>;
 
 pub fn wrap(routes: Router, app: Arc<App>) -> Service {
-    // Each `RandomState` has keys of its own.
+    // A new `RandomState` has random keys, so this is a random number.
     let new_id = |_: &Request| Some(HeaderValue::from(RandomState::new().hash_one(())));
     let span = |request: &Request| {
         let id = request.headers()[REQUEST_ID].to_str().ok();

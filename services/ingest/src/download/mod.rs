@@ -74,8 +74,8 @@ impl Downloader {
         })
     }
 
-    /// Sends a request until it gets an answer that is not a passing fault.
-    pub async fn persist(
+    /// Sends a request until it gets an answer that is not a temporary failure.
+    pub async fn send_with_retries(
         &self,
         url: &Url,
         request: impl Fn() -> RequestBuilder,

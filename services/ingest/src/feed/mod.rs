@@ -94,7 +94,8 @@ impl Feed {
         self.entry.last().map_or(ended, |last| last.min(ended))
     }
 
-    /// What a record of a file is kept under. Settings that change what is read of it are part.
+    /// The key of a file's download record. It includes the settings that decide what is read from
+    /// the file, so that a change to them downloads it again.
     pub fn key_of(&self, item: &Item) -> String {
         let read =
             self.regions.as_ref().map_or_else(|| self.inputs.join(" "), |own| own.hash.clone());

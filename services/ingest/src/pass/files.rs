@@ -144,8 +144,8 @@ impl LocalSource {
     }
 }
 
-/// A file's path, its size, and when it last changed. That time, unlike the date that is shown,
-/// cannot be kept by a copy.
+/// A file's path, its size, and its ctime. Unlike the modification time, the ctime changes even when
+/// `cp -p` or `rsync` replaces the file.
 type FileStamp = (PathBuf, u64, (i64, i64));
 
 fn stamp(path: PathBuf) -> Option<FileStamp> {

@@ -5,9 +5,9 @@ mod cross_check;
 mod due;
 mod feed_files;
 mod files;
-mod publish;
 mod report;
 mod review;
+mod snapshot;
 mod sync;
 
 use std::collections::HashSet;
@@ -25,7 +25,7 @@ use tokio_util::sync::CancellationToken;
 use self::background::BackgroundDownload;
 use self::due::Waits;
 use self::files::LocalSource;
-use self::publish::LastReview;
+use self::snapshot::LastReview;
 use crate::download::{Downloader, RetryPolicy};
 use crate::failure::Refusal;
 use crate::feed::Feed;
@@ -34,7 +34,7 @@ use crate::settings::{Settings, Sources};
 /// An optional feed goes on in the next pass after this long, so that it cannot hold up the SST.
 const LONGEST_OPTIONAL_SYNC: Duration = Duration::from_secs(6 * 3600);
 
-/// The service without its clock.
+/// Makes one pass over the sources at a time. The caller decides when.
 pub struct Ingest {
     store: Store,
     sample: bool,

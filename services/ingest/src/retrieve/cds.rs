@@ -111,7 +111,7 @@ impl Api<'_> {
             body.into_iter()
                 .fold(request.header("PRIVATE-TOKEN", token.clone()), |r, body| r.json(body))
         };
-        let mut response = self.downloader.persist(&url, request).await?;
+        let mut response = self.downloader.send_with_retries(&url, request).await?;
         let (status, mut bytes) = (response.status(), Vec::new());
         while bytes.len() < REPLY_BYTES
             && let Some(chunk) = response.chunk().await?

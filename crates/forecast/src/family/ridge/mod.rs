@@ -6,10 +6,16 @@
 //! k(a, b) = Σ over the fields of their kernels + 3 y(a) y(b) / mean y²
 //! ```
 //!
-//! The tᵢ are the training inits, K holds k between them, and W their weights: the months either side
-//! of the init month count half. The fields' kernels are in `kernel.rs`. T fits an unpenalised mean and
-//! trend per calendar month, which the forecast then leaves out. That prevents leave-out bias: the
-//! training rows' mean is the negative of the hidden rows' share of the overall mean.
+//! t is the init, τ the lead, and y the index of the SST, as a departure from its mean and trend.
+//! [`Bridged`] turns that into a published index where one is the target. The tᵢ are the training
+//! inits, K holds k between them, and W their weights: the months either side of the init month count
+//! half. The fields' kernels are in `kernel.rs`.
+//!
+//! T(a, b) = 1000 (1 + s(a) s(b)) for two inits of one calendar month, where s is standardised time,
+//! and 0 otherwise. It fits a mean and a trend almost without penalty, and the forecast leaves them
+//! out. The reason: departures sum to zero over a fold, so hiding a high year in an inner split leaves
+//! the training rows a negative mean. A model that learnt that mean would forecast against the hidden
+//! year.
 
 mod kernel;
 
@@ -33,7 +39,7 @@ pub(super) const FAMILY: Family = Family {
     ..Family::new("ridge", forecast)
 };
 
-/// λ, on the scale where a typical SST map's kernel with itself is 1.
+/// λ, on the scale where a typical SST map's kernel with itself is 1.7: 1 for the map, and 0.7 for its change.
 const PENALTY: f64 = 14.0;
 /// The index itself is one more predictor, on the same scale, and is barely shrunk.
 const INDEX_WEIGHT: f64 = 3.0;
@@ -87,6 +93,7 @@ impl Ridge {
         kernel: &Features<KernelRow>,
         penalty: f64,
     ) -> Option<Self> {
+        // An init needs its outcomes, and the earlier month that the map's change is taken from.
         let complete = |(init, _): &(Month, f64)| {
             (*init - CHANGE_MONTHS).through(*init + Lead::LAST).all(|m| y.get(m).is_some())
         };

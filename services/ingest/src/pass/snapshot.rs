@@ -28,7 +28,8 @@ impl Ingest {
     /// that only add months come one after another, and so wait for each other up to a day. Rain is
     /// published at once, and neither shortens nor lengthens that wait.
     ///
-    /// Answers whether the current snapshot is now up to date and that wait starts again.
+    /// Answers whether the current snapshot now has everything, in which case the day starts again.
+    /// Whether its outlook is a new revision is decided by `store::results::publication`.
     pub(super) async fn publish(
         &self,
         state: &mut PassState,

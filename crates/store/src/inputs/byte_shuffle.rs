@@ -3,7 +3,7 @@
 use crate::{Error, Result};
 
 /// All first bytes, then all second bytes, and so on: neighbours share their high bytes.
-pub(super) fn planes(map: &[f32]) -> Vec<u8> {
+pub(super) fn shuffle(map: &[f32]) -> Vec<u8> {
     // Missing is missing, whichever NaN a reader made of it.
     let bits = |value: &f32| if value.is_nan() { f32::NAN } else { *value }.to_bits();
     let mut planes = Vec::with_capacity(4 * map.len());
@@ -13,7 +13,7 @@ pub(super) fn planes(map: &[f32]) -> Vec<u8> {
     planes
 }
 
-pub(super) fn from_planes(planes: &[u8], cells: usize) -> Result<Vec<f32>> {
+pub(super) fn unshuffle(planes: &[u8], cells: usize) -> Result<Vec<f32>> {
     if planes.len() != 4 * cells {
         return Err(Error::Encoding("a map does not fit its grid".to_owned()));
     }
