@@ -2,13 +2,14 @@
 
 import io
 from pathlib import Path
+from urllib.parse import quote
 
 import feedparser
 import pandas as pd
 import requests
 import xarray as xr
 
-RULE = "init=4&target=SON&"
+RULE = "init=4&target=OND&threshold=0.4&"
 REPLIES = ["outlook?", "outlooks/2022-04?", "outlooks/2022-04/1?", "hindcasts?", "verification?"]
 REPLIES += ["verification/issued?", "predictors?", f"triggers?{RULE}", f"triggers/sweep?{RULE}"]
 
@@ -21,7 +22,8 @@ def get(address: str) -> requests.Response:
 
 def listed(service: str) -> list[dict[str, str]]:
     predictands = get(f"{service}/v1/predictands").json()["predictands"]
-    assert predictands[0]["name"] == "dmi"
+    names = [predictand["name"] for predictand in predictands]
+    assert names == ["dmi", "west", "east", "nino34", "relative-nino34", "rain:East Africa"]
     return predictands
 
 
@@ -29,7 +31,7 @@ def test_every_reply_is_of_the_predictand_asked_for(sample: str, tmp_path: Path)
     for predictand in listed(sample):
         name = predictand["name"]
         for reply in REPLIES:
-            address = f"{sample}/v1/{reply}predictand={name}"
+            address = f"{sample}/v1/{reply}predictand={quote(name)}"
             assert get(address).json()["index"]["predictand"] == name, address
             assert (pd.read_csv(f"{address}&format=csv").predictand == name).all(), address
 
@@ -39,18 +41,20 @@ def test_every_reply_is_of_the_predictand_asked_for(sample: str, tmp_path: Path)
         assert get(sample + outlook["address"]).json() == outlook
         [entry] = get(f"{sample}/v1/outlooks?predictand={name}").json()["outlooks"]
         assert entry["address"] == outlook["address"]
-        [item] = feedparser.parse(f"{sample}/feed.atom?predictand={name}").entries
+        [item] = feedparser.parse(f"{sample}/feed.atom?predictand={quote(name)}").entries
         assert item.links[1].href == sample + outlook["address"]
 
-        index = pd.read_csv(
-            io.StringIO(get(f"{sample}/v1/index?predictand={name}&format=csv").text)
-        )
-        assert list(index.columns[:2]) == ["month", name]
-        assert abs(index[name].iloc[-1] - outlook["recent"][-1][name]) < 1e-12
-        assert f"\t{name.upper()}\n" in get(f"{address}&format=cpt").text
         assert predictand["label"] in get(f"{address}&format=svg").text
         (tmp_path / "outlook.nc").write_bytes(get(f"{address}&format=netcdf").content)
         assert xr.load_dataset(tmp_path / "outlook.nc").predictand == name
+        # The sample's rain has no single months, and test_rain_files.py reads rain's CPT layout.
+        if not name.startswith("rain:"):
+            index = pd.read_csv(
+                io.StringIO(get(f"{sample}/v1/index?predictand={name}&format=csv").text)
+            )
+            assert list(index.columns[:2]) == ["month", name]
+            assert abs(index[name].iloc[-1] - outlook["recent"][-1][name]) < 1e-12
+            assert f"\t{name.upper()}\n" in get(f"{address}&format=cpt").text
 
 
 def test_an_unknown_predictand_is_refused(sample: str) -> None:
