@@ -70,12 +70,13 @@ class Runs:
         until(lambda: self.stack.sql("delete from gate.closed; select 1"))
 
     def result(self) -> str:
-        """Digests of the last run's outlook and of all its hindcasts, once it has ended."""
+        """Digests of the last run's outlooks and of all its hindcasts, once it has ended."""
         ended = f"select state from runs where id = {self.run} and finished_at is not null"
         assert until(lambda: self.stack.sql(ended)) == "done"
         result = self.stack.sql(f"""
-            select count(*), md5(string_agg(forecasts, '' order by method, init_month)),
-                (select md5(outlook) from outlooks where run = {self.run})
+            select count(*), md5(string_agg(forecasts, '' order by predictand, method, init_month)),
+                (select md5(string_agg(outlook, '' order by predictand))
+                 from outlooks where run = {self.run})
             from hindcasts where run = {self.run}
         """)
         assert all(result.split("|"))
@@ -84,7 +85,7 @@ class Runs:
     def assert_ends_as_if_undisturbed(self) -> None:
         assert self.result() == self.undisturbed[self.seed]
         counts = "select count(*), (select count(*) from outlooks), max(snapshot) from runs"
-        assert self.stack.sql(counts) == f"{self.count}|{self.count}|1"
+        assert self.stack.sql(counts) == f"{self.count}|{2 * self.count}|1", "two predictands"
 
 
 class Poller(threading.Thread):

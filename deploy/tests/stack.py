@@ -78,6 +78,7 @@ class Stack:
             "IOD_PUBLISH": self.address,
             "IOD_SOURCE": "sample",
             "IOD_YEARS": "1985-2018",
+            "IOD_PREDICTAND": "nino34",
             "IOD_MEMBERS": "8",
             "IOD_NO_BACKFILL": "true",
             "IOD_THREADS": "1",

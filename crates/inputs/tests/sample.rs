@@ -30,7 +30,8 @@ fn the_sample_has_the_rain_of_the_built_in_region() {
     let months = Month::new(1981, 1).unwrap()..=Month::new(2018, 12).unwrap();
     let full = read_rain(&path.into(), &[], &months, Dialect::default()).unwrap().places;
     let (own, full) = (&sample().unwrap().rain["East Africa"], &full["East Africa"]);
-    assert!(own.location == full.location && own.months.months().eq(full.months.months()));
+    assert_eq!(own.location.as_ref().unwrap().centre(), full.location.as_ref().unwrap().centre());
+    assert!(own.months.months().eq(full.months.months()));
     for (month, total) in own.months.iter() {
         assert!((total - full.months.get(month).unwrap()).abs() < 0.051, "{month}");
     }

@@ -38,8 +38,8 @@ pub enum Error {
     #[error("there is no record of rain for {place}; the places are: {known}")]
     NoPlace { place: Name, known: String },
     #[error(
-        "the rain of {0} has too few years: a season within reach needs {MIN_TRAINING_YEARS} whole \
-         ones beside those that a forecast withholds"
+        "the rain of {0} has too few years of the seasons within reach: one needs \
+         {MIN_TRAINING_YEARS} whole ones beside those that a forecast withholds"
     )]
     ShortRain(Name),
     #[error("rain is forecast only for three-month seasons, such as OND, and none is within reach")]

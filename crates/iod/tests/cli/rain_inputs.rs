@@ -83,3 +83,11 @@ fn no_real_month_is_held_back() {
         assert_eq!(folder.with_warnings(&index).1, "", "{name}");
     }
 }
+
+#[test]
+fn one_columns_units_are_not_taken_for_the_others() {
+    let folder = Folder::new();
+    let rows = String::from_iter((1..=12).map(|month| format!("2000-{month:02},80,3\n")));
+    folder.write("rain.csv", &format!("month,Kenya,India (mm/day)\n{rows}"));
+    folder.refuses("index --rain rain.csv --predictand rain:Kenya", "and not for Kenya");
+}

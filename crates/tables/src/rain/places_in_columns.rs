@@ -58,6 +58,17 @@ pub(super) fn read<'a>(
         },
     };
     let mut places: Vec<usize> = columns.iter().copied().filter(is_place).collect();
+    // The units that a heading names are taken for the whole table.
+    let names_units = |at: &usize| !matches!(RainUnits::mentioned_in(heading(*at)), Ok(None));
+    if let Some(with) = places.iter().copied().find(names_units)
+        && let Some(without) = places.iter().find(|at| !names_units(at))
+    {
+        refuse!(
+            "names units for its column {} and not for {}; name them for every place or for none",
+            heading(with),
+            heading(*without)
+        );
+    }
     if let Some(asked) = selection.column {
         let listed = places.iter().map(|at| heading(*at)).collect::<Vec<_>>().join(", ");
         places.retain(|at| {

@@ -72,8 +72,9 @@ impl Loader {
         if catalogues().any(|catalogue| catalogue.clock != clock) {
             self.publish(catalogues().map(|old| Catalogue { clock, ..old.clone() }).collect());
         }
-        let mut current =
-            catalogues().filter(|own| own.planned).filter_map(|own| own.archive.current());
+        // A record of only some seasons has no outlook for part of each year.
+        let is_due = |own: &&Catalogue| own.planned && own.predictand().place().is_none();
+        let mut current = catalogues().filter(is_due).filter_map(|own| own.archive.current());
         let stale = current
             .any(|issue| matches!(clock.status(issue, false), Status::Stale | Status::Withdrawn));
         metrics::gauge!("iod_outlook_stale").set(u8::from(stale));

@@ -47,7 +47,7 @@ def test_every_reply_is_of_the_predictand_asked_for(sample: str, tmp_path: Path)
         assert predictand["label"] in get(f"{address}&format=svg").text
         (tmp_path / "outlook.nc").write_bytes(get(f"{address}&format=netcdf").content)
         assert xr.load_dataset(tmp_path / "outlook.nc").predictand == name
-        # The sample's rain has no single months, and test_rain_files.py reads rain's CPT layout.
+        # The sample's rain ends years before its outlook, and test_rain_files.py reads its CPT.
         if not name.startswith("rain:"):
             index = pd.read_csv(
                 io.StringIO(get(f"{sample}/v1/index?predictand={name}&format=csv").text)

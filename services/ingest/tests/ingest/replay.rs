@@ -172,7 +172,7 @@ async fn two_years_give_an_outlook_a_month_and_every_fault_heals_unaided() {
     let (shutdown, store) = (Shutdown::new(), replay.bench.store.clone());
     let predictor = tokio::spawn(predictor::run(
         store.clone(),
-        parse("--method persistence --no-backfill"),
+        parse("--method persistence --predictand dmi --no-backfill"),
         shutdown.clone(),
     ));
     let trainer = tokio::spawn(trainer::run(store.clone(), parse(""), shutdown.clone()));

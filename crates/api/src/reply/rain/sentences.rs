@@ -53,10 +53,17 @@ pub fn expectation(place: &Place, season: &TargetOutlook) -> String {
                 "{months} is normally dry for {name}, with {normal} mm on average, so it gets no forecast."
             )
         }
-        _ => format!(
-            "The forecast for {name} in {when} has no useful skill, so climatology is given: {mean} mm on \
-             average, with {range}."
-        ),
+        _ => {
+            let base = season.rain.as_ref().map(|rain| rain.base);
+            let base = base.map(|base| format!(" Normal is {}–{}.", base.first, base.last));
+            let how =
+                if season.observed_months > 0 { "including the rain so far" } else { "on average" };
+            format!(
+                "The forecast for {name} in {when} has no useful skill, so climatology is given: {mean} mm \
+                 {how}, with {range}.{}",
+                base.unwrap_or_default()
+            )
+        }
     }
 }
 
@@ -123,7 +130,7 @@ pub(crate) fn details(outlook: &Outlook, place: &Place) -> Vec<String> {
     let lacks_months = outlook.targets.iter().any(|own| own.observed_months < begun(own.target));
     let lag = (lacks_months && place.newest < outlook.init).then(|| {
         format!(
-            "The record of rain ends in {}, so the months since are forecast too.",
+            "The record of rain ends in {}, so months of the seasons under way are forecast too.",
             words::month(place.newest)
         )
     });
