@@ -83,12 +83,12 @@ impl RequestContext {
         // Taken before the rendering is shared, or other clients would wait in this one's queue.
         let client_permit = limiter.client_permit(cost, request.client).await?;
         let rendering = async {
-            let permit = limiter.permit(cost).await?;
+            let permits = limiter.permits(cost).await?;
             let (request, span) = (request.clone(), tracing::Span::current());
             let work = move || {
                 let _entered = span.enter();
                 // Held to the end even if the caller hangs up, since the work goes on.
-                let _permits = (client_permit, permit);
+                let _permits = (client_permit, permits);
                 let catalogue = request.catalogue().ok_or_else(|| request.not_ready())?;
                 Ok(Arc::new(Prepared::new(render(&request, catalogue)?)))
             };

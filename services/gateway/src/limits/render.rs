@@ -19,19 +19,23 @@ pub enum Cost {
     Light,
     /// Goes through many hindcasts.
     Heavy,
+    /// A heavy reply without pages, which may take over 100 MB to make. One is made at a time.
+    WholeFile,
 }
 
 /// Heavy replies have permits of their own, so that they cannot hold up the light ones.
 pub struct RenderLimiter {
     light: Arc<Semaphore>,
     heavy: Arc<Semaphore>,
+    whole_file: Arc<Semaphore>,
     heavy_per_client: PerClient,
 }
 
 impl RenderLimiter {
     pub fn new() -> Self {
-        let [light, heavy] = [LIGHT_AT_ONCE, HEAVY_AT_ONCE].map(Semaphore::new).map(Arc::new);
-        Self { light, heavy, heavy_per_client: PerClient::new(1) }
+        let [light, heavy, whole_file] =
+            [LIGHT_AT_ONCE, HEAVY_AT_ONCE, 1].map(Semaphore::new).map(Arc::new);
+        Self { light, heavy, whole_file, heavy_per_client: PerClient::new(1) }
     }
 
     /// Waits for the client's other heavy replies, so that one client cannot take every permit.
@@ -42,15 +46,19 @@ impl RenderLimiter {
     ) -> Result<Option<OwnedSemaphorePermit>, Problem> {
         match cost {
             Cost::Light => Ok(None),
-            Cost::Heavy => acquire(self.heavy_per_client.of(client)).await.map(Some),
+            Cost::Heavy | Cost::WholeFile => {
+                acquire(self.heavy_per_client.of(client)).await.map(Some)
+            }
         }
     }
 
-    pub async fn permit(&self, cost: Cost) -> Result<OwnedSemaphorePermit, Problem> {
-        match cost {
-            Cost::Light => acquire(self.light.clone()).await,
-            Cost::Heavy => acquire(self.heavy.clone()).await,
-        }
+    pub async fn permits(&self, cost: Cost) -> Result<Vec<OwnedSemaphorePermit>, Problem> {
+        let take = |semaphore: &Arc<Semaphore>| acquire(semaphore.clone());
+        Ok(match cost {
+            Cost::Light => vec![take(&self.light).await?],
+            Cost::Heavy => vec![take(&self.heavy).await?],
+            Cost::WholeFile => vec![take(&self.whole_file).await?, take(&self.heavy).await?],
+        })
     }
 }
 

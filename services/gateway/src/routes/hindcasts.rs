@@ -112,8 +112,9 @@ pub async fn list_hindcasts(
     request: RequestContext,
     Query(query): Query<HindcastQuery>,
 ) -> Result<Response, Problem> {
+    let paged = query.limit.is_some() || request.format::<Hindcasts>()? == Format::Json;
     request
-        .respond(Cost::Heavy, move |request, catalogue| {
+        .respond(if paged { Cost::Heavy } else { Cost::WholeFile }, move |request, catalogue| {
             let SelectedHindcasts { forecasts, filter, provenance, complete } =
                 SelectedHindcasts::new(request, catalogue, query.filter(), query.run)?;
             let mut chosen = filter.select(&forecasts);
