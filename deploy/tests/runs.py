@@ -16,7 +16,8 @@ begin
     end loop;
     return new;
 end $$;
-create trigger gate before update on runs for each row execute function gate.wait();
+create trigger gate before update on runs for each row when (new.state = 'running')
+    execute function gate.wait();
 """
 BUSY_TRAINERS = """
 select count(distinct locked_by) from graphile_worker.jobs where task_identifier = 'trainer'

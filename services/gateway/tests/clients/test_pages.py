@@ -22,7 +22,7 @@ PAGES = [
 
 def visit(page: Page, name: str) -> None:
     with page.expect_navigation():
-        page.get_by_role("navigation").get_by_role("link", name=name).click()
+        page.get_by_role("navigation").get_by_role("link", name=name, exact=True).click()
 
 
 def submit(page: Page) -> None:
@@ -152,7 +152,7 @@ def test_pages_stay_on_the_predictand_that_was_chosen(page: Page, sample: str) -
     choice = page.get_by_label("What is forecast").get_by_role("link")
     expect(choice).to_have_count(len(others) + 1 if others else 0)
     for predictand in others:
-        visit(page, predictand["label"])
+        visit(page, predictand["label"][0].upper() + predictand["label"][1:])
         for name, _, _ in PAGES[:-1]:
             visit(page, name)
             if page.get_by_role("button").count():

@@ -1,5 +1,6 @@
 """Each predictand that the service lists works in every reply, format and page."""
 
+import html
 import io
 from pathlib import Path
 from urllib.parse import quote
@@ -44,7 +45,8 @@ def test_every_reply_is_of_the_predictand_asked_for(sample: str, tmp_path: Path)
         [item] = feedparser.parse(f"{sample}/feed.atom?predictand={quote(name)}").entries
         assert item.links[1].href == sample + outlook["address"]
 
-        assert predictand["label"] in get(f"{address}&format=svg").text
+        chart = html.unescape(get(f"{address}&format=svg").text)
+        assert predictand["label"].lower() in chart.lower()
         (tmp_path / "outlook.nc").write_bytes(get(f"{address}&format=netcdf").content)
         assert xr.load_dataset(tmp_path / "outlook.nc").predictand == name
         # The sample's rain ends years before its outlook, and test_rain_files.py reads its CPT.
@@ -54,7 +56,7 @@ def test_every_reply_is_of_the_predictand_asked_for(sample: str, tmp_path: Path)
             )
             assert list(index.columns[:2]) == ["month", name]
             assert abs(index[name].iloc[-1] - outlook["recent"][-1][name]) < 1e-12
-            assert f"\t{name.upper()}\n" in get(f"{address}&format=cpt").text
+            assert f"\t{name.upper().replace('-', '_')}\n" in get(f"{address}&format=cpt").text
 
 
 def test_an_unknown_predictand_is_refused(sample: str) -> None:
