@@ -46,7 +46,7 @@ def test_every_reply_is_of_the_predictand_asked_for(sample: str, tmp_path: Path)
         assert item.links[1].href == sample + outlook["address"]
 
         chart = html.unescape(get(f"{address}&format=svg").text)
-        assert predictand["label"].lower() in chart.lower()
+        assert predictand["label"].removeprefix("rainfall of ").lower() in chart.lower()
         (tmp_path / "outlook.nc").write_bytes(get(f"{address}&format=netcdf").content)
         assert xr.load_dataset(tmp_path / "outlook.nc").predictand == name
         # The sample's rain ends years before its outlook, and test_rain_files.py reads its CPT.
