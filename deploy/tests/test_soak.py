@@ -180,7 +180,7 @@ def test_two_years_unattended(soak: Soak) -> None:
         first_year, last_months = (
             [m[service] for m in part] for part in (megabytes[:12], megabytes[18:])
         )
-        print(f"{service}: at most {max(first_year):.0f} MB, then {max(last_months):.0f} MB")
+        print(f"{service}: at most {max(first_year):.0f} MB, then {[round(m) for m in last_months]}")
         assert min(last_months) <= 1.1 * max(first_year) + 10, service
     print(f"connections: {connections}")
     assert min(connections[18:]) <= max(connections[:12])

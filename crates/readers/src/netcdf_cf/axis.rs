@@ -166,7 +166,8 @@ fn use_two_dimensional_coordinates(file: &netcdf::File, variable: &Variable, axe
     let find = |role| {
         let listed = listed.split_whitespace().filter_map(|name| file.variable(name));
         let mut maps = listed.chain(file.variables());
-        maps.find_map(|map| (Role::of(&map) == role).then(|| Some((places(&map)?, map.name())))?)
+        // The shape is tested first, since each attribute takes libnetcdf some microseconds.
+        maps.find_map(|map| Some((places(&map).filter(|_| Role::of(&map) == role)?, map.name())))
     };
     let (Some((places, lat)), Some((lon_places, lon))) =
         (find(Role::Latitude), find(Role::Longitude))

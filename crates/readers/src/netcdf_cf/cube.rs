@@ -72,11 +72,11 @@ impl Cube {
         let is_own = |name: String| self.axes.iter().any(|axis| axis.name == name);
         let start = self.axis(Role::Start).and_then(|axis| axis.coordinate.clone());
         self.dataset.file.variables().find(|other| {
-            Role::of(other) == Role::Time
-                && other.lowercase("units").contains(" since ")
-                && !is_bounds(&other.name())
+            !is_bounds(&other.name())
                 && Some(other.name()) != start
                 && other.dimensions().iter().all(|dimension| is_own(dimension.name()))
+                && other.lowercase("units").contains(" since ")
+                && Role::of(other) == Role::Time
         })
     }
 
