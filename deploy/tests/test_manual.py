@@ -44,6 +44,7 @@ def sample(stack: Stack) -> Iterator[Stack]:
         for month in range(1, 13):
             address = f"/v1/hindcasts?init={month}&limit=1"
             until(partial(lambda path: json.loads(sample.get(path)[1])["complete"], address))
+        until(lambda: all(r["finished_at"] for r in json.loads(sample.get("/v1/runs")[1])["runs"]))
         yield sample
 
 

@@ -13,7 +13,7 @@ use crate::write::{
 use crate::{Format, Provenance, Reply, schema, words};
 
 /// A little over the usual, so that the buffer need not be copied as it grows.
-const CSV_ROW_BYTES: usize = 400;
+const CSV_ROW_BYTES: usize = 560;
 
 /// Forecasts of past years: by system, then by init, with months before seasons.
 #[derive(Debug, Clone, Serialize, ToSchema)]
